@@ -1,0 +1,10 @@
+//! Reading what people saved, and writing without losing it.
+
+mod error;
+mod read;
+mod write;
+
+pub use error::InputError;
+pub(crate) use error::{line_of, nearest_name};
+pub(crate) use read::{MIB, decode_text, read_limited};
+pub(crate) use write::write_atomically;

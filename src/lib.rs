@@ -1,0 +1,4 @@
+//! A top-down survival game whose enemy AI you can see, tune and replay.
+
+mod files;
+mod level;
