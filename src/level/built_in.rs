@@ -1,0 +1,49 @@
+//! The levels that ship inside the binary.
+
+use super::{Level, LevelRequest, generator::generate, text_map};
+use crate::files::InputError;
+
+/// Each name, with a line for the title screen. The first is the default.
+pub(crate) const BUILT_IN_LEVELS: [(&str, &str); 4] = [
+    ("keep", "A courtyard ringed by halls, with doors to funnel a crowd through"),
+    ("moor", "Open ground and standing stones, with little to hide behind"),
+    ("crypt", "Tight corridors and chambers, where every corner breaks sight"),
+    ("generated", "A new field of ruins for every seed"),
+];
+
+pub(crate) fn is_built_in(name: &str) -> bool {
+    BUILT_IN_LEVELS.iter().any(|&(known, _)| known == name)
+}
+
+/// `None` if the request names no built-in level.
+pub(super) fn load(request: &LevelRequest) -> Option<Result<Level, InputError>> {
+    Some(match request.level {
+        "keep" => text_map::load(request, include_str!("../../assets/levels/keep.map")),
+        "moor" => text_map::load(request, include_str!("../../assets/levels/moor.map")),
+        "crypt" => text_map::load(request, include_str!("../../assets/levels/crypt.map")),
+        "generated" => {
+            let (grid, start) = generate(request.seed);
+            Ok(Level::plain(request, grid, Some(start)))
+        }
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::level::{Grid, Regions};
+
+    #[test]
+    fn every_built_in_level_is_one_region_with_a_start_a_screen_from_the_edge() {
+        for (name, _) in BUILT_IN_LEVELS {
+            let level = Level::load(&LevelRequest::named(name)).unwrap();
+            assert!(is_built_in(name));
+            assert_eq!(level.warnings, [""; 0], "{name}");
+            assert_eq!(Regions::of(&level.grid).sizes.len(), 1, "{name}");
+            let start = level.start.unwrap();
+            assert!(!level.grid.is_wall(Grid::cell_at(start)), "{name}");
+            assert!(start.min(level.grid.extent() - start).min_element() > 1800.0, "{name}");
+        }
+    }
+}
