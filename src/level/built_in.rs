@@ -1,6 +1,6 @@
 //! The levels that ship inside the binary.
 
-use super::{Level, LevelRequest, generator::generate, text_map};
+use super::{Level, LevelRequest, generator::generate, text_map, tmx};
 use crate::files::InputError;
 
 /// Each name, with a line for the title screen. The first is the default.
@@ -11,6 +11,11 @@ pub(crate) const BUILT_IN_LEVELS: [(&str, &str); 4] = [
     ("generated", "A new field of ruins for every seed"),
 ];
 
+const CRYPT_FILES: tmx::Files = tmx::Files::Embedded(&[
+    ("crypt.tsx", include_bytes!("../../assets/levels/crypt.tsx")),
+    ("crypt.png", include_bytes!("../../assets/levels/crypt.png")),
+]);
+
 pub(crate) fn is_built_in(name: &str) -> bool {
     BUILT_IN_LEVELS.iter().any(|&(known, _)| known == name)
 }
@@ -20,7 +25,7 @@ pub(super) fn load(request: &LevelRequest) -> Option<Result<Level, InputError>> 
     Some(match request.level {
         "keep" => text_map::load(request, include_str!("../../assets/levels/keep.map")),
         "moor" => text_map::load(request, include_str!("../../assets/levels/moor.map")),
-        "crypt" => text_map::load(request, include_str!("../../assets/levels/crypt.map")),
+        "crypt" => tmx::load(request, include_str!("../../assets/levels/crypt.tmx"), CRYPT_FILES),
         "generated" => {
             let (grid, start) = generate(request.seed);
             Ok(Level::plain(request, grid, Some(start)))
@@ -45,5 +50,14 @@ mod tests {
             assert!(!level.grid.is_wall(Grid::cell_at(start)), "{name}");
             assert!(start.min(level.grid.extent() - start).min_element() > 1800.0, "{name}");
         }
+    }
+
+    #[test]
+    fn the_starter_file_opens_from_disk_as_the_built_in_crypt() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/levels/crypt.tmx");
+        let [file, built_in] = [path, "crypt"].map(|level| Level::load(&LevelRequest::named(level)).unwrap());
+        assert_eq!((file.grid, file.start), (built_in.grid, built_in.start));
+        assert!(file.art.is_some() && built_in.art.is_some());
+        assert!(built_in.markers.iter().any(|marker| marker.kind == "sentry"));
     }
 }

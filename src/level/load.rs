@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use bevy::prelude::*;
 
-use super::{BUILT_IN_LEVELS, Grid, LevelArt, MAX_SIDE, built_in, text_map};
+use super::{BUILT_IN_LEVELS, Grid, LevelArt, MAX_SIDE, built_in, text_map, tmx};
 use crate::files::{InputError, MIB, decode_text, read_limited};
 
 /// The most that a level may hold once unpacked.
@@ -74,10 +74,12 @@ fn load_file(request: &LevelRequest) -> Result<Level, InputError> {
     }
     let text = decode_text(&read_limited(path, MAX_LEVEL_BYTES)?);
     match text.trim_start().chars().next() {
+        Some('<') => tmx::load(request, &text, tmx::Files::Disk),
         Some('{') => Err(InputError::new(
             request.level,
             "is JSON, which is not supported; in Tiled, choose File > Save As and save it as a .tmx map",
         )),
+        _ if text.contains('\0') => Err(InputError::new(request.level, "is not text; expected a .tmx or .map file")),
         _ => text_map::load(request, &text),
     }
 }
@@ -138,6 +140,12 @@ mod tests {
     fn a_json_map_is_told_to_become_a_tmx() {
         let message = load_saved(br#" { "type": "map" }"#).unwrap_err().to_string();
         assert!(message.contains("room.map: is JSON") && message.contains(".tmx"), "{message}");
+    }
+
+    #[test]
+    fn an_image_is_not_mistaken_for_a_grid() {
+        let message = load_saved(include_bytes!("../../assets/levels/crypt.png")).unwrap_err().to_string();
+        assert!(message.contains("room.map: is not text"), "{message}");
     }
 
     #[test]

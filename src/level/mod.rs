@@ -10,6 +10,7 @@ mod mangling;
 mod regions;
 mod scen;
 mod text_map;
+mod tmx;
 
 pub(crate) use art::{ArtLayer, ArtTile, LevelArt};
 pub(crate) use built_in::{BUILT_IN_LEVELS, is_built_in};
