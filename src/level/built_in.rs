@@ -11,7 +11,7 @@ pub(crate) const BUILT_IN_LEVELS: [(&str, &str); 4] = [
     ("generated", "A new field of ruins for every seed"),
 ];
 
-const CRYPT_FILES: tmx::Files = tmx::Files::Embedded(&[
+const CRYPT_FILES: tmx::Files<'static> = tmx::Files::Embedded(&[
     ("crypt.tsx", include_bytes!("../../assets/levels/crypt.tsx")),
     ("crypt.png", include_bytes!("../../assets/levels/crypt.png")),
 ]);

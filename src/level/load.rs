@@ -1,6 +1,10 @@
 //! From a built-in name or a path to a level that is ready to play.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    cell::RefCell,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use bevy::prelude::*;
 
@@ -23,6 +27,8 @@ pub(crate) struct Level {
     /// `None` if the game is to draw its own look.
     pub art: Option<Arc<LevelArt>>,
     pub warnings: Vec<String>,
+    /// Every file that it was read from.
+    pub files: Vec<PathBuf>,
 }
 
 /// An enemy that a level places.
@@ -51,15 +57,25 @@ impl Level {
     }
 
     /// A level of floor and walls alone.
+    pub(crate) fn bare(name: &str, grid: Grid) -> Self {
+        Self {
+            name: name.to_owned(),
+            grid,
+            start: None,
+            markers: Vec::new(),
+            art: None,
+            warnings: Vec::new(),
+            files: Vec::new(),
+        }
+    }
+
+    /// A level from a format that has no layers.
     pub(super) fn plain(request: &LevelRequest, grid: Grid, start: Option<IVec2>) -> Self {
         let unused = format!("{}: --wall-layer is ignored, because only Tiled maps have layers", request.level);
         Self {
-            name: request.level.to_owned(),
-            grid,
             start: start.map(Grid::centre),
-            markers: Vec::new(),
-            art: None,
             warnings: if request.wall_layers.is_empty() { Vec::new() } else { vec![unused] },
+            ..Self::bare(request.level, grid)
         }
     }
 }
@@ -73,15 +89,17 @@ fn load_file(request: &LevelRequest) -> Result<Level, InputError> {
         return Err(InputError::new(format!("level `{}`", request.level), cause));
     }
     let text = decode_text(&read_limited(path, MAX_LEVEL_BYTES)?);
-    match text.trim_start().chars().next() {
-        Some('<') => tmx::load(request, &text, tmx::Files::Disk),
+    let files = RefCell::new(vec![path.to_owned()]);
+    let level = match text.trim_start().chars().next() {
+        Some('<') => tmx::load(request, &text, tmx::Files::Disk(&files)),
         Some('{') => Err(InputError::new(
             request.level,
             "is JSON, which is not supported; in Tiled, choose File > Save As and save it as a .tmx map",
         )),
         _ if text.contains('\0') => Err(InputError::new(request.level, "is not text; expected a .tmx or .map file")),
         _ => text_map::load(request, &text),
-    }
+    }?;
+    Ok(Level { files: files.into_inner(), ..level })
 }
 
 /// Why a level cannot have this many cells, if it cannot.

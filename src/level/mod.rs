@@ -11,6 +11,7 @@ mod regions;
 mod scen;
 mod text_map;
 mod tmx;
+mod walls;
 
 pub(crate) use art::{ArtLayer, ArtTile, LevelArt};
 pub(crate) use built_in::{BUILT_IN_LEVELS, is_built_in};
@@ -19,3 +20,4 @@ pub(crate) use grid::{MAX_SIDE, floor};
 pub(crate) use load::{Level, LevelRequest, Marker};
 pub(crate) use regions::Regions;
 pub(crate) use scen::{ScenQuery, load_scen};
+pub(crate) use walls::CLEARANCE;

@@ -42,7 +42,7 @@ pub(super) fn draw(
 struct Painter<'a> {
     kinds: &'a [&'a str],
     frame: Frame,
-    images: Images,
+    images: Images<'a>,
     drawn: usize,
     pictureless: usize,
     tilted: usize,

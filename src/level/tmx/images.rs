@@ -15,15 +15,15 @@ const MAX_DECODED_BYTES: u64 = 256 * MIB;
 /// A file, the colour in it that is see-through, and a tint.
 type Recipe = (PathBuf, Option<[u8; 3]>, [u8; 4]);
 
-pub(super) struct Images {
-    files: Files,
+pub(super) struct Images<'a> {
+    files: Files<'a>,
     indices: HashMap<Recipe, u32>,
     decoded_bytes: u64,
     pub decoded: Vec<RgbaImage>,
 }
 
-impl Images {
-    pub(super) fn new(files: Files) -> Self {
+impl<'a> Images<'a> {
+    pub(super) fn new(files: Files<'a>) -> Self {
         Self { files, indices: HashMap::new(), decoded_bytes: 0, decoded: Vec::new() }
     }
 

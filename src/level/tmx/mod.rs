@@ -44,7 +44,7 @@ pub(super) fn load(request: &LevelRequest, text: &str, files: Files) -> Result<L
         }
         _ => {}
     }
-    let mut level = Level { name: name.to_owned(), grid, start: None, markers: Vec::new(), art: None, warnings };
+    let mut level = Level { warnings, ..Level::bare(name, grid) };
     markers::place_markers(&mut level, &layers, frame, request.kinds, text)?;
 
     let (art, warnings) = drawing::draw(&map, &layers, frame, files, request.kinds);

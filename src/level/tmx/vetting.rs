@@ -33,8 +33,8 @@ pub(super) fn read_map(path: &Path, text: &str, files: Files) -> Result<tiled::M
     tiled::Loader::with_reader(reader).load_tmx_map(path).map_err(|error| InputError::new(path.display(), error))
 }
 
-struct Vetter {
-    files: Files,
+struct Vetter<'a> {
+    files: Files<'a>,
     /// By the path that the crate will ask for.
     copies: BTreeMap<PathBuf, String>,
     bytes_read: u64,
@@ -43,7 +43,7 @@ struct Vetter {
     depth: usize,
 }
 
-impl Vetter {
+impl Vetter<'_> {
     fn vet_file(&mut self, path: &Path, text: &str, expected: &str) -> Result<(), InputError> {
         if text.trim_start().starts_with('{') {
             let cause = format!("is JSON, which is not supported; in Tiled, save the {expected} as XML and use that");

@@ -1,0 +1,79 @@
+//! A pack surrounds the player: each member circles to a bearing of its own before it closes in.
+//!
+//! A member that starts behind a wall circles at that distance, outside the player's room, so the
+//! route in from its bearing is through a different door.
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::Chase;
+use crate::{
+    nav::NavMesh,
+    sim::{SimId, direction_2d, unit_at},
+};
+
+/// How far round each member goes, in degrees. A pack has consecutive ids, so it takes them all.
+const SWINGS: [f32; 6] = [0.0, 75.0, -75.0, 135.0, -135.0, 175.0];
+/// It circles in chords of at most this many degrees, and is there within `NEAR_ENOUGH`.
+const CHORD: f32 = 50.0;
+const NEAR_ENOUGH: f32 = 15.0;
+/// The circle's radius in the open, and the distances between which flanking makes sense, in centimetres.
+const OPEN_RING: f32 = 520.0;
+const NEAREST: f32 = 260.0;
+const FARTHEST: f32 = 1200.0;
+/// It gives up after this many times as long as the arc should take.
+const PATIENCE: f32 = 1.6;
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(super) enum Flank {
+    #[default]
+    NotBegun,
+    Circling {
+        /// From the player toward its place.
+        bearing: Vec2,
+        ring: f32,
+        clockwise: bool,
+        until: u32,
+    },
+    Over,
+}
+
+impl Flank {
+    pub(super) fn is_under_way(&self, tick: u32) -> bool {
+        matches!(*self, Self::Circling { until, .. } if tick < until)
+    }
+
+    /// The next point on the circle, or `None` when the hunter should just pursue.
+    pub(super) fn next_point(&mut self, id: SimId, chase: &Chase, mesh: &NavMesh) -> Option<Vec2> {
+        let (centre, grid) = (chase.prey_position, mesh.grid());
+        let distance = chase.position.distance(centre);
+        let own_bearing = direction_2d(centre, chase.position);
+        if matches!(self, Self::NotBegun) && distance <= FARTHEST {
+            let swing = SWINGS[id.get() as usize % SWINGS.len()].to_radians();
+            let ring = if grid.sees(chase.position, centre) { OPEN_RING } else { distance.max(OPEN_RING) };
+            let walk = ring * swing.abs() + (distance - ring).abs();
+            *self = Self::Circling {
+                bearing: own_bearing.rotate(unit_at(swing)),
+                ring,
+                clockwise: swing < 0.0,
+                until: chase.clock.after(PATIENCE * walk / chase.speed.max(1.0)),
+            };
+        }
+        let Self::Circling { bearing, ring, clockwise, until } = *self else {
+            return None;
+        };
+        let mut turn = libm::atan2f(own_bearing.perp_dot(bearing), own_bearing.dot(bearing)).to_degrees();
+        if turn.abs() > 150.0 {
+            // Nearly opposite, either way is as short, so it keeps to the way it chose.
+            turn = if clockwise { -CHORD } else { CHORD };
+        }
+        let point =
+            grid.nearest_floor(centre + own_bearing.rotate(unit_at(turn.clamp(-CHORD, CHORD).to_radians())) * ring);
+        let can_go_on = point.distance(chase.position) > 60.0 && mesh.connects(chase.position, point);
+        if turn.abs() < NEAR_ENOUGH || distance < NEAREST || chase.clock.tick >= until || !can_go_on {
+            *self = Self::Over;
+            return None;
+        }
+        Some(point)
+    }
+}

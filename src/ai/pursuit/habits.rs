@@ -1,0 +1,146 @@
+//! Learns how the player tends to move, by scoring several predictions against what they then did.
+//!
+//! All learners share one record, and it grows only while one of them senses the player.
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use crate::{
+    ai::{Brain, Enemy, Kinds, LearningSettings},
+    level::Grid,
+    sim::{Clock, Prey, unit_at},
+};
+
+/// The time between observations, and between the points of a forecast, in seconds.
+const INTERVAL: f32 = 0.1;
+/// Predictions are judged this many intervals ahead, and the trusted one is drawn this far.
+const JUDGED_AFTER: usize = 7;
+const FORECAST_POINTS: usize = 40;
+/// How much the newest miss counts in a score, and the newest turn in the turn rate.
+const SCORE_RATE: f32 = 0.08;
+const TURN_RATE: f32 = 0.3;
+/// A habit must miss by this much less than running straight on to be trusted, in centimetres.
+const MARGIN: f32 = 5.0;
+/// A change of heading above this many radians within an interval is a switch, not a turn.
+const SWITCH: f32 = 1.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub(crate) enum Habit {
+    #[default]
+    StraightOn,
+    SteadyTurn,
+    /// Swapping between the last two headings at a regular beat.
+    DoublingBack,
+}
+
+impl Habit {
+    pub(crate) const ALL: [Self; 3] = [Self::StraightOn, Self::SteadyTurn, Self::DoublingBack];
+}
+
+#[derive(Resource, Clone, Default, Serialize)]
+pub(crate) struct Habits {
+    /// Each habit's recent mean miss, in centimetres, in the order of [`Habit::ALL`].
+    pub(crate) misses: [f32; 3],
+    pub(crate) trusted: Habit,
+    /// Where the trusted habit puts the player at each interval from `observed_at`.
+    pub(crate) forecast: Vec<Vec2>,
+    observed_at: u32,
+    next_at: u32,
+    /// What each habit said, oldest first, until it can be judged.
+    predictions: VecDeque<[Vec2; 3]>,
+    velocity: Vec2,
+    /// In radians an interval.
+    turn: f32,
+    /// The velocity before the last switch, the intervals that it lasted, and those since.
+    earlier_velocity: Vec2,
+    earlier_beat: u32,
+    beat: u32,
+}
+
+pub(super) fn study_player(
+    mut habits: ResMut<Habits>,
+    enemies: Query<(&Enemy, &Brain)>,
+    (kinds, settings, prey, grid, clock): (Res<Kinds>, Res<LearningSettings>, Res<Prey>, Res<Grid>, Res<Clock>),
+) {
+    if clock.tick < habits.next_at {
+        return;
+    }
+    habits.next_at = clock.after(INTERVAL);
+    let watches =
+        |(enemy, brain): (&Enemy, &Brain)| kinds[enemy.kind].pursuit == "intercept_learned" && brain.senses_player;
+    if settings.prediction && prey.present && enemies.iter().any(watches) {
+        habits.observe(*prey, &grid, clock.tick);
+    } else {
+        habits.predictions.clear();
+        habits.forecast.clear();
+        habits.velocity = Vec2::ZERO;
+    }
+}
+
+impl Habits {
+    fn observe(&mut self, prey: Prey, grid: &Grid, tick: u32) {
+        if self.predictions.len() == JUDGED_AFTER
+            && let Some(said) = self.predictions.pop_front()
+        {
+            for (miss, point) in self.misses.iter_mut().zip(said) {
+                *miss += (point.distance(prey.position) - *miss) * SCORE_RATE;
+            }
+        }
+        let handicapped =
+            |habit: &Habit| self.misses[*habit as usize] + if *habit == Habit::StraightOn { 0.0 } else { MARGIN };
+        self.trusted =
+            Habit::ALL.into_iter().min_by(|a, b| handicapped(a).total_cmp(&handicapped(b))).unwrap_or_default();
+
+        self.beat += 1;
+        if self.velocity != Vec2::ZERO && prey.velocity != Vec2::ZERO {
+            let turned = libm::atan2f(self.velocity.perp_dot(prey.velocity), self.velocity.dot(prey.velocity));
+            if turned.abs() > SWITCH {
+                (self.earlier_velocity, self.earlier_beat, self.beat) = (self.velocity, self.beat, 0);
+            } else {
+                self.turn += (turned - self.turn) * TURN_RATE;
+            }
+        }
+        // A reversal often passes through a moment's standstill, which must not hide it.
+        if prey.velocity != Vec2::ZERO {
+            self.velocity = prey.velocity;
+        }
+
+        let said = Habit::ALL.map(|habit| self.predict(habit, prey, grid).nth(JUDGED_AFTER).unwrap_or(prey.position));
+        self.predictions.push_back(said);
+        let mut forecast = std::mem::take(&mut self.forecast);
+        forecast.clear();
+        forecast.extend(self.predict(self.trusted, prey, grid).take(FORECAST_POINTS));
+        (self.forecast, self.observed_at) = (forecast, tick);
+    }
+
+    /// The player's position now and after each interval, if they keep to a habit.
+    fn predict(&self, habit: Habit, prey: Prey, grid: &Grid) -> impl Iterator<Item = Vec2> {
+        let is_overdue = self.beat > 2 * self.earlier_beat;
+        (0_u32..).scan(prey.position, move |at, step| {
+            let velocity = match habit {
+                Habit::SteadyTurn => prey.velocity.rotate(unit_at(self.turn * (step as f32 + 0.5))),
+                Habit::DoublingBack
+                    if !is_overdue && (self.beat.min(self.earlier_beat) + step) / self.earlier_beat.max(1) % 2 == 1 =>
+                {
+                    self.earlier_velocity
+                }
+                _ => prey.velocity,
+            };
+            Some(std::mem::replace(at, grid.slide(*at, velocity * INTERVAL)))
+        })
+    }
+
+    /// The first point of the forecast that a hunter can be at in time, if a habit beats straight on.
+    pub(super) fn meeting_point(&self, hunter: Vec2, speed: f32, clock: Clock) -> Option<Vec2> {
+        if self.trusted == Habit::StraightOn {
+            return None;
+        }
+        let age = clock.seconds_since(self.observed_at);
+        let shortfall = |index: usize| self.forecast[index].distance(hunter) - speed * (index as f32 * INTERVAL - age);
+        let index = (1..self.forecast.len()).find(|&index| shortfall(index) <= 0.0)?;
+        let (before, after) = (shortfall(index - 1).max(0.0), shortfall(index));
+        Some(self.forecast[index - 1].lerp(self.forecast[index], before / (before - after + 1e-3)))
+    }
+}

@@ -1,0 +1,204 @@
+//! Turns each aware enemy's state and style into the next stretch to walk.
+
+use std::cell::Cell;
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use serde::Serialize;
+
+use super::{
+    Aim, Chase, Habits, Style, Styles,
+    chase::Ground,
+    flank::Flank,
+    styles::{self, LineWalk},
+};
+use crate::{
+    ai::{
+        Enemy, EnemyState, GroupSettings, Kind, Kinds, SenseSettings,
+        course::{REPLAN_PERIOD, Walker, WalkerItem, Ways},
+    },
+    movement::Crowd,
+    nav::{Leg, NavMesh, RouteField, RouteQueue},
+    sim::{Clock, Prey, Workers},
+};
+
+/// Nearer than this a hunter re-plans every tick, and beyond `FAR` half as often as usual. In centimetres.
+const CLOSE: f32 = 200.0;
+const FAR: f32 = 2000.0;
+/// How long a naive hunter goes without progress before it takes the route, and for how long at least.
+const STUCK_SECONDS: f32 = 1.0;
+/// A shooter backs off inside this share of its range.
+const TOO_CLOSE: f32 = 0.6;
+/// A searcher this near the place has seen enough of it, in centimetres.
+const SEARCHED: f32 = 50.0;
+
+/// What a hunter remembers between plans. Every change of state clears it.
+#[derive(Component, Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Tactics {
+    /// When a naive hunter gave up and took the route.
+    pub(crate) detour_since: Option<u32>,
+    pub(crate) line: Option<LineWalk>,
+    flank: Flank,
+}
+
+impl Tactics {
+    pub(crate) fn is_flanking(&self, tick: u32) -> bool {
+        self.flank.is_under_way(tick)
+    }
+}
+
+#[derive(SystemParam)]
+pub(super) struct Knowledge<'w> {
+    mesh: Res<'w, NavMesh>,
+    field: Res<'w, RouteField>,
+    queue: Res<'w, RouteQueue>,
+    crowd: Res<'w, Crowd>,
+    habits: Res<'w, Habits>,
+    kinds: Res<'w, Kinds>,
+    styles: Res<'w, Styles>,
+    groups: Res<'w, GroupSettings>,
+    senses: Res<'w, SenseSettings>,
+    prey: Res<'w, Prey>,
+    clock: Res<'w, Clock>,
+}
+
+pub(super) fn steer(
+    mut hunters: Query<(Walker, &mut Tactics)>,
+    enemies: Query<&Enemy>,
+    known: Knowledge,
+    workers: Res<Workers>,
+) {
+    let style_of = |(_, name, kind): (_, &str, &Kind)| {
+        known.styles.0.get(&kind.pursuit).copied().unwrap_or_else(|| {
+            bevy::log::error_once!(
+                "kind `{name}` has no pursuit style `{}`: add it with `add_pursuit_style`",
+                kind.pursuit
+            );
+            styles::path
+        })
+    };
+    let styles: Vec<Style> = known.kinds.iter().map(style_of).collect();
+    let pilot = Pilot {
+        ground: Ground {
+            mesh: &known.mesh,
+            field: &known.field,
+            crowd: &known.crowd,
+            habits: &known.habits,
+            kind_of: &|entity| enemies.get(entity).ok().map(|enemy| enemy.kind),
+        },
+        ways: Ways { mesh: &known.mesh, queue: &known.queue, clock: *known.clock },
+        prey: *known.prey,
+        surround: known.groups.surround,
+        search_seconds: known.senses.search_seconds,
+    };
+    let (kinds, tick) = (&*known.kinds, known.clock.tick);
+    let due = hunters.iter_mut().filter(|(walker, _)| walker.course.replan_at <= tick && !walker.brain.state.is_idle());
+    workers.for_each(due, |(walker, tactics)| {
+        let kind = walker.enemy.kind;
+        pilot.plan(walker, tactics, &kinds[kind], styles[kind.index()]);
+    });
+}
+
+struct Pilot<'a> {
+    ground: Ground<'a>,
+    ways: Ways<'a>,
+    prey: Prey,
+    surround: bool,
+    search_seconds: f32,
+}
+
+impl Pilot<'_> {
+    #[inline]
+    fn plan(&self, walker: &mut WalkerItem, tactics: &mut Mut<Tactics>, kind: &Kind, style: Style) {
+        let (brain, clock) = (walker.brain, self.ways.clock);
+        let senses = brain.senses_player && self.prey.present;
+        let chase = Chase {
+            position: walker.body.position,
+            velocity: walker.body.velocity,
+            speed: kind.speed,
+            // An enemy that does not sense the player is never told where they really are.
+            prey_position: if senses { self.prey.position } else { brain.last_known },
+            prey_velocity: if senses { self.prey.velocity } else { Vec2::ZERO },
+            clock,
+            line: Cell::new(tactics.line),
+            ground: Some((&self.ground, walker.enemy.kind)),
+        };
+        let distance = chase.position.distance(chase.prey_position);
+        let aim = match brain.state {
+            EnemyState::Search if walker.course.arrived_at.is_some() => {
+                return walker.sweep_view(self.search_seconds, clock);
+            }
+            EnemyState::Search => return walker.finish_course(SEARCHED, kind.speed, self.ways),
+            EnemyState::Flee => styles::evade(&chase),
+            EnemyState::Attack if kind.range > 0.0 && distance < kind.range * TOO_CLOSE => styles::evade(&chase),
+            EnemyState::Attack if kind.range > 0.0 => {
+                walker.body.facing = (chase.prey_position - chase.position).normalize_or(walker.body.facing);
+                Aim::Stay
+            }
+            EnemyState::Pursue
+                if kind.pack
+                    && self.surround
+                    && let Some(point) = tactics.flank.next_point(*walker.id, &chase, self.ground.mesh) =>
+            {
+                Aim::GoTo(point)
+            }
+            _ if senses => style(&chase),
+            _ => Aim::GoTo(brain.last_known),
+        };
+        if chase.line.get() != tactics.line {
+            tactics.line = chase.line.get();
+        }
+        let period = match distance {
+            _ if brain.state == EnemyState::Flee => 2 * REPLAN_PERIOD,
+            ..CLOSE => 1,
+            ..FAR => REPLAN_PERIOD,
+            _ => 2 * REPLAN_PERIOD,
+        };
+        self.follow(aim, walker, tactics, &chase, period);
+    }
+
+    #[inline]
+    fn follow(&self, aim: Aim, walker: &mut WalkerItem, tactics: &mut Mut<Tactics>, chase: &Chase, mut period: u32) {
+        let (clock, from) = (self.ways.clock, chase.position);
+        // However far ahead it aims, its claim to the way in a crowd is its distance from the player.
+        let straight =
+            |to: Vec2| Leg { to, beyond: from.distance(chase.prey_position) - from.distance(to), is_last: true };
+        let (leg, goal) = match aim {
+            Aim::GoTo(point) if point.is_finite() => {
+                walker.course.goal = Some(point);
+                walker.travel(point, chase.speed, period.max(REPLAN_PERIOD), self.ways);
+                return;
+            }
+            Aim::Toward(point) if point.is_finite() => {
+                let is_clear = self.ground.mesh.grid().can_walk(from, point);
+                (if is_clear { Some(straight(point)) } else { self.route_leg(chase) }, Some(point))
+            }
+            Aim::Blindly(point) if point.is_finite() => {
+                if tactics.detour_since.is_none() && walker.seconds_without_progress(clock) > STUCK_SECONDS {
+                    tactics.detour_since = Some(clock.tick);
+                }
+                let mut leg = Some(straight(point));
+                if let Some(since) = tactics.detour_since {
+                    leg = self.route_leg(chase);
+                    if leg.is_some_and(|leg| leg.is_last) && clock.seconds_since(since) > STUCK_SECONDS {
+                        (tactics.detour_since, tactics.line, walker.course.moved_at) = (None, None, clock.tick);
+                    }
+                } else {
+                    period = 1;
+                }
+                (leg, None)
+            }
+            Aim::Route => (self.route_leg(chase), None),
+            _ => (None, None),
+        };
+        walker.course.goal = leg.map(|leg| goal.unwrap_or(leg.to));
+        walker.walk(leg, chase.speed, period, clock);
+    }
+
+    #[inline]
+    fn route_leg(&self, chase: &Chase) -> Option<Leg> {
+        let leg = self.ground.field.next_leg(self.ground.mesh, chase.position, chase.step())?;
+        // The field is a few ticks old, which matters only on a short last leg.
+        let sees_end = leg.is_last && leg.to.distance_squared(chase.position) < FAR * FAR;
+        Some(if sees_end { Leg { to: chase.prey_position, ..leg } } else { leg })
+    }
+}

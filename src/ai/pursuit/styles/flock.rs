@@ -1,0 +1,53 @@
+//! Reynolds's three flocking rules, added to the hunt.
+
+use std::ops::ControlFlow;
+
+use bevy::prelude::*;
+
+use super::{Aim, Chase};
+use crate::sim::direction_2d;
+
+/// Flockmates count within `VIEW` and repel within `ELBOW_ROOM`. In centimetres.
+const VIEW: f32 = 220.0;
+const ELBOW_ROOM: f32 = 70.0;
+/// It minds only this many bodies, as starlings do.
+const MAX_SEEN: usize = 9;
+/// The weight of each rule beside the hunt's 1. Together they cannot turn it round.
+const SEPARATION: f32 = 0.9;
+const ALIGNMENT: f32 = 0.5;
+const COHESION: f32 = 0.4;
+/// It leaves the flock this near a corner or the player, and aims this far ahead. In centimetres.
+const STRIDE: f32 = 120.0;
+
+/// Hunts along the route while keeping apart from, in line with and near to its own kind.
+pub fn flock(chase: &Chase) -> Aim {
+    let Some((ground, kind)) = chase.ground else {
+        return Aim::Route;
+    };
+    let leg = ground.field.next_leg(ground.mesh, chase.position, chase.step());
+    let Some(leg) = leg.filter(|leg| {
+        leg.to.distance(chase.position) > STRIDE && leg.to.distance(chase.position) + leg.beyond > 2.0 * STRIDE
+    }) else {
+        return Aim::Route;
+    };
+
+    let (mut apart, mut velocities, mut offsets) = (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
+    let (mut seen, mut mates) = (0, 0);
+    ground.crowd.visit_near(chase.position, VIEW, |body| {
+        let offset = body.position - chase.position;
+        if offset != Vec2::ZERO && (ground.kind_of)(body.entity) == Some(kind) {
+            apart -= offset.normalize_or_zero() * (1.0 - offset.length() / ELBOW_ROOM).max(0.0);
+            velocities += body.velocity;
+            offsets += offset;
+            mates += 1;
+        }
+        seen += 1;
+        if seen < MAX_SEEN { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    let share = 1.0 / mates.max(1) as f32;
+    let flocking = apart.clamp_length_max(1.0) * SEPARATION
+        + velocities * (share / chase.speed.max(1.0)) * ALIGNMENT
+        + (offsets * share / ELBOW_ROOM).clamp_length_max(1.0) * COHESION;
+    let hunt = direction_2d(chase.position, leg.to);
+    Aim::Toward(chase.position + (hunt + flocking.clamp_length_max(0.9)).normalize_or(hunt) * STRIDE)
+}

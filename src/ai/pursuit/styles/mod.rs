@@ -1,0 +1,21 @@
+//! The built-in pursuit styles. Each is a function from a [`Chase`] to an [`Aim`], like the ones
+//! that you can add with [`AddPursuitStyle`](crate::AddPursuitStyle).
+
+mod evade;
+mod flock;
+mod intercept;
+mod naive;
+
+pub use evade::evade;
+pub use flock::flock;
+pub(crate) use intercept::{Closing, meeting_time};
+pub use intercept::{intercept, intercept_exact, intercept_learned};
+pub(crate) use naive::LineWalk;
+pub use naive::{axis, direct, line};
+
+use super::{Aim, Chase};
+
+/// The shortest route over the navmesh, always.
+pub fn path(_: &Chase) -> Aim {
+    Aim::Route
+}

@@ -1,0 +1,96 @@
+//! Three styles that know nothing of walls.
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::{Aim, Chase};
+use crate::level::{CELL, Grid};
+
+/// Straight at the player.
+pub fn direct(chase: &Chase) -> Aim {
+    Aim::Blindly(chase.prey_position)
+}
+
+/// Closes the x gap and the y gap at once: diagonally until one is gone, then straight.
+pub fn axis(chase: &Chase) -> Aim {
+    let gap = chase.prey_position - chase.position;
+    let diagonal = gap.abs().min_element();
+    // A diagonal shorter than a step would cost speed.
+    Aim::Blindly(if diagonal > chase.step() { chase.position + gap.signum() * diagonal } else { chase.prey_position })
+}
+
+/// Walks from centre to centre along the Bresenham line of cells to the player.
+pub fn line(chase: &Chase) -> Aim {
+    let fresh = LineWalk { from: Grid::cell_at(chase.position), to: Grid::cell_at(chase.prey_position) };
+    // Drawing the line anew from each cell would bend it, so it stands while both ends keep to it.
+    let still_good = |walk: &LineWalk| {
+        let nearest = walk.cell(walk.progress(chase.position).round() as i32);
+        walk.to == fresh.to && Grid::centre(nearest).distance(chase.position) < CELL
+    };
+    let walk = chase.line.get().filter(still_good).unwrap_or(fresh);
+    chase.line.set(Some(walk));
+    let mut next = (walk.progress(chase.position) as i32 + 1).max(1);
+    if Grid::centre(walk.cell(next)).distance(chase.position) < chase.step() {
+        next += 1;
+    }
+    Aim::Blindly(if next < walk.steps() { Grid::centre(walk.cell(next)) } else { chase.prey_position })
+}
+
+/// The Bresenham line between two cells.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct LineWalk {
+    from: IVec2,
+    to: IVec2,
+}
+
+impl LineWalk {
+    fn span(&self) -> IVec2 {
+        self.to.saturating_sub(self.from)
+    }
+
+    fn steps(&self) -> i32 {
+        self.span().x.saturating_abs().max(self.span().y.saturating_abs())
+    }
+
+    /// Bresenham's running error amounts to rounding the true line at each step of the longer axis.
+    fn cell(&self, step: i32) -> IVec2 {
+        let steps = i64::from(self.steps().max(1));
+        let along =
+            |span: i32| ((2 * i64::from(span).abs() * i64::from(step) + steps) / (2 * steps)) as i32 * span.signum();
+        self.from.saturating_add(IVec2::new(along(self.span().x), along(self.span().y)))
+    }
+
+    /// How many steps along the longer axis a point is.
+    fn progress(&self, point: Vec2) -> f32 {
+        let axis = usize::from(self.span().y.saturating_abs() > self.span().x.saturating_abs());
+        ((point - Grid::centre(self.from))[axis] / CELL * self.span()[axis].signum() as f32).max(0.0)
+    }
+
+    pub(crate) fn cells(self) -> impl Iterator<Item = IVec2> {
+        (0..=self.steps()).map(move |step| self.cell(step))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cells_are_bresenhams_in_every_octant() {
+        let first_octant = [(0, 0), (1, 0), (2, 1), (3, 1), (4, 2), (5, 2)].map(IVec2::from);
+        for sign in [(1, 1), (-1, 1), (1, -1), (-1, -1)].map(IVec2::from) {
+            for expected in [first_octant.map(|cell| cell * sign), first_octant.map(|cell| cell.yx() * sign)] {
+                let walk = LineWalk { from: IVec2::ZERO, to: expected[5] };
+                assert_eq!(walk.cells().collect::<Vec<_>>(), expected);
+            }
+        }
+    }
+
+    #[test]
+    fn axis_goes_diagonally_first_and_then_straight() {
+        let prey = Vec2::new(500.0, -200.0);
+        let aim_from = |at| axis(&Chase::new(at, 300.0, prey, Vec2::ZERO));
+        assert_eq!(aim_from(Vec2::ZERO), Aim::Blindly(Vec2::new(200.0, -200.0)));
+        assert_eq!(aim_from(Vec2::new(200.0, -200.0)), Aim::Blindly(prey));
+    }
+}

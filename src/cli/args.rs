@@ -1,0 +1,153 @@
+//! The flags.
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
+
+use super::bots::BotKind;
+use crate::{files::InputError, replay::SettingsFile};
+
+const EXAMPLES: &str = "\
+Examples:
+  topdown-survival                                  play
+  topdown-survival --seed 7 --level my-map.tmx      play a Tiled map
+  topdown-survival sim --bot kite --record a.replay let a bot play, with no window
+  topdown-survival replay a.replay --verify         check that it plays the same
+  topdown-survival sim --ticks 600 --events -       print what enemies decide
+  topdown-survival inspect --level crypt            describe a level
+
+Exit status: 0 success, 1 a replay that differs, 2 bad input. `-` as an output file is stdout.";
+
+#[derive(Parser)]
+#[command(version, about, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    pub(super) command: Option<Command>,
+    #[command(flatten)]
+    pub(super) run: RunArgs,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Let a bot play, with no window
+    Sim(SimArgs),
+    /// Watch a replay, or check it with no window
+    Replay(ReplayArgs),
+    /// Describe a level and its navmesh
+    Inspect(InspectArgs),
+    /// Time each pursuit style against each kind of prey
+    Duel(DuelArgs),
+}
+
+#[derive(clap::Args, Clone)]
+pub(super) struct RunArgs {
+    /// The seed [default: 12345, or a fresh one for a played run]
+    #[arg(long, value_name = "N")]
+    pub(super) seed: Option<u32>,
+    /// keep, moor, crypt, generated, or a .tmx or text map [default: keep]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub(super) level: Option<String>,
+    /// A Tiled layer that is wall; may be repeated
+    #[arg(long = "wall-layer", value_name = "NAME")]
+    pub(super) wall_layers: Vec<String>,
+    /// A TOML file laid over the default settings
+    #[arg(long, value_name = "FILE")]
+    pub(super) settings: Option<PathBuf>,
+    /// Write the replay here
+    #[arg(long, value_name = "FILE")]
+    pub(super) record: Option<PathBuf>,
+}
+
+impl RunArgs {
+    /// The settings file with these flags laid over it.
+    pub(super) fn settings(&self) -> Result<SettingsFile, InputError> {
+        let mut file = self.settings.as_deref().map_or_else(|| Ok(SettingsFile::default()), SettingsFile::load)?;
+        let settings = &mut file.settings;
+        settings.seed = self.seed.or(settings.seed);
+        if let Some(level) = &self.level {
+            settings.level.clone_from(level);
+        }
+        if !self.wall_layers.is_empty() {
+            settings.wall_layers.clone_from(&self.wall_layers);
+        }
+        Ok(file)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct RecordArgs {
+    /// Write every body's position and goal as CSV
+    #[arg(long, value_name = "FILE")]
+    pub(super) trace: Option<PathBuf>,
+    /// Trace one tick in N
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub(super) trace_every: u32,
+    /// Write each change of an enemy's state as a line of JSON
+    #[arg(long, value_name = "FILE")]
+    pub(super) events: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub(super) json: bool,
+    /// Threads to use, counting the caller [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub(super) threads: Option<u16>,
+}
+
+#[derive(Parser)]
+pub(super) struct SimArgs {
+    #[command(flatten)]
+    pub(super) run: RunArgs,
+    /// Stop after this many ticks, at 60 a second
+    #[arg(long, value_name = "N", default_value_t = 36_000)]
+    pub(super) ticks: u32,
+    /// Who plays
+    #[arg(long, value_enum, default_value_t = BotKind::Still)]
+    pub(super) bot: BotKind,
+    /// Have the bot take no upgrades
+    #[arg(long)]
+    pub(super) no_upgrades: bool,
+    #[command(flatten)]
+    pub(super) records: RecordArgs,
+}
+
+#[derive(clap::Args)]
+pub(super) struct ReplayArgs {
+    pub(super) file: PathBuf,
+    /// Play it with no window and compare its checksums; --trace, --events and --json do so too
+    #[arg(long)]
+    pub(super) verify: bool,
+    /// Open the window at this tick
+    #[arg(long, value_name = "TICK", default_value_t = 0, conflicts_with_all = ["verify", "trace", "events", "json"])]
+    pub(super) from: u32,
+    #[command(flatten)]
+    pub(super) records: RecordArgs,
+}
+
+#[derive(clap::Args)]
+pub(super) struct InspectArgs {
+    /// keep, moor, crypt, generated, or a .tmx or text map
+    #[arg(long, value_name = "NAME|FILE")]
+    pub(super) level: String,
+    /// A Tiled layer that is wall; may be repeated
+    #[arg(long = "wall-layer", value_name = "NAME")]
+    pub(super) wall_layers: Vec<String>,
+    /// The seed of a generated level
+    #[arg(long, value_name = "N", default_value_t = crate::sim::DEFAULT_SEED)]
+    pub(super) seed: u32,
+    /// Route the queries of a Moving AI .scen file
+    #[arg(long, value_name = "FILE")]
+    pub(super) scen: Option<PathBuf>,
+    /// Print the result as JSON, with the grid and the routes
+    #[arg(long)]
+    pub(super) json: bool,
+}
+
+#[derive(clap::Args)]
+pub(super) struct DuelArgs {
+    /// Print the result as JSON
+    #[arg(long)]
+    pub(super) json: bool,
+    /// Draw each style's trail as an SVG picture
+    #[arg(long, value_name = "FILE")]
+    pub(super) trails: Option<PathBuf>,
+}

@@ -1,0 +1,103 @@
+//! Players for runs with no window. They act only through [`PlayerInput`], so their runs replay.
+
+mod kite;
+
+use bevy::prelude::*;
+
+use crate::{
+    movement::Body,
+    nav::{NavMesh, Wavefront},
+    replay::{Scenario, settings::Fault},
+    sim::{Clock, Player, direction_2d},
+    survival::{Offer, Offers, PlayerInput, PlayerSettings, Reward},
+};
+
+/// In centimetres.
+const CIRCLE_RADIUS: f32 = 400.0;
+
+#[derive(clap::ValueEnum, Clone, Copy)]
+pub(super) enum BotKind {
+    /// Stands and fires
+    Still,
+    /// Walks `player.route` in a loop, round walls
+    Route,
+    /// Runs anticlockwise on a circle of radius 4 m through its start
+    Circle,
+    /// Keeps its distance, dodges, and gathers drops
+    Kite,
+}
+
+pub(super) struct Bot {
+    legs: Legs,
+    takes_upgrades: bool,
+}
+
+enum Legs {
+    Still,
+    Route { next_stop: usize, corners: Vec<Vec2>, search: Box<Wavefront> },
+    Circle { centre: Vec2 },
+    Kite(Box<kite::Kite>),
+}
+
+impl Bot {
+    pub(super) fn new(kind: BotKind, takes_upgrades: bool, scenario: &Scenario) -> Result<Self, Fault> {
+        let legs = match kind {
+            BotKind::Still => Legs::Still,
+            BotKind::Route if scenario.settings.player.route.is_empty() => {
+                return Err(Fault::new(&["player", "route"], "needs at least one point for the `route` bot"));
+            }
+            BotKind::Route => Legs::Route { next_stop: 0, corners: Vec::new(), search: default() },
+            BotKind::Circle => Legs::Circle { centre: scenario.start() - Vec2::X * CIRCLE_RADIUS },
+            BotKind::Kite => Legs::Kite(Box::new(kite::Kite::new(scenario.seed()))),
+        };
+        Ok(Self { legs, takes_upgrades })
+    }
+
+    /// The controls for the next tick.
+    pub(super) fn play(&mut self, world: &mut World) -> PlayerInput {
+        let body = *world.query_filtered::<&Body, With<Player>>().single(world);
+        let mut input = PlayerInput::default();
+        match &mut self.legs {
+            Legs::Still => {}
+            Legs::Circle { centre } => input.movement = round_circle(body.position, *centre, CIRCLE_RADIUS),
+            Legs::Kite(kite) => input = kite.play(world, &body),
+            Legs::Route { next_stop, corners, search } => {
+                let settings = world.resource::<PlayerSettings>();
+                let step = body.velocity.length().max(settings.speed) * world.resource::<Clock>().dt;
+                // A stop that cannot be reached is skipped.
+                for _ in 0..=settings.route.len() {
+                    while corners.pop_if(|corner| corner.distance(body.position) <= step * 0.75).is_some() {}
+                    if let Some(&corner) = corners.last() {
+                        input.movement = corner - body.position;
+                        break;
+                    }
+                    let stop = settings.route[*next_stop % settings.route.len()];
+                    *corners =
+                        search.shortest_route(world.resource::<NavMesh>(), stop, body.position).unwrap_or_default();
+                    *next_stop += 1;
+                }
+            }
+        }
+        if self.takes_upgrades {
+            input.pick = favourite(&world.resource::<Offers>().cards);
+        }
+        input
+    }
+}
+
+/// The heading that follows a circle anticlockwise, and rejoins it after a bump.
+pub(super) fn round_circle(at: Vec2, centre: Vec2, radius: f32) -> Vec2 {
+    let outward = direction_2d(centre, at);
+    outward.perp() - outward * ((at.distance(centre) - radius) / 20.0).clamp(-1.0, 1.0)
+}
+
+/// Evolutions first, then weapons, then whatever comes first.
+fn favourite(cards: &[Offer]) -> Option<u8> {
+    let rank = |card: &Offer| match card.reward {
+        Reward::Evolution { .. } => 0,
+        Reward::Weapon(_) => 1,
+        Reward::Upgrade(_) => 2,
+        Reward::Rations => 3,
+    };
+    (0..).zip(cards).min_by_key(|(_, card)| rank(card)).map(|(index, _)| index)
+}

@@ -1,0 +1,103 @@
+//! `inspect`: a level, its navmesh, and how good its routes are.
+
+use std::time::Instant;
+
+use bevy::prelude::*;
+use serde_json::{Value, json};
+
+use super::{
+    args::InspectArgs,
+    headless::{bake, thread_count},
+    output::{Failure, Progress, print, warn},
+};
+use crate::{
+    level::{CELL, Grid, Level, LevelRequest, ScenQuery, load_scen},
+    nav::{NavMesh, Wavefront},
+    replay::Settings,
+};
+
+/// The worst ratio leaves out queries this short, in cells, as the published targets do.
+const SHORT_QUERY: f64 = 5.0;
+
+pub(super) fn inspect(args: &InspectArgs) -> Result<(), Failure> {
+    let settings = Settings::default();
+    let kinds: Vec<&str> = settings.kinds.keys().map(String::as_str).collect();
+    let mut level = Level::load(&LevelRequest {
+        level: &args.level,
+        wall_layers: &args.wall_layers,
+        seed: args.seed,
+        kinds: &kinds,
+    })?;
+    let queries = args.scen.as_deref().map(|path| load_scen(path, &level.grid)).transpose()?;
+
+    let began = Instant::now();
+    let mesh = bake(&level.grid, thread_count(None));
+    let bake_ms = began.elapsed().as_millis();
+    let (regions, pieces) = (mesh.regions().sizes.len(), mesh.piece_count());
+    if pieces != regions {
+        level
+            .warnings
+            .push(format!("{}: the navmesh has {pieces} pieces, but the floor has {regions} regions", level.name));
+    }
+    warn(&level.warnings);
+
+    let (width, height, floor) = (level.grid.width(), level.grid.height(), mesh.regions().sizes.iter().sum::<u32>());
+    let (triangles, repaired) = (mesh.triangle_count(), mesh.repaired_tiles());
+    let mut text = format!(
+        "{}\nsize       {width} × {height} cells\nfloor      {floor} m²\nregions    {regions}\nenemies    {}\ntriangles  {triangles}\nbake       {bake_ms} ms, {repaired} tiles repaired\nwarnings   {}",
+        level.name,
+        level.markers.len(),
+        level.warnings.len(),
+    );
+    let mut result = json!({
+        "width": width,
+        "height": height,
+        "floor_cells": floor,
+        "regions": regions,
+        "triangles": triangles,
+        "repaired_tiles": repaired,
+        "bake_ms": bake_ms as u64,
+        "warnings": level.warnings,
+        "rows": level.grid.rows(),
+    });
+    if let Some(queries) = queries {
+        let (routes, summary) = route_queries(&mesh, &queries);
+        text += &format!(
+            "\nqueries    {} of {} solved, {} touch a wall, {} ms each\nlength over the 8-way optimum: mean {}, worst {} (of queries over {SHORT_QUERY} cells)",
+            summary["solved"],
+            summary["queries"],
+            summary["touch_a_wall"],
+            summary["query_ms"],
+            summary["mean_ratio"],
+            summary["worst_ratio"],
+        );
+        (result["routes"], result["route_summary"]) = (json!(routes), summary);
+    }
+    if args.json { print(result) } else { print(text) }
+}
+
+fn route_queries(mesh: &NavMesh, queries: &[ScenQuery]) -> (Vec<Option<Vec<Vec2>>>, Value) {
+    let (mut wavefront, progress, began) = (Wavefront::default(), Progress::new("Routing"), Instant::now());
+    let route = |(index, query): (usize, &ScenQuery)| {
+        progress.show(index, queries.len());
+        wavefront.shortest_route(mesh, Grid::centre(query.from), Grid::centre(query.to))
+    };
+    let routes: Vec<Option<Vec<Vec2>>> = queries.iter().enumerate().map(route).collect();
+    let query_ms = began.elapsed().as_secs_f64() * 1000.0 / queries.len().max(1) as f64;
+
+    let solved = || queries.iter().zip(&routes).filter_map(|(query, route)| Some((query.optimum, route.as_ref()?)));
+    let length = |route: &[Vec2]| route.windows(2).map(|leg| f64::from(leg[0].distance(leg[1]) / CELL)).sum::<f64>();
+    let ratios = |longer_than: f64| {
+        solved().filter(move |(optimum, _)| *optimum > longer_than).map(|(optimum, route)| length(route) / optimum)
+    };
+    let tidy = |value: f64| (value * 1e4).round() / 1e4;
+    let summary = json!({
+        "queries": queries.len(),
+        "solved": solved().count(),
+        "touch_a_wall": solved().filter(|(_, route)| route.windows(2).any(|leg| !mesh.grid().sees(leg[0], leg[1]))).count(),
+        "mean_ratio": tidy(ratios(0.0).sum::<f64>() / ratios(0.0).count() as f64),
+        "worst_ratio": ratios(SHORT_QUERY).reduce(f64::max).map(tidy),
+        "query_ms": tidy(query_ms),
+    });
+    (routes, summary)
+}

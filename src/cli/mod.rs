@@ -1,0 +1,41 @@
+//! The command line, and everything that runs with no window.
+
+mod args;
+mod bots;
+mod duel;
+mod headless;
+mod inspect;
+mod output;
+mod play;
+mod records;
+mod simulate;
+mod verify;
+mod window;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::{Args, Command};
+use output::{Failure, note};
+
+/// The binary's `main`. It is no part of the library's interface.
+pub fn run_command_line() -> ExitCode {
+    let args = Args::parse();
+    let result = match args.command {
+        None => play::play(&args.run),
+        Some(Command::Sim(args)) => simulate::simulate(&args),
+        Some(Command::Replay(args)) => verify::replay(&args),
+        Some(Command::Inspect(args)) => inspect::inspect(&args),
+        Some(Command::Duel(args)) => duel::duel(&args),
+    };
+    match result {
+        // A reader that has seen enough, such as `head`, is no failure.
+        Ok(()) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,
+        Err(Failure::ReplayDiffers) => ExitCode::from(1),
+        Err(Failure::Message(message)) => {
+            note(format_args!("error: {message}"));
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! The bare command.
+
+use clap::Parser;
+
+use super::{
+    args::{RunArgs, SimArgs},
+    bots::BotKind,
+    output::{Failure, check_outputs, note, warn},
+    simulate::{inputs_of, simulate},
+    window,
+};
+use crate::{
+    replay::{Recorder, Scenario},
+    view::Launch,
+};
+
+pub(super) fn play(args: &RunArgs) -> Result<(), Failure> {
+    // Bad input is refused here, before a window opens.
+    let settings = args.settings()?;
+    let scenario = Scenario::open(&settings)?;
+    if !window::has_display() {
+        note(
+            "There is no display, so the `kite` bot plays a run with no window. To play, run this on a desktop with X11 or XWayland.",
+        );
+        return simulate(&SimArgs { run: args.clone(), bot: BotKind::Kite, ..SimArgs::parse_from(["sim"]) });
+    }
+    check_outputs(&inputs_of(args, &scenario), &[("--record", args.record.as_deref())])?;
+    args.record.as_deref().map_or(Ok(()), Recorder::check_target)?;
+    warn(&scenario.level.warnings);
+    let skip_title = args.seed.is_some() || args.level.is_some() || args.settings.is_some();
+    window::open(Launch { settings, skip_title, record: args.record.clone(), replay: None })
+}

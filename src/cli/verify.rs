@@ -1,0 +1,71 @@
+//! `replay`: watch a recording, or check it with no window.
+
+use serde_json::json;
+
+use super::{
+    args::ReplayArgs,
+    headless::{prepare, thread_count},
+    output::{Failure, Progress, check_outputs, note, warn},
+    records::{Records, report},
+    window,
+};
+use crate::{
+    replay::{Keeping, Replay, Session, SettingsFile, checksum},
+    view::Launch,
+};
+
+pub(super) fn replay(args: &ReplayArgs) -> Result<(), Failure> {
+    let replay = Replay::load(&args.file)?;
+    let outputs = args.records.outputs();
+    check_outputs(std::slice::from_ref(&args.file), &outputs)?;
+    warn(&replay.warnings());
+    if !args.verify && outputs.iter().all(|(_, path)| path.is_none()) {
+        if window::has_display() {
+            let settings = SettingsFile::from((*replay.scenario.settings).clone());
+            return window::open(Launch {
+                settings,
+                skip_title: true,
+                record: None,
+                replay: Some((replay, args.from)),
+            });
+        }
+        note("There is no display, so the replay is checked with no window. To watch it, run this on a desktop.");
+    }
+
+    let mut records = Records::create(&args.records)?;
+    let (ticks, rules, cut_short, seed) = (replay.ticks(), replay.rules, replay.cut_short, replay.scenario.seed());
+    let mut app =
+        prepare(&replay.scenario.level.grid, thread_count(args.records.threads), args.records.events.is_some());
+    Session::start_replay(app.world_mut(), replay, Keeping::Nothing);
+    let progress = Progress::new("Replaying");
+    records.write_tick(app.world_mut())?;
+    for tick in 1..=ticks {
+        app.update();
+        records.write_tick(app.world_mut())?;
+        progress.show(tick as usize, ticks as usize);
+    }
+    drop(progress);
+    records.finish()?;
+
+    let checksum = format!("{:016x}", checksum(app.world_mut()));
+    let mismatch = app.world().resource::<Session>().mismatch.clone();
+    let result = json!({
+        "seed": seed,
+        "ticks": ticks,
+        "checksum": checksum,
+        "first_mismatch": mismatch.as_ref().map(|mismatch| mismatch.tick),
+        "mismatch_in": mismatch.iter().flat_map(|mismatch| &mismatch.parts).map(|part| part.name()).collect::<Vec<_>>(),
+        "rules": rules,
+        "cut_short": cut_short,
+    });
+    let verdict = mismatch.as_ref().map_or("the replay matches its checksums".into(), ToString::to_string);
+    if args.records.json && mismatch.is_some() {
+        note(&verdict);
+    }
+    let reported = report(
+        &outputs,
+        args.records.json.then_some(result),
+        format!("seed {seed}, {ticks} ticks: {verdict}\nchecksum {checksum}"),
+    );
+    if mismatch.is_some() { Err(Failure::ReplayDiffers) } else { reported }
+}

@@ -1,0 +1,227 @@
+//! Who is near whom: every body but the player's, sorted into a flat grid at the start of a tick.
+//!
+//! The grid's rows are laid end to end and wrapped into a table about as large as the crowd, so its
+//! cost follows the number of bodies and not the size of the level. Far-off bodies may share a
+//! bucket, and a distance test drops them.
+
+use std::ops::{ControlFlow, Range};
+
+use bevy::prelude::*;
+
+use super::{Body, Intent, give_way::HEADWAY};
+use crate::{
+    level::floor,
+    sim::{Player, SimId},
+};
+
+/// Columns are padded so that a vector load at the last body stays in bounds.
+pub(super) const LANES: usize = 4;
+
+pub(super) type InCrowd = (With<SimId>, With<Intent>, Without<Player>);
+
+/// A body as the start of the tick found it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Neighbour {
+    pub(crate) entity: Entity,
+    pub(crate) id: SimId,
+    pub(crate) position: Vec2,
+    pub(crate) velocity: Vec2,
+    pub(crate) radius: f32,
+}
+
+/// Rebuilt every tick from the bodies alone, so it is no part of the saved state.
+#[derive(Resource, Default)]
+pub(crate) struct Crowd {
+    layout: Layout,
+    /// Where each bucket starts among the slots.
+    starts: Vec<u32>,
+    /// In query order: each body, its bucket, and its slot.
+    pub(super) rows: Vec<Neighbour>,
+    buckets: Vec<u32>,
+    pub(super) slots: Vec<u32>,
+    /// In slot order, which is by bucket and then by id: the id above the row.
+    order: Vec<u64>,
+    pub(super) x: Vec<f32>,
+    pub(super) y: Vec<f32>,
+    pub(super) radius: Vec<f32>,
+    pub(super) remaining: Vec<f32>,
+    /// First the move that each body wants, then the one that the others leave it.
+    pub(super) moves: Vec<Vec2>,
+    largest_radius: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Layout {
+    cells_per_cm: f32,
+    row_stride: i32,
+    mask: u32,
+}
+
+impl Layout {
+    #[inline]
+    fn cell(self, point: Vec2) -> IVec2 {
+        IVec2::new(floor(point.x * self.cells_per_cm), floor(point.y * self.cells_per_cm))
+    }
+
+    #[inline]
+    fn bucket(self, column: i32, row: i32) -> u32 {
+        column.wrapping_add(row.wrapping_mul(self.row_stride)) as u32 & self.mask
+    }
+}
+
+pub(super) fn index_bodies(mut crowd: ResMut<Crowd>, bodies: Query<(Entity, &SimId, &Body), InCrowd>) {
+    let crowd = &mut *crowd;
+    crowd.rows.clear();
+    crowd.largest_radius = 0.0;
+    bodies.iter().for_each(|(entity, &id, body)| {
+        let Body { position, velocity, radius, .. } = *body;
+        if radius > crowd.largest_radius {
+            crowd.largest_radius = radius;
+        }
+        crowd.rows.push(Neighbour { entity, id, position, velocity, radius });
+    });
+    crowd.sort();
+}
+
+impl Crowd {
+    /// A counting sort by bucket, then by id, so that the order owes nothing to the query's.
+    fn sort(&mut self) {
+        let count = self.rows.len();
+        let size = (2 * count).next_power_of_two().max(1024);
+        let layout = Layout {
+            // One cell spans the farthest that two bodies affect each other.
+            cells_per_cm: 1.0 / (2.0 * self.largest_radius + HEADWAY),
+            row_stride: size.isqrt() as i32 | 1,
+            mask: size as u32 - 1,
+        };
+        self.layout = layout;
+        self.buckets.clear();
+        self.buckets.extend(self.rows.iter().map(|body| {
+            let cell = layout.cell(body.position);
+            layout.bucket(cell.x, cell.y)
+        }));
+
+        self.starts.clear();
+        self.starts.resize(size + 1, 0);
+        for &bucket in &self.buckets {
+            self.starts[bucket as usize] += 1;
+        }
+        let mut total = 0;
+        for end in &mut self.starts {
+            total += *end;
+            *end = total;
+        }
+        self.order.resize(count, 0);
+        let (mut later_id, mut ids_rise) = (u32::MAX, true);
+        for (row, (body, &bucket)) in self.rows.iter().zip(&self.buckets).enumerate().rev() {
+            let start = &mut self.starts[bucket as usize];
+            *start -= 1;
+            self.order[*start as usize] = u64::from(body.id.get()) << 32 | row as u64;
+            ids_rise &= body.id.get() <= std::mem::replace(&mut later_id, body.id.get());
+        }
+        if !ids_rise {
+            let bucket = |key: &u64| self.buckets[*key as u32 as usize];
+            self.order.chunk_by_mut(|a, b| bucket(a) == bucket(b)).for_each(<[u64]>::sort_unstable);
+        }
+
+        self.slots.resize(count, 0);
+        for (slot, &key) in (0..).zip(&self.order) {
+            self.slots[key as u32 as usize] = slot;
+        }
+    }
+
+    #[inline]
+    pub(super) fn member(&self, slot: usize) -> &Neighbour {
+        &self.rows[self.order[slot] as u32 as usize]
+    }
+
+    /// Calls `visit` with the slots of `width` cells from `first` along its row: one range, or two
+    /// where the table wraps.
+    #[inline(always)]
+    pub(super) fn for_run(&self, first: IVec2, width: usize, mut visit: impl FnMut(Range<usize>)) {
+        let size = self.starts.len() - 1;
+        let mut bucket = self.layout.bucket(first.x, first.y) as usize;
+        let mut end = bucket + width;
+        loop {
+            visit(self.starts[bucket] as usize..self.starts[end.min(size)] as usize);
+            if end <= size {
+                return;
+            }
+            (bucket, end) = (0, end - size);
+        }
+    }
+
+    #[inline]
+    pub(super) fn cell_of(&self, point: Vec2) -> IVec2 {
+        self.layout.cell(point)
+    }
+
+    /// Visits the bodies that overlap a circle, in a repeatable order, until `visit` breaks.
+    pub(crate) fn visit_near(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(&Neighbour) -> ControlFlow<()>) {
+        let reach = radius + self.largest_radius;
+        let (low, high) = (self.cell_of(centre - reach), self.cell_of(centre + reach));
+        let span = high.saturating_sub(low).saturating_add(IVec2::ONE);
+        let overlaps = |body: &&Neighbour| {
+            body.position.distance_squared(centre) <= (radius + body.radius) * (radius + body.radius)
+        };
+        if i64::from(span.x) * i64::from(span.y) >= i64::from(self.layout.mask) {
+            let everyone = (0..self.order.len()).map(|slot| self.member(slot));
+            let _ = everyone.filter(overlaps).try_for_each(visit);
+            return;
+        }
+        // Rows go outward from the middle, so that a caller who stops early has met near bodies.
+        let middle = low.y + span.y / 2;
+        let mut flow = ControlFlow::Continue(());
+        for turn in 0..span.y {
+            let row = if turn % 2 == 0 { middle + turn / 2 } else { middle - 1 - turn / 2 };
+            self.for_run(low.with_y(row), span.x as usize, |slots| {
+                // Two rows may wrap onto the same buckets.
+                let in_row = |body: &&Neighbour| self.cell_of(body.position).y == row;
+                if flow.is_continue() {
+                    flow = slots.map(|slot| self.member(slot)).filter(overlaps).filter(in_row).try_for_each(&mut visit);
+                }
+            });
+        }
+    }
+
+    /// Visits every body that overlaps a circle, in a repeatable order.
+    pub(crate) fn for_each_near(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(&Neighbour)) {
+        self.visit_near(centre, radius, |body| {
+            visit(body);
+            ControlFlow::Continue(())
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+    use crate::sim::NextId;
+
+    #[test]
+    fn a_query_finds_what_testing_every_body_finds() {
+        let mut rng = ChaCha8Rng::seed_from_u64(4);
+        let mut point = move || Vec2::new(rng.gen_range(-4000.0..4000.0), rng.gen_range(-4000.0..4000.0));
+        let mut ids = NextId::default();
+        let body = |_| Neighbour {
+            entity: Entity::PLACEHOLDER,
+            id: ids.take(),
+            position: point(),
+            velocity: Vec2::ZERO,
+            radius: 20.0,
+        };
+        let mut crowd = Crowd { rows: (0..500).map(body).collect(), largest_radius: 20.0, ..default() };
+        crowd.sort();
+        for radius in (0..300).map(|step| step as f32 * 5.0) {
+            let centre = point();
+            let mut found = Vec::new();
+            crowd.for_each_near(centre, radius, |body| found.push(body.id));
+            found.sort();
+            let near = crowd.rows.iter().filter(|body| body.position.distance(centre) <= radius + 20.0);
+            assert_eq!(found, near.map(|body| body.id).collect::<Vec<_>>());
+        }
+    }
+}

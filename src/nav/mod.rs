@@ -1,0 +1,67 @@
+//! The navmesh, and shortest routes over it.
+
+mod bake;
+mod field;
+mod journey;
+mod mesh;
+mod reachable;
+mod tiling;
+mod wavefront;
+
+use bevy::prelude::*;
+
+pub(crate) use field::{Leg, RouteField};
+pub(crate) use journey::{Journey, RouteQueue};
+pub use mesh::NavMesh;
+pub(crate) use reachable::PointPicker;
+pub(crate) use wavefront::Wavefront;
+
+use crate::{
+    level::Grid,
+    sim::{SimPlugin, SimTick, Stage, require},
+};
+
+/// Bakes a [`NavMesh`] from the [`Grid`] resource, again whenever that is replaced, and keeps
+/// routes to the [`Player`](crate::Player) up to date.
+///
+/// The bake blocks the tick: about 10 ms for each 24×24 cells. For a large level, call
+/// [`NavMesh::bake`] on another thread and insert the result together with its grid.
+#[derive(Default)]
+pub struct NavPlugin;
+
+impl Plugin for NavPlugin {
+    // Other plugins bring this one in, and a host may list it too, in any order.
+    fn is_unique(&self) -> bool {
+        false
+    }
+
+    fn build(&self, app: &mut App) {
+        if app.is_plugin_added::<Self>() {
+            return;
+        }
+        require(app, SimPlugin);
+        app.add_plugins((field::plugin, journey::plugin));
+        app.add_systems(SimTick, follow_grid.in_set(Stage::Begin));
+    }
+}
+
+/// Makes sure that the mesh, and every route over it, belongs to the current grid.
+pub(crate) fn follow_grid(world: &mut World) {
+    let Some(grid) = world.get_resource::<Grid>().cloned() else {
+        bevy::log::error_once!("NavPlugin needs a level: insert a `Grid` resource");
+        world.remove_resource::<NavMesh>();
+        return;
+    };
+    match world.get_resource::<NavMesh>() {
+        Some(mesh) if mesh.grid().is_clone_of(&grid) || *mesh.grid() == grid => {}
+        _ => world.insert_resource(NavMesh::bake(&grid)),
+    }
+    let fingerprint = world.resource::<NavMesh>().fingerprint();
+    if world.resource::<RouteField>().mesh != fingerprint {
+        world.insert_resource(RouteField::over(fingerprint));
+        world.insert_resource(RouteQueue::default());
+        for mut journey in world.query::<&mut Journey>().iter_mut(world) {
+            journey.cancel();
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Changes made to a run from outside it. They are commands, so a replay holds them too.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Tuning;
+use crate::{
+    ai::{Arrival, Kinds, MAX_ENEMIES},
+    level::Grid,
+    survival::{Foe, RunStatus, spawn_foe},
+};
+
+/// Replay files store these as JSON.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Edit {
+    /// A merge patch for the settings. Keys that only shape the start take effect at a restart.
+    Settings(Value),
+    Spawn {
+        kind: String,
+        at: Vec2,
+        alert: bool,
+    },
+}
+
+impl Edit {
+    /// Changes nothing if it returns an error.
+    pub(super) fn apply(&self, world: &mut World) -> Result<(), String> {
+        match self {
+            Self::Settings(patch) => {
+                let settings = world.resource::<Tuning>().patched(patch).map_err(|fault| fault.to_string())?;
+                Arc::new(settings).apply(world);
+            }
+            Self::Spawn { kind, at, alert } => {
+                let kind = world.resource::<Kinds>().id(kind).ok_or_else(|| format!("there is no kind `{kind}`"))?;
+                if !at.is_finite() || world.resource::<Grid>().is_wall(Grid::cell_at(*at)) {
+                    return Err("an enemy cannot be placed in a wall".into());
+                } else if world.resource::<RunStatus>().enemies >= MAX_ENEMIES {
+                    return Err(format!("a run holds at most {MAX_ENEMIES} enemies"));
+                }
+                spawn_foe(
+                    world,
+                    kind,
+                    *at,
+                    if *alert { Arrival::Alert } else { Arrival::Unaware },
+                    Foe::default(),
+                    1.0,
+                );
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,48 @@
+//! A run as a pure function of its settings, level and commands: starting one, recording it,
+//! playing it back and rewinding it.
+
+mod edit;
+mod format;
+mod recorder;
+mod scenario;
+mod session;
+pub(crate) mod settings;
+mod snapshots;
+mod store;
+mod tape;
+
+use bevy::prelude::*;
+
+pub(crate) use edit::Edit;
+pub(crate) use format::{RULES_REVISION, Replay};
+pub(crate) use recorder::Recorder;
+pub use scenario::Scenario;
+pub(crate) use scenario::headless_app;
+pub(crate) use session::{Keeping, Mismatch, Session};
+pub(crate) use settings::{Settings, SettingsFile, Tuning};
+pub(crate) use store::{ReplayStore, data_folder};
+
+use crate::{
+    sim::{Checksum, ManualTicks, Part, TrackState},
+    survival::{PlayerInput, SurvivalPlugin},
+};
+
+/// All the rules, with nothing to tick them: the app calls [`Session::step`].
+pub(crate) struct GamePlugin;
+
+impl Plugin for GamePlugin {
+    fn build(&self, app: &mut App) {
+        app.insert_resource(ManualTicks)
+            .init_resource::<PlayerInput>()
+            .add_plugins(SurvivalPlugin)
+            .track_resource::<Tuning>(Part::Settings);
+    }
+}
+
+/// A hash of all the state that the rules keep. Equal runs give equal hashes.
+///
+/// # Panics
+/// If the world has none of this crate's plugins.
+pub fn checksum(world: &mut World) -> u64 {
+    Checksum::of(world).whole()
+}

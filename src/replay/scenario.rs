@@ -1,0 +1,151 @@
+//! Settings and a level that have been checked against each other: all that a run starts from.
+
+use std::{path::Path, sync::Arc};
+
+use bevy::{ecs::schedule::ExecutorKind, prelude::*};
+
+use super::{GamePlugin, Keeping, Session, Settings, SettingsFile, settings::Fault};
+use crate::{
+    ai::MAX_ENEMIES,
+    files::InputError,
+    level::{Grid, Level, LevelRequest, Regions},
+    sim::{DEFAULT_SEED, SimTick, StateRegistry},
+    survival::{Placement, PlayerInput, begin_run},
+};
+
+/// The start of a run, described in the settings format. Turn it into a headless app to test it.
+///
+/// ```
+/// use topdown_survival::prelude::*;
+///
+/// let mut app = Scenario::parse("seed = 7")?.into_app();
+/// app.update(); // one tick
+/// assert_eq!(app.world().resource::<RunStatus>().outcome, Outcome::Running);
+/// # Ok::<(), InputError>(())
+/// ```
+#[derive(Clone)]
+pub struct Scenario {
+    /// Its `seed` is set.
+    pub(crate) settings: Arc<Settings>,
+    /// Its `start` is set, to where the player really starts.
+    pub(crate) level: Arc<Level>,
+}
+
+impl Scenario {
+    /// Reads a settings file, and the level that it names.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, InputError> {
+        Self::open(&SettingsFile::load(path.as_ref())?)
+    }
+
+    /// From the text of a settings file. A level's path is relative to the working folder.
+    pub fn parse(settings: &str) -> Result<Self, InputError> {
+        Self::open(&SettingsFile::parse(settings, None)?)
+    }
+
+    /// From the text of a settings file, on a grid of your own in place of its `level`.
+    pub fn on_grid(grid: Grid, settings: &str) -> Result<Self, InputError> {
+        Self::new(&SettingsFile::parse(settings, None)?, Level::bare("the grid", grid))
+    }
+
+    /// A headless app at tick 0. Each `App::update` is one tick, which obeys the
+    /// [`PlayerInput`] resource.
+    pub fn into_app(self) -> App {
+        let mut app = headless_app();
+        Session::start(app.world_mut(), self, Keeping::Nothing);
+        app
+    }
+
+    /// Loads the level that the settings name.
+    pub(crate) fn open(file: &SettingsFile) -> Result<Self, InputError> {
+        let settings = &file.settings;
+        let kinds: Vec<&str> = settings.kinds.keys().map(String::as_str).collect();
+        let seed = settings.seed.unwrap_or(DEFAULT_SEED);
+        Self::new(
+            file,
+            Level::load(&LevelRequest {
+                level: &settings.level,
+                wall_layers: &settings.wall_layers,
+                seed,
+                kinds: &kinds,
+            })?,
+        )
+    }
+
+    pub(crate) fn new(file: &SettingsFile, mut level: Level) -> Result<Self, InputError> {
+        let settings = &file.settings;
+        let require_floor = |at: Vec2, path: &[&str]| {
+            let (cell, size) = (Grid::cell_at(at), level.grid.extent());
+            let place = match level.grid.index(cell) {
+                None => format!("outside {}, which is {} by {} cm", level.name, size.x, size.y),
+                Some(_) if level.grid.is_wall(cell) => format!("inside a wall of {}", level.name),
+                Some(_) => return Ok(()),
+            };
+            Err(file.error(&Fault::new(path, format!("is [{}, {}], {place}", at.x, at.y))))
+        };
+        settings.player.at.map_or(Ok(()), |at| require_floor(at, &["player", "at"]))?;
+        for (index, &at) in settings.player.route.iter().enumerate() {
+            require_floor(at, &["player", "route", &index.to_string()])?;
+        }
+        for (index, place) in settings.place.iter().enumerate() {
+            place.at.map_or(Ok(()), |at| require_floor(at, &["place", &index.to_string(), "at"]))?;
+        }
+        let enemies = settings.place.iter().map(|place| place.count as usize).sum::<usize>() + level.markers.len();
+        if enemies > MAX_ENEMIES as usize {
+            return Err(InputError::new(
+                &level.name,
+                format!("brings the enemies to {enemies}, and the limit is {MAX_ENEMIES}"),
+            ));
+        }
+        let start = settings.player.at.or(level.start).or_else(|| Regions::of(&level.grid).default_start());
+        level.start = Some(start.ok_or_else(|| InputError::new(&level.name, "has no floor"))?);
+        level.warnings.extend(file.warnings());
+        let settings = Settings { seed: settings.seed.or(Some(DEFAULT_SEED)), ..settings.clone() };
+        Ok(Self { settings: Arc::new(settings), level: Arc::new(level) })
+    }
+
+    pub(crate) fn seed(&self) -> u32 {
+        self.settings.seed.unwrap_or(DEFAULT_SEED)
+    }
+
+    pub(crate) fn start(&self) -> Vec2 {
+        self.level.start.unwrap_or_default()
+    }
+
+    /// Puts the world at tick 0. A `NavMesh` in it that fits the level is kept; otherwise this bakes one.
+    pub(super) fn set_up(&self, world: &mut World) {
+        StateRegistry::reset(world);
+        self.settings.clone().apply(world);
+        world.insert_resource(self.level.grid.clone());
+        let placed = self.settings.place.iter().map(|place| Placement {
+            kind: &place.kind,
+            count: place.count,
+            at: place.at,
+            alert: place.alert,
+        });
+        let marked = self.level.markers.iter().map(|marker| Placement {
+            kind: &marker.kind,
+            count: 1,
+            at: Some(marker.at),
+            alert: false,
+        });
+        begin_run(world, self.seed(), self.start(), placed.chain(marked));
+        // Building the schedule is loading, and must not count against the first tick.
+        world.schedule_scope(SimTick, |world, schedule| schedule.initialize(world).expect("the rules have one order"));
+    }
+}
+
+/// The rules with no window, one tick for each update. It needs [`Session::start`] first.
+pub(crate) fn headless_app() -> App {
+    let mut app = App::new();
+    app.add_plugins(GamePlugin).add_systems(Update, |world: &mut World| {
+        let mut controls = world.resource_mut::<PlayerInput>();
+        let input = *controls;
+        (controls.dash, controls.pick) = (false, None);
+        Session::step(world, input);
+    });
+    // The default executor would start a thread pool whatever the caller asked for.
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor_kind(ExecutorKind::SingleThreaded);
+    }
+    app
+}

@@ -1,0 +1,262 @@
+//! The run in progress and its timeline. Live play adds to the tape; anywhere behind the tape's
+//! end, the tape plays instead.
+
+use std::{fmt, io, path::Path};
+
+use bevy::prelude::*;
+
+use super::{
+    Edit, Recorder, Replay, ReplayStore, Scenario,
+    snapshots::Snapshots,
+    tape::{Tape, at_tick, check_of},
+};
+use crate::{
+    sim::{Checksum, Clock, Part, TICKS_PER_SECOND, run_tick},
+    survival::{Input, Outcome, PlayerInput, RunStatus},
+};
+
+/// What a session keeps beyond the tape.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Keeping {
+    Nothing,
+    /// For seeking quickly.
+    Snapshots,
+}
+
+/// The first check that playback failed.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Mismatch {
+    pub(crate) tick: u32,
+    pub(crate) parts: Vec<Part>,
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let parts: Vec<String> = self.parts.iter().map(|part| part.name()).collect();
+        write!(formatter, "the replay first differs at tick {}, in: {}", self.tick, parts.join(", "))
+    }
+}
+
+#[derive(Resource)]
+pub(crate) struct Session {
+    pub(crate) scenario: Scenario,
+    tape: Tape,
+    /// Applied since the last tick. They go on the tape with the next.
+    unrecorded: Vec<Edit>,
+    snapshots: Option<Snapshots>,
+    recorder: Option<Recorder>,
+    /// The tape came from a file, and play stops at its end.
+    is_replay: bool,
+    /// It was edited, rewound or loaded, so it never counts as a best run.
+    pub(crate) tampered: bool,
+    pub(crate) mismatch: Option<Mismatch>,
+    /// Failures to report. Whoever shows them drains them.
+    pub(crate) problems: Vec<String>,
+}
+
+impl Session {
+    /// Ends any earlier run and starts a live one at tick 0.
+    pub(crate) fn start(world: &mut World, scenario: Scenario, keeping: Keeping) {
+        let problems = world.contains_resource::<Self>().then(|| {
+            Self::stop_recording(world);
+            std::mem::take(&mut world.resource_mut::<Self>().problems)
+        });
+        scenario.set_up(world);
+        world.insert_resource(Self {
+            scenario,
+            tape: Tape::default(),
+            unrecorded: Vec::new(),
+            snapshots: (keeping == Keeping::Snapshots).then(Snapshots::default),
+            recorder: None,
+            is_replay: false,
+            tampered: false,
+            mismatch: None,
+            problems: problems.unwrap_or_default(),
+        });
+    }
+
+    /// Ends any earlier run and starts playing a replay at tick 0.
+    pub(crate) fn start_replay(world: &mut World, replay: Replay, keeping: Keeping) {
+        Self::start(world, replay.scenario, keeping);
+        world.resource_scope(|world, mut session: Mut<Self>| {
+            (session.tape, session.is_replay, session.tampered) = (replay.tape, true, true);
+            session.verify(world, 0);
+        });
+    }
+
+    /// The last tick on the tape.
+    pub(crate) fn end(&self) -> u32 {
+        self.tape.ticks()
+    }
+
+    /// Whether the player is in control at `tick`, and not the tape.
+    pub(crate) fn is_live(&self, tick: u32) -> bool {
+        !self.is_replay && tick == self.end()
+    }
+
+    /// Runs one tick, with `input` if play is live. Returns false if the run or the replay is over.
+    pub(crate) fn step(world: &mut World, input: PlayerInput) -> bool {
+        world.resource_scope(|world, mut session: Mut<Self>| {
+            let tick = world.resource::<Clock>().tick + 1;
+            let is_live = session.is_live(tick - 1);
+            if world.resource::<RunStatus>().outcome != Outcome::Running && is_live || tick > session.end() && !is_live
+            {
+                return false;
+            }
+            if is_live {
+                let Self { tape, unrecorded, .. } = &mut *session;
+                tape.inputs.push(input.into());
+                tape.edits.extend(unrecorded.drain(..).map(|edit| (tick, edit)));
+            } else {
+                for edit in at_tick(&session.tape.edits, tick) {
+                    // It worked when it was recorded. If it fails now, the next check says so.
+                    let _ = edit.apply(world);
+                }
+            }
+            *world.resource_mut::<Input>() = session.tape.inputs[tick as usize - 1];
+            run_tick(world);
+
+            if !is_live {
+                session.verify(world, tick);
+            } else if tick.is_multiple_of(TICKS_PER_SECOND)
+                && (session.recorder.is_some() || session.snapshots.is_some())
+            {
+                session.add_check(world);
+                session.write(|recorder, session| recorder.catch_up(&session.tape, false));
+            }
+            if let Some(snapshots) = &mut session.snapshots {
+                snapshots.offer(world, tick);
+            }
+            true
+        })
+    }
+
+    /// Changes the live run at once, even while it is paused.
+    pub(crate) fn edit(world: &mut World, edit: Edit) -> Result<(), String> {
+        if !world.resource::<Self>().is_live(world.resource::<Clock>().tick) {
+            return Err("take over before changing a run that is being played back".into());
+        }
+        edit.apply(world)?;
+        let mut session = world.resource_mut::<Self>();
+        session.unrecorded.push(edit);
+        session.tampered = true;
+        Ok(())
+    }
+
+    /// Moves toward `target`, running at most `budget` ticks. Returns true once it is there.
+    /// Edits made since the last tick are lost when it goes back.
+    pub(crate) fn seek(world: &mut World, target: u32, budget: u32) -> bool {
+        let target = target.min(world.resource::<Self>().end());
+        let now = world.resource::<Clock>().tick;
+        world.resource_scope(|world, mut session: Mut<Self>| {
+            if target < now {
+                session.unrecorded.clear();
+                session.tampered = true;
+            }
+            match session.snapshots.as_ref().and_then(|snapshots| snapshots.before(target)) {
+                Some((tick, snapshot)) if target < now || *tick > now => snapshot.restore(world),
+                None if target < now => session.scenario.set_up(world),
+                _ => {}
+            }
+        });
+        let ticks_left = target - world.resource::<Clock>().tick;
+        for _ in 0..ticks_left.min(budget) {
+            Self::step(world, PlayerInput::default());
+        }
+        ticks_left <= budget
+    }
+
+    /// Drops the tape after this tick and makes play live. The file recorded so far is closed as
+    /// it stands; call [`Self::record_to`] to record the branch.
+    pub(crate) fn take_over(world: &mut World) {
+        Self::stop_recording(world);
+        let tick = world.resource::<Clock>().tick;
+        world.resource_scope(|world, mut session: Mut<Self>| {
+            session.tape.truncate(tick);
+            // Checks that these rules did not produce would fail the branch's own recording.
+            if let Some(mismatch) = session.mismatch.take() {
+                session.tape.checks.retain(|(tick, _)| *tick < mismatch.tick);
+            }
+            session.snapshots.iter_mut().for_each(|snapshots| snapshots.truncate(tick));
+            (session.is_replay, session.tampered) = (false, true);
+            session.add_check(world);
+        });
+    }
+
+    /// Records the run, from its beginning. A write that fails goes to `problems`, and play goes on.
+    pub(crate) fn record_to(world: &mut World, recorder: Recorder) {
+        Self::stop_recording(world);
+        world.resource_scope(|world, mut session: Mut<Self>| {
+            session.add_check(world);
+            session.recorder = Some(recorder);
+            session.write(|recorder, session| {
+                recorder.begin(&session.scenario).and_then(|()| recorder.catch_up(&session.tape, false))
+            });
+        });
+    }
+
+    /// Closes the replay file, if there is one.
+    pub(crate) fn stop_recording(world: &mut World) {
+        world.resource_scope(|world, mut session: Mut<Self>| {
+            if session.recorder.is_some() {
+                session.add_check(world);
+                session.write(|recorder, session| recorder.catch_up(&session.tape, true));
+                session.recorder = None;
+            }
+        });
+    }
+
+    pub(crate) fn recording_path(&self) -> Option<&Path> {
+        self.recorder.as_ref().map(|recorder| recorder.path.as_path())
+    }
+
+    /// Keeps the current recording for good, and returns where it is.
+    pub(crate) fn keep_recording(&mut self, store: &ReplayStore) -> io::Result<&Path> {
+        let recorder = self.recorder.as_mut().ok_or_else(|| io::Error::other("this run is not being recorded"))?;
+        recorder.path = store.keep(&recorder.path)?;
+        Ok(&recorder.path)
+    }
+
+    /// The ticks that have a snapshot, and the memory that those take.
+    pub(crate) fn snapshot_summary(&self) -> (Vec<u32>, usize) {
+        self.snapshots.as_ref().map_or_else(default, |snapshots| (snapshots.ticks().collect(), snapshots.bytes()))
+    }
+
+    pub(crate) fn edit_ticks(&self) -> impl Iterator<Item = u32> {
+        self.tape.edits.iter().map(|(tick, _)| *tick)
+    }
+
+    /// Notes the present state, if it is the one that the tape ends in and has no check yet.
+    fn add_check(&mut self, world: &mut World) {
+        let tick = world.resource::<Clock>().tick;
+        if tick == self.end()
+            && self.unrecorded.is_empty()
+            && self.tape.checks.last().is_none_or(|(last, _)| *last < tick)
+        {
+            self.tape.checks.push((tick, check_of(Checksum::of(world))));
+        }
+    }
+
+    fn verify(&mut self, world: &mut World, tick: u32) {
+        let Some(recorded) = at_tick(&self.tape.checks, tick).next().filter(|_| self.mismatch.is_none()) else {
+            return;
+        };
+        let actual = check_of(Checksum::of(world));
+        let differs = |part: &Part| recorded.get(*part as usize) != actual.get(*part as usize);
+        let parts: Vec<Part> = Part::ALL.into_iter().filter(differs).collect();
+        self.mismatch = (!parts.is_empty()).then_some(Mismatch { tick, parts });
+    }
+
+    fn write(&mut self, write: impl FnOnce(&mut Recorder, &Self) -> io::Result<()>) {
+        let Some(mut recorder) = self.recorder.take() else {
+            return;
+        };
+        match write(&mut recorder, self) {
+            Ok(()) => self.recorder = Some(recorder),
+            Err(error) => self.problems.push(format!(
+                "{}: the replay cannot be written, so recording has stopped: {error}",
+                recorder.path.display()
+            )),
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Checks a tree of settings against the rules that each layer declares.
+
+use std::fmt;
+
+use serde_json::{Map, Value};
+
+use super::{Settings, VERSION};
+use crate::{
+    ai::MAX_ENEMIES,
+    files::nearest_name,
+    sim::{
+        check_weights,
+        schema::{Field, Rule},
+    },
+};
+
+/// The most entries in a table such as `[kinds]`.
+const MAX_ENTRIES: usize = 1000;
+const MAX_NAME: usize = 64;
+
+/// Something wrong with one key.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Fault {
+    /// Keys from the top, with list positions as numbers from 0.
+    pub(super) path: Vec<String>,
+    pub(super) cause: String,
+}
+
+impl Fault {
+    pub(crate) fn new(path: &[&str], cause: impl ToString) -> Self {
+        Self { path: path.iter().map(|&key| key.to_owned()).collect(), cause: cause.to_string() }
+    }
+
+    pub(super) fn under(mut self, key: impl ToString) -> Self {
+        self.path.insert(0, key.to_string());
+        self
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        // The line says which entry of a list is meant.
+        let is_position =
+            |index: usize| index > 0 && self.path[index - 1] != "kinds" && self.path[index].parse::<usize>().is_ok();
+        let keys: Vec<&str> =
+            (0..self.path.len()).filter(|&index| !is_position(index)).map(|index| self.path[index].as_str()).collect();
+        write!(formatter, "`{}` {}", shorten(&keys.join(".")), self.cause)
+    }
+}
+
+pub(super) fn accept(tree: Value) -> Result<Settings, Fault> {
+    // A newer file's unknown keys are beside the point.
+    if let Some(version) = tree["version"].as_u64().filter(|&version| version > VERSION.into()) {
+        return Err(Fault::new(
+            &["version"],
+            format!("is {version}, but this game reads up to {VERSION}; update the game"),
+        ));
+    }
+    check(&tree, Rule::Section(Settings::FIELDS), &tree)?;
+    let settings: Settings = serde_json::from_value(tree).map_err(|error| Fault::new(&["settings"], error))?;
+
+    let mut total = 0;
+    for (index, place) in settings.place.iter().enumerate() {
+        total += place.count;
+        if place.kind.is_empty() {
+            return Err(Fault::new(&["place", &index.to_string()], "needs a `kind`"));
+        } else if total > MAX_ENEMIES {
+            let cause = format!("brings the enemies to {total}, and the limit is {MAX_ENEMIES}");
+            return Err(Fault::new(&["place", &index.to_string(), "count"], cause));
+        }
+    }
+    if settings.kinds.contains_key("player") {
+        return Err(Fault::new(&["kinds", "player"], "is the name that traces give the player; choose another"));
+    }
+    for table in weight_tables(&settings) {
+        let named = table.iter().map(|(path, weight)| (path.as_str(), *weight));
+        check_weights(named)
+            .map_err(|path| at_path(path, "is too large: the weights must add up to a finite number"))?;
+    }
+    Ok(settings)
+}
+
+/// Negative weights, which are dropped.
+pub(super) fn warnings(settings: &Settings) -> Vec<Fault> {
+    let negative = weight_tables(settings).into_iter().flatten().filter(|(_, weight)| *weight < 0.0);
+    negative.map(|(path, _)| at_path(&path, "is negative, so it is never chosen")).collect()
+}
+
+fn at_path(dotted: &str, cause: &str) -> Fault {
+    Fault::new(&dotted.split('.').collect::<Vec<_>>(), cause)
+}
+
+/// Each set of weights that is rolled together, by dotted key.
+fn weight_tables(settings: &Settings) -> [Vec<(String, f32)>; 3] {
+    let idle = ["idle.wait", "idle.look_around", "idle.short_patrol"].map(String::from);
+    let groups =
+        settings.waves.groups.iter().map(|(name, group)| (format!("waves.groups.{name}.weight"), group.weight));
+    let weapons = settings.weapons.iter().map(|(name, weapon)| (format!("weapons.{name}.weight"), weapon.weight));
+    let upgrades = settings.upgrades.iter().map(|(name, upgrade)| (format!("upgrades.{name}.weight"), upgrade.weight));
+    [idle.into_iter().zip(settings.idle.weights()).collect(), groups.collect(), weapons.chain(upgrades).collect()]
+}
+
+fn check(value: &Value, rule: Rule, root: &Value) -> Result<(), Fault> {
+    let must_be = |what: &str| Fault::new(&[], format!("must be {what}, not {}", shorten(&value.to_string())));
+    let require = |holds: bool, what: &str| if holds { Ok(()) } else { Err(must_be(what)) };
+    let each = |rule, what| {
+        let mut items = value.as_array().ok_or_else(|| must_be(what))?.iter().enumerate();
+        items.try_for_each(|(index, item)| check(item, rule, root).map_err(|fault| fault.under(index)))
+    };
+    let table = || value.as_object().ok_or_else(|| must_be("a table"));
+    let text = || value.as_str().ok_or_else(|| must_be("text in quotes"));
+    match rule {
+        Rule::Number(min, max, unit) => match value.as_f64() {
+            Some(number) if (min as f32..=max as f32).contains(&(number as f32)) => Ok(()),
+            _ => Err(must_be(format!("a number from {min} to {max} {unit}").trim_end())),
+        },
+        Rule::Whole(min, max, _) => match value.as_u64() {
+            Some(number) if (min.into()..=max.into()).contains(&number) => Ok(()),
+            _ => Err(must_be(&format!("a whole number from {min} to {max}"))),
+        },
+        Rule::Weight => require(value.is_number(), "a number"),
+        Rule::Flag => require(value.is_boolean(), "true or false"),
+        Rule::Text => text().map(drop),
+        Rule::Texts => each(Rule::Text, "a list of texts"),
+        Rule::Choice(words) if words.contains(&text()?) => Ok(()),
+        Rule::Choice(words) => Err(must_be(&format!("one of {}", words.join(", ")))),
+        Rule::EntryOf(name) => match (text()?, root[name].as_object()) {
+            (entry, Some(entries)) if !entries.contains_key(entry) => {
+                let hint = suggestion(entry, entries.keys().map(String::as_str));
+                Err(Fault::new(&[], format!("names `{}`, which is not in [{name}]{hint}", shorten(entry))))
+            }
+            _ => Ok(()),
+        },
+        Rule::EntriesOf(name) => each(Rule::EntryOf(name), "a list of names"),
+        Rule::Point => {
+            let is_coordinate = |item: &Value| item.as_f64().is_some_and(|number| number.abs() < 1e9);
+            require(
+                value.as_array().is_some_and(|pair| pair.len() == 2 && pair.iter().all(is_coordinate)),
+                "a point, [x, y] in centimetres",
+            )
+        }
+        Rule::Points => each(Rule::Point, "a list of points"),
+        Rule::Section(fields) => check_section(table()?, fields, root),
+        Rule::List(fields) => each(Rule::Section(fields), "a list of tables, each headed in double brackets"),
+        Rule::Named(fields) => table()?.iter().enumerate().try_for_each(|(index, (name, entry))| {
+            let is_name = (1..=MAX_NAME).contains(&name.len())
+                && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+            if !is_name {
+                Err(Fault::new(&[name], format!("is not a name: use up to {MAX_NAME} letters, digits and underscores")))
+            } else if index >= MAX_ENTRIES {
+                Err(Fault::new(&[name], format!("is past the limit of {MAX_ENTRIES} entries")))
+            } else {
+                check(entry, Rule::Section(fields), root).map_err(|fault| fault.under(name))
+            }
+        }),
+    }
+}
+
+fn check_section(table: &Map<String, Value>, fields: &[Field], root: &Value) -> Result<(), Fault> {
+    table.iter().try_for_each(|(key, value)| match fields.iter().find(|field| field.key == key) {
+        Some(field) => check(value, field.rule, root).map_err(|fault| fault.under(key)),
+        None => Err(Fault::new(
+            &[key],
+            format!("is an unknown key{}", suggestion(key, fields.iter().map(|field| field.key))),
+        )),
+    })
+}
+
+fn suggestion<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> String {
+    nearest_name(typed, known).map_or(String::new(), |name| format!("; did you mean `{name}`?"))
+}
+
+/// Keeps a huge value, or one with control characters, from flooding the terminal.
+fn shorten(text: &str) -> String {
+    let shown: String = text.chars().take(80).map(|letter| if letter.is_control() { '?' } else { letter }).collect();
+    if text.chars().nth(80).is_some() { shown + "…" } else { shown }
+}

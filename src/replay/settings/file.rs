@@ -1,0 +1,107 @@
+//! Reads a settings file, and finds the line that a fault is on.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use serde_json::Value;
+use toml_edit::{ImDocument, Item};
+
+use super::{Fault, Settings, check};
+use crate::{
+    files::{InputError, MIB, decode_text, line_of, read_limited},
+    level::is_built_in,
+};
+
+const SIZE_LIMIT: u64 = 4 * MIB;
+
+/// Settings, with the text that they came from so that later checks can name a line.
+#[derive(Clone, Default)]
+pub(crate) struct SettingsFile {
+    /// A `level` that is a path has been joined to the file's folder.
+    pub(crate) settings: Settings,
+    pub(crate) path: Option<PathBuf>,
+    text: Arc<str>,
+}
+
+impl From<Settings> for SettingsFile {
+    fn from(settings: Settings) -> Self {
+        Self { settings, ..Self::default() }
+    }
+}
+
+impl SettingsFile {
+    pub(crate) fn load(path: &Path) -> Result<Self, InputError> {
+        Self::parse(&decode_text(&read_limited(path, SIZE_LIMIT)?), Some(path))
+    }
+
+    pub(crate) fn parse(text: &str, path: Option<&Path>) -> Result<Self, InputError> {
+        let mut file = Self { path: path.map(Path::to_owned), text: text.into(), ..Self::default() };
+        let table: toml::Table = text.parse().map_err(|error: toml::de::Error| {
+            let cause = Some(error.message().trim().replace('\n', ": ")).filter(|cause| !cause.is_empty());
+            let line = line_of(text, error.span().map_or(0, |span| span.start));
+            InputError::new(
+                file.name(),
+                format!("not valid TOML: {}", cause.as_deref().unwrap_or("something is missing")),
+            )
+            .at_line(line)
+        })?;
+        let settings = to_json(table.into()).and_then(|patch| file.settings.patched(&patch));
+        file.settings = settings.map_err(|fault| file.error(&fault))?;
+        if let Some(folder) = path.and_then(Path::parent).filter(|_| !is_built_in(&file.settings.level)) {
+            file.settings.level = folder.join(&file.settings.level).to_string_lossy().into_owned();
+        }
+        Ok(file)
+    }
+
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        check::warnings(&self.settings).iter().map(|fault| self.error(fault).to_string()).collect()
+    }
+
+    fn name(&self) -> String {
+        self.path.as_ref().map_or("settings".into(), |path| path.display().to_string())
+    }
+
+    /// The fault as an error at the line of its key, or of the nearest table round it.
+    pub(crate) fn error(&self, fault: &Fault) -> InputError {
+        let error = InputError::new(self.name(), fault);
+        let Ok(document) = ImDocument::parse(&*self.text) else {
+            return error;
+        };
+        let (mut item, mut offset) = (Some(document.as_item()), None);
+        for key in &fault.path {
+            let table = item.and_then(Item::as_table_like);
+            let key_span = table.and_then(|table| table.key(key)?.span());
+            item = item
+                .and_then(|item| if table.is_some() { item.get(key) } else { item.get(key.parse::<usize>().ok()?) });
+            offset = key_span.or_else(|| item?.span()).map(|span| span.start).or(offset);
+        }
+        match offset {
+            Some(offset) => error.at_line(line_of(&self.text, offset)),
+            None => error,
+        }
+    }
+}
+
+fn to_json(value: toml::Value) -> Result<Value, Fault> {
+    Ok(match value {
+        toml::Value::Float(number) if !number.is_finite() => {
+            return Err(Fault::new(&[], format!("must be a finite number, not {number}")));
+        }
+        toml::Value::Float(number) => number.into(),
+        toml::Value::Integer(number) => number.into(),
+        toml::Value::Boolean(flag) => flag.into(),
+        toml::Value::String(text) => text.into(),
+        toml::Value::Datetime(date) => date.to_string().into(),
+        toml::Value::Array(items) => {
+            let convert = |(index, item)| to_json(item).map_err(|fault| fault.under(index));
+            items.into_iter().enumerate().map(convert).collect::<Result<_, _>>()?
+        }
+        toml::Value::Table(table) => {
+            let convert =
+                |(key, item): (String, _)| Ok((key.clone(), to_json(item).map_err(|fault| fault.under(key))?));
+            Value::Object(table.into_iter().map(convert).collect::<Result<_, Fault>>()?)
+        }
+    })
+}

@@ -1,0 +1,97 @@
+//! The replays in the user's data folder.
+
+use std::{
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+use super::Recorder;
+
+const RECENT_KEPT: usize = 10;
+
+/// Where this user's replays and best runs live, if the system names a home for them.
+pub(crate) fn data_folder() -> io::Result<PathBuf> {
+    let folders = directories::ProjectDirs::from("", "", env!("CARGO_PKG_NAME"));
+    folders.map(|folders| folders.data_dir().to_owned()).ok_or_else(|| io::Error::other("there is no home folder"))
+}
+
+/// `recent` holds the last ten runs, and `kept` those that the player chose to keep.
+pub(crate) struct ReplayStore {
+    recent: PathBuf,
+    kept: PathBuf,
+}
+
+impl ReplayStore {
+    pub(crate) fn in_folder(data: &Path) -> Self {
+        Self { recent: data.join("replays").join("recent"), kept: data.join("replays").join("kept") }
+    }
+
+    /// Starts a new file, and drops the oldest beyond the last ten.
+    pub(crate) fn record(&self, seed: u32) -> io::Result<Recorder> {
+        fs::create_dir_all(&self.recent)?;
+        let mut stamp = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+        let (path, file) = loop {
+            let path = self.recent.join(format!("{stamp:013}-seed-{seed}.replay"));
+            match File::create_new(&path) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => stamp += 1,
+                created => break (path, created?),
+            }
+        };
+        // The lock tells another copy of the game that the file is in use. Not every disk has locks.
+        let _ = file.try_lock_shared();
+        self.prune(&path)?;
+        Ok(Recorder::to(&path, file))
+    }
+
+    fn prune(&self, newest: &Path) -> io::Result<()> {
+        let is_ours = |path: &PathBuf| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let stamp = name.strip_suffix(".replay").and_then(|name| name.split_once("-seed-"));
+            path != newest && stamp.is_some_and(|(stamp, _)| stamp.parse::<u64>().is_ok())
+        };
+        let mut older: Vec<PathBuf> =
+            fs::read_dir(&self.recent)?.flatten().map(|entry| entry.path()).filter(is_ours).collect();
+        older.sort();
+        for path in older.iter().rev().skip(RECENT_KEPT - 1) {
+            let in_use =
+                File::open(path).is_ok_and(|file| matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)));
+            if !in_use {
+                // Another copy may have removed it first.
+                let _ = fs::remove_file(path);
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves a recent replay out of pruning's way, even while it is being written, and returns
+    /// where it now is. A replay anywhere else is already safe.
+    pub(crate) fn keep(&self, replay: &Path) -> io::Result<PathBuf> {
+        let Ok(name) = replay.strip_prefix(&self.recent) else {
+            return Ok(replay.to_owned());
+        };
+        fs::create_dir_all(&self.kept)?;
+        fs::rename(replay, self.kept.join(name))?;
+        Ok(self.kept.join(name))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_ten_stay_with_any_that_is_kept_or_still_being_written() {
+        let data = tempfile::tempdir().unwrap();
+        let [store, other_copy] = [(); 2].map(|()| ReplayStore::in_folder(data.path()));
+        let still_running = other_copy.record(0).unwrap();
+        let kept = store.keep(&store.record(1).unwrap().path).unwrap();
+        fs::write(store.recent.join("notes.replay"), "mine").unwrap();
+        let paths: Vec<PathBuf> = (10..25).map(|seed| store.record(seed).unwrap().path).collect();
+
+        let survivors: Vec<bool> = paths.iter().map(|path| path.exists()).collect();
+        assert_eq!(survivors, [[false; 5].as_slice(), &[true; 10]].concat());
+        assert!(still_running.path.exists() && kept.exists() && store.recent.join("notes.replay").exists());
+    }
+}

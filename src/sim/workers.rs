@@ -1,0 +1,53 @@
+//! Spreads a loop over Bevy's task pool. Each item is worked on alone, so the result is the same
+//! on any number of threads.
+
+use bevy::{prelude::*, tasks::ComputeTaskPool};
+
+/// Items for one task: enough to outweigh the cost of waking a thread.
+const CHUNK: usize = 2048;
+
+#[derive(Resource, Clone, Copy, Default)]
+pub(crate) struct Workers {
+    /// Keeps every loop on the calling thread.
+    pub(crate) inline: bool,
+}
+
+impl Workers {
+    fn pool(self, items: usize) -> Option<&'static ComputeTaskPool> {
+        ComputeTaskPool::try_get().filter(|_| !self.inline && items >= 2 * CHUNK)
+    }
+
+    /// Calls `work` with each run of `items` and the index at which the run starts.
+    pub(crate) fn for_chunks<T: Send>(self, items: &mut [T], work: impl Fn(usize, &mut [T]) + Sync) {
+        let Some(pool) = self.pool(items.len()) else {
+            return work(0, items);
+        };
+        let work = &work;
+        pool.scope(|scope| {
+            for (index, chunk) in items.chunks_mut(CHUNK).enumerate() {
+                scope.spawn(async move { work(index * CHUNK, chunk) });
+            }
+        });
+    }
+
+    /// Calls `work` on each item. `Query::par_iter` would not do: it runs inline on a pool of one
+    /// thread, although the caller makes a second.
+    #[inline]
+    pub(crate) fn for_each<T: Send>(self, items: impl Iterator<Item = T>, work: impl Fn(&mut T) + Sync) {
+        let Some(pool) = self.pool(items.size_hint().1.unwrap_or(0) / 4) else {
+            return items.for_each(|mut item| work(&mut item));
+        };
+        let work = &work;
+        pool.scope(|scope| {
+            let mut batch = Vec::with_capacity(CHUNK / 2);
+            items.for_each(|item| {
+                batch.push(item);
+                if batch.len() == CHUNK / 2 {
+                    let mut full = std::mem::replace(&mut batch, Vec::with_capacity(CHUNK / 2));
+                    scope.spawn(async move { full.iter_mut().for_each(work) });
+                }
+            });
+            batch.iter_mut().for_each(work);
+        });
+    }
+}

@@ -1,0 +1,103 @@
+//! Experience, hearts and chests on the floor.
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use super::{Armory, Build, Happening, Happenings, Offers, PlayerSettings, RunStatus, armory::Stat};
+use crate::{
+    level::Grid,
+    sim::{Clock, Health, Player, Prey, step_toward},
+};
+
+/// Past this many, drops of a kind merge.
+const MAX_DROPS: usize = 300;
+/// How near is picked up, in centimetres, and how much faster than the player a drop flies, in cm/s.
+const PICK_UP: f32 = 55.0;
+const FLIGHT_SPEED: f32 = 700.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum DropKind {
+    Experience,
+    Heart,
+    /// Worth a free pick of upgrades.
+    Chest,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Drop {
+    pub(crate) kind: DropKind,
+    pub(crate) at: Vec2,
+    /// Experience, hit points or picks.
+    pub(crate) value: u32,
+    /// Whether the magnet has caught it.
+    pub(crate) flying: bool,
+}
+
+#[derive(Resource, Clone, Default, Serialize)]
+pub(crate) struct Drops(pub(crate) Vec<Drop>);
+
+impl Drops {
+    pub(super) fn add(&mut self, kind: DropKind, at: Vec2, mut value: u32) {
+        if value == 0 {
+            return;
+        }
+        // The oldest is folded into the new one, so its value comes to where the player now fights.
+        if self.0.len() >= MAX_DROPS
+            && let Some(oldest) = self.0.iter().position(|drop| drop.kind == kind && !drop.flying)
+        {
+            value = value.saturating_add(self.0.remove(oldest).value);
+        }
+        self.0.push(Drop { kind, at, value, flying: false });
+    }
+}
+
+pub(super) fn collect(
+    mut drops: ResMut<Drops>,
+    mut health: Single<&mut Health, With<Player>>,
+    (mut status, mut offers, mut happenings): (ResMut<RunStatus>, ResMut<Offers>, ResMut<Happenings>),
+    (prey, grid, clock): (Res<Prey>, Res<Grid>, Res<Clock>),
+    (build, armory, settings): (Res<Build>, Res<Armory>, Res<PlayerSettings>),
+) {
+    let magnet = build.stat(Stat::Magnet, &armory, &settings);
+    drops.0.retain_mut(|drop| {
+        let distance = drop.at.distance(prey.position);
+        let pull = match drop.kind {
+            DropKind::Experience => magnet.max(PICK_UP),
+            // A heart is left for later while it would do nothing, and none revives the dead.
+            DropKind::Heart if health.current >= health.max || health.current <= 0.0 => return true,
+            DropKind::Heart | DropKind::Chest => 2.0 * PICK_UP,
+        };
+        drop.flying |= distance < pull && grid.sees(drop.at, prey.position);
+        if !drop.flying {
+            return true;
+        }
+        drop.at = step_toward(drop.at, prey.position, FLIGHT_SPEED + prey.velocity.length(), clock.dt);
+        if distance > PICK_UP {
+            return true;
+        }
+        match drop.kind {
+            DropKind::Experience => offers.owed += status.gain_experience(drop.value),
+            DropKind::Heart => health.heal(drop.value as f32),
+            DropKind::Chest => offers.owed += drop.value,
+        }
+        happenings.note(Happening::PickedUp { at: drop.at, kind: drop.kind });
+        false
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thousands_of_drops_merge_and_keep_their_value() {
+        let mut drops = Drops::default();
+        for index in 0..5000 {
+            let kind = if index % 10 == 0 { DropKind::Heart } else { DropKind::Experience };
+            drops.add(kind, Vec2::splat(index as f32), 3);
+        }
+        let total = |kind| drops.0.iter().filter(|drop| drop.kind == kind).map(|drop| drop.value).sum::<u32>();
+        assert_eq!(drops.0.len(), MAX_DROPS);
+        assert_eq!((total(DropKind::Experience), total(DropKind::Heart)), (4500 * 3, 500 * 3));
+    }
+}

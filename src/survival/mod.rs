@@ -1,0 +1,74 @@
+//! The game round the enemies: the hero, weapons, upgrades, drops and waves.
+
+mod armory;
+mod attacks;
+mod build;
+mod drops;
+mod foe;
+mod happening;
+mod hero;
+mod input;
+mod offers;
+mod run;
+mod waves;
+mod weapons;
+
+use bevy::prelude::*;
+
+pub(crate) use armory::{Action, Armory, DEFAULTS as ARMORY_DEFAULTS, Loadout, Upgrade, Weapon};
+pub(crate) use attacks::{Threat, ThreatShape, Threats};
+pub(crate) use build::Build;
+pub(crate) use drops::{Drop, DropKind, Drops};
+pub(crate) use foe::{Foe, spawn_foe};
+pub(crate) use happening::{Happening, Happenings};
+pub(crate) use hero::{Hero, PlayerSettings};
+pub(crate) use input::Input;
+pub use input::PlayerInput;
+pub(crate) use offers::{Offer, Offers, Reward};
+pub use run::{Outcome, RunStatus};
+pub(crate) use run::{Placement, begin_run};
+pub(crate) use waves::{DEFAULTS as WAVE_DEFAULTS, Director, VIEW, WaveSettings, Waves};
+pub(crate) use weapons::{Shooter, Shot, Shots, blade_positions};
+
+use crate::{
+    ai::{IdleBehaviorPlugin, PursuitPlugin},
+    sim::{Part, SimTick, Stage, TrackState},
+};
+
+pub(crate) struct SurvivalPlugin;
+
+impl Plugin for SurvivalPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins((PursuitPlugin, IdleBehaviorPlugin))
+            .track_resource::<PlayerSettings>(Part::Settings)
+            .track_resource::<WaveSettings>(Part::Settings)
+            .track_resource::<Armory>(Part::Settings)
+            .track_resource::<run::Streams>(Part::Random)
+            .track_component::<Foe>(Part::Run)
+            .init_tracked::<RunStatus>(Part::Run)
+            .init_tracked::<Hero>(Part::Run)
+            .init_tracked::<Build>(Part::Run)
+            .init_tracked::<Offers>(Part::Run)
+            .init_tracked::<Shots>(Part::Run)
+            .init_tracked::<Threats>(Part::Run)
+            .init_tracked::<Drops>(Part::Run)
+            .init_tracked::<Waves>(Part::Run)
+            .init_tracked::<Director>(Part::Run)
+            .init_resource::<Input>()
+            .init_resource::<Happenings>()
+            .init_resource::<foe::Fallen>();
+        let combat = (
+            offers::take_pick,
+            hero::act,
+            weapons::fire,
+            attacks::attack,
+            attacks::land_threats,
+            weapons::fly_shots,
+            hero::suffer_contact,
+            drops::collect,
+            offers::make_offer,
+        );
+        let spawn = (foe::bury_fallen, waves::direct, waves::send_waves, run::judge);
+        app.add_systems(SimTick, (combat.chain().in_set(Stage::Combat), spawn.chain().in_set(Stage::Spawn)));
+    }
+}

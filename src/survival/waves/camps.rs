@@ -1,0 +1,49 @@
+//! Unaware camps that idle about the level, each round a chest.
+
+use bevy::prelude::*;
+use rand::{Rng, seq::SliceRandom};
+
+use super::{WaveSettings, entrance::is_on_screen};
+use crate::{
+    ai::{Arrival, Kinds, MAX_ENEMIES},
+    level::Grid,
+    sim::unit_at,
+    survival::{DropKind, Drops, Foe, RunStatus, spawn_foe},
+};
+
+/// Camps keep this far from the start, out of sight and shot, and from each other. In centimetres.
+const KEEP_AWAY: f32 = 1300.0;
+const CAMP_RADIUS: f32 = 120.0;
+const TRIES: usize = 40;
+
+pub(in crate::survival) fn pitch_camps(world: &mut World, start: Vec2, reachable: &[IVec2], rng: &mut impl Rng) {
+    let (settings, grid) = (world.resource::<WaveSettings>().clone(), world.resource::<Grid>().clone());
+    if !settings.enabled {
+        return;
+    }
+    let in_view =
+        reachable.iter().map(|&cell| Grid::centre(cell)).filter(|&at| is_on_screen(start, at, -CAMP_RADIUS - 80.0));
+    let far_and_open = |at: &Vec2| {
+        (at.distance(start).min(KEEP_AWAY + 100.0) + 300.0 * grid.openness(*at) - 0.1 * (at.y - start.y).abs()) as i32
+    };
+    let mut sites: Vec<Vec2> = in_view.max_by_key(far_and_open).into_iter().collect();
+    for _ in 0..settings.camps as usize * TRIES {
+        if sites.len() < settings.camps as usize
+            && let Some(at) = reachable.choose(rng).map(|&cell| Grid::centre(cell))
+            && sites.iter().chain([&start]).all(|other| other.distance(at) > KEEP_AWAY)
+        {
+            sites.push(at);
+        }
+    }
+
+    for (&site, name) in sites.iter().zip(settings.camp_kinds.iter().cycle()).take(settings.camps as usize) {
+        let Some(kind) = world.resource::<Kinds>().id(name) else {
+            continue;
+        };
+        world.resource_mut::<Drops>().add(DropKind::Chest, site, 1);
+        for member in 0..settings.camp_size.min(MAX_ENEMIES - world.resource::<RunStatus>().enemies) {
+            let offset = unit_at(member as f32 * std::f32::consts::TAU / settings.camp_size as f32) * CAMP_RADIUS;
+            spawn_foe(world, kind, grid.slide(site, offset), Arrival::Unaware, Foe::default(), 1.0);
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! What arrives, and when.
+
+mod camps;
+mod director;
+mod entrance;
+mod settings;
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+pub(super) use camps::pitch_camps;
+pub(crate) use director::Director;
+pub(super) use director::direct;
+pub(crate) use entrance::VIEW;
+use entrance::{Entrance, find_entrance, is_on_screen};
+pub(crate) use settings::{DEFAULTS, WaveSettings};
+
+use super::{Foe, Happening, Happenings, RunStatus, run::Streams, spawn_foe};
+use crate::{
+    ai::{Arrival, Brain, KindId, Kinds, MAX_ENEMIES},
+    movement::Body,
+    nav::{NavMesh, RouteField},
+    sim::{Clock, NextId, Prey, scatter_direction, weighted_choice},
+};
+
+/// How long a spawn in plain view is announced for, in seconds.
+const WARNING: f32 = 1.5;
+/// A large event arrives in parties of this size, one a tick, from all sides.
+const PARTY: u32 = 12;
+/// How far the members of a party stand from its middle, in centimetres.
+const PARTY_SPREAD: f32 = 90.0;
+/// Wave enemies that idle this far off are withdrawn, to keep the limit for those in the fight.
+const STRAGGLER_DISTANCE: f32 = 2600.0;
+const STRAGGLER_PERIOD: u32 = 120;
+
+#[derive(Clone, Copy, Debug, Serialize)]
+struct Party {
+    kind: KindId,
+    count: u32,
+    elite: bool,
+    /// Events come even when `max_alive` holds groups back.
+    is_event: bool,
+}
+
+/// A party that is about to appear in plain view.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Omen {
+    pub(crate) at: Vec2,
+    pub(crate) lands_at: u32,
+    party: Party,
+}
+
+#[derive(Resource, Clone, Default, Serialize)]
+pub(crate) struct Waves {
+    /// Enemies owed to the schedule. A group is sent whenever it is not negative.
+    owed: f32,
+    waiting: VecDeque<Party>,
+    pub(crate) omens: Vec<Omen>,
+}
+
+pub(super) fn send_waves(world: &mut World) {
+    if !world.resource::<WaveSettings>().enabled {
+        return;
+    }
+    let clock = *world.resource::<Clock>();
+    if clock.tick.is_multiple_of(STRAGGLER_PERIOD) {
+        withdraw_stragglers(world);
+    }
+    world.resource_scope(|world, mut waves: Mut<Waves>| {
+        world.resource_scope(|world, mut streams: Mut<Streams>| {
+            waves.follow_schedule(world, clock);
+            waves.draw_groups(world, clock, &mut streams);
+            waves.admit(world, clock, &mut streams);
+        });
+    });
+}
+
+impl Waves {
+    fn follow_schedule(&mut self, world: &mut World, clock: Clock) {
+        let (settings, kinds) = (world.resource::<WaveSettings>(), world.resource::<Kinds>());
+        let is_now = |seconds: f32| Clock { tick: 0, ..clock }.after(seconds).max(1) == clock.tick;
+        let mut news = Vec::new();
+        for event in settings.events.values().filter(|event| is_now(event.at) && event.count > 0) {
+            self.waiting.extend(kinds.id(&event.kind).map(|kind| Party {
+                kind,
+                count: event.count,
+                elite: event.elite,
+                is_event: true,
+            }));
+            news.push(event.news.clone());
+        }
+        // A group's first appearance is not left to chance.
+        for group in settings.groups.values().filter(|group| is_now(group.from) && group.weight > 0.0) {
+            self.waiting.extend(kinds.id(&group.kind).map(|kind| Party {
+                kind,
+                count: group.size,
+                elite: false,
+                is_event: false,
+            }));
+            news.push(group.news.clone());
+        }
+        for line in news.into_iter().filter(|line| !line.is_empty()) {
+            world.resource_mut::<Happenings>().note(Happening::News(line));
+        }
+    }
+
+    fn draw_groups(&mut self, world: &World, clock: Clock, streams: &mut Streams) {
+        let (settings, kinds, director) =
+            (world.resource::<WaveSettings>(), world.resource::<Kinds>(), world.resource::<Director>());
+        if !self.waiting.is_empty() {
+            return;
+        }
+        let rise = progress(settings, clock) * progress(settings, clock);
+        self.owed += settings.first_rate.lerp(settings.last_rate, rise) * director.pace(clock) * clock.dt;
+        if self.owed <= 0.0 {
+            return;
+        }
+        let open = settings.groups.values().filter(|group| group.from <= clock.seconds());
+        let open: Vec<_> = open.filter_map(|group| Some((kinds.id(&group.kind)?, group))).collect();
+        let weights: Vec<f32> = open.iter().map(|(kind, group)| group.weight * director.favour(*kind)).collect();
+        while self.owed > 0.0 {
+            let Some(roll) = weighted_choice(&weights, &mut streams.waves) else {
+                self.owed = 0.0;
+                break;
+            };
+            let (kind, group) = open[roll.index];
+            self.waiting.push_back(Party { kind, count: group.size, elite: false, is_event: false });
+            self.owed -= group.size as f32;
+        }
+    }
+
+    /// Lets in each waiting party, or as much of it as there is room for.
+    fn admit(&mut self, world: &mut World, clock: Clock, streams: &mut Streams) {
+        let (mesh, player) = (world.resource::<NavMesh>().clone(), world.resource::<Prey>().position);
+        let mut promised: u32 = self.omens.iter().map(|omen| omen.party.count).sum();
+        for waiting in &mut self.waiting {
+            let limit = if waiting.is_event { MAX_ENEMIES } else { world.resource::<WaveSettings>().max_alive };
+            let room = limit.saturating_sub(world.resource::<RunStatus>().enemies + promised);
+            let party = Party { count: waiting.count.min(PARTY).min(room), ..*waiting };
+            if party.count == 0 {
+                continue;
+            }
+            waiting.count -= party.count;
+            match find_entrance(&mesh, world.resource::<RouteField>(), player, &mut streams.waves) {
+                Entrance::Hidden(at) => spawn_party(world, party, at, clock),
+                Entrance::InView(at) => {
+                    self.omens.push(Omen { at, lands_at: clock.after(WARNING), party });
+                    promised += party.count;
+                }
+            }
+        }
+        self.waiting.retain(|party| party.count > 0);
+        for omen in self.omens.extract_if(.., |omen| omen.lands_at <= clock.tick) {
+            spawn_party(world, omen.party, omen.at, clock);
+        }
+    }
+}
+
+/// How far through the run it is, from 0 to 1.
+fn progress(settings: &WaveSettings, clock: Clock) -> f32 {
+    (clock.seconds() / settings.duration).min(1.0)
+}
+
+fn spawn_party(world: &mut World, party: Party, middle: Vec2, clock: Clock) {
+    let (mesh, player) = (world.resource::<NavMesh>().clone(), world.resource::<Prey>().position);
+    let settings = world.resource::<WaveSettings>();
+    let toughness = (1.0 + settings.health_growth * progress(settings, clock))
+        * if party.elite { settings.elite_health } else { 1.0 };
+    let kind = &world.resource::<Kinds>()[party.kind];
+    let (is_boss, is_prize) = (kind.boss, party.elite || kind.loot);
+    let (arrival, toughness) = if is_boss { (Arrival::Alert, 1.0) } else { (Arrival::Wave(player), toughness) };
+    for _ in 0..party.count.min(MAX_ENEMIES.saturating_sub(world.resource::<RunStatus>().enemies)) {
+        let next_id = world.resource::<NextId>().clone().take();
+        let at = mesh.grid().slide(middle, scatter_direction(next_id) * PARTY_SPREAD);
+        let foe = Foe { elite: party.elite, transient: !is_prize && !is_boss, ..default() };
+        spawn_foe(world, party.kind, at, arrival, foe, toughness);
+    }
+    world.resource_mut::<Director>().note_sent(party.kind, party.count);
+}
+
+fn withdraw_stragglers(world: &mut World) {
+    let player = world.resource::<Prey>().position;
+    let is_straggler = |(entity, foe, brain, body): (Entity, &Foe, &Brain, &Body)| {
+        let is_far = body.position.distance(player) > STRAGGLER_DISTANCE && !is_on_screen(player, body.position, 0.0);
+        (foe.transient && brain.state().is_idle() && is_far).then_some(entity)
+    };
+    let stragglers: Vec<Entity> =
+        world.query::<(Entity, &Foe, &Brain, &Body)>().iter(world).filter_map(is_straggler).collect();
+    world.resource_mut::<RunStatus>().enemies -= stragglers.len() as u32;
+    for straggler in stragglers {
+        world.despawn(straggler);
+    }
+}

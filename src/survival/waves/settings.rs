@@ -1,0 +1,83 @@
+//! The schedule of a run, as data.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+
+use crate::{ai::MAX_ENEMIES, sim::schema::settings_section};
+
+pub(crate) const DEFAULTS: &str = include_str!("../../../assets/waves.toml");
+
+settings_section! {
+    #[derive(Resource)]
+    pub(crate) struct WaveSettings {
+        /// If false, only placed enemies spawn, and the run is never won.
+        pub(crate) enabled: bool => Flag,
+        /// How long the player must last to win.
+        pub(crate) duration: f32 => Number(1.0, 86_400.0, "s"),
+        /// How fast enemies arrive at the start.
+        pub(crate) first_rate: f32 => Number(0.0, 10_000.0, "/s"),
+        /// How fast they arrive at the end. The rate rises with the square of the time.
+        pub(crate) last_rate: f32 => Number(0.0, 10_000.0, "/s"),
+        /// How many times its kind's health a new enemy has gained by the end.
+        pub(crate) health_growth: f32 => Number(0.0, 1000.0, "×"),
+        /// Groups wait while this many enemies are alive.
+        pub(crate) max_alive: u32 => Whole(0, MAX_ENEMIES, ""),
+        /// An elite's health, in times an ordinary one's.
+        pub(crate) elite_health: f32 => Number(1.0, 1000.0, "×"),
+        /// Unaware camps, each guarding a chest. The first is in view at the start.
+        pub(crate) camps: u32 => Whole(0, 1000, ""),
+        /// Enemies in a camp.
+        pub(crate) camp_size: u32 => Whole(1, 100, ""),
+        /// The kinds that camps take in turn.
+        pub(crate) camp_kinds: Vec<String> => EntriesOf("kinds"),
+        /// What waves are drawn from.
+        pub(crate) groups: BTreeMap<String, Group> => Named(Group::FIELDS),
+        /// What happens once.
+        pub(crate) events: BTreeMap<String, WaveEvent> => Named(WaveEvent::FIELDS),
+    }
+}
+
+settings_section! {
+    #[serde(default)]
+    pub(crate) struct Group {
+        /// Its members' kind.
+        pub(crate) kind: String => EntryOf("kinds"),
+        /// When it first may come.
+        pub(crate) from: f32 => Number(0.0, 86_400.0, "s"),
+        /// How many arrive together.
+        pub(crate) size: u32 => Whole(1, 1000, ""),
+        /// How often it is drawn.
+        pub(crate) weight: f32 => Weight,
+        /// A line shown when its time comes.
+        pub(crate) news: String => Text,
+    }
+}
+
+impl Default for Group {
+    fn default() -> Self {
+        Self { kind: "shambler".into(), from: 0.0, size: 1, weight: 1.0, news: String::new() }
+    }
+}
+
+settings_section! {
+    #[serde(default)]
+    pub(crate) struct WaveEvent {
+        /// When it happens.
+        pub(crate) at: f32 => Number(0.0, 86_400.0, "s"),
+        /// The kind that arrives.
+        pub(crate) kind: String => EntryOf("kinds"),
+        /// How many. 0 cancels the event.
+        pub(crate) count: u32 => Whole(0, MAX_ENEMIES, ""),
+        /// Whether they are elites.
+        pub(crate) elite: bool => Flag,
+        /// A line shown when it happens.
+        pub(crate) news: String => Text,
+    }
+}
+
+impl Default for WaveEvent {
+    fn default() -> Self {
+        Self { at: 0.0, kind: "shambler".into(), count: 1, elite: false, news: String::new() }
+    }
+}

@@ -1,0 +1,114 @@
+//! Weapons use themselves, on the nearest visible enemy, unless the player holds fire.
+
+mod shots;
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+
+pub(super) use shots::fly_shots;
+pub(crate) use shots::{Shooter, Shot, Shots};
+
+use super::{Armory, Build, Happening, Input, PlayerSettings, Weapon, armory::Action, build::Power, foe::Targets};
+use crate::{
+    ai::styles::meeting_time,
+    sim::{Noises, Prey, direction_2d, unit_at},
+};
+
+/// In centimetres.
+const BLADE_RADIUS: f32 = 38.0;
+const LIGHTNING_LEAP: f32 = 320.0;
+
+pub(super) fn fire(
+    mut targets: Targets,
+    (mut build, mut shots, mut noises): (ResMut<Build>, ResMut<Shots>, ResMut<Noises>),
+    (armory, settings, input, prey): (Res<Armory>, Res<PlayerSettings>, Res<Input>, Res<Prey>),
+) {
+    if !settings.armed || input.hold_fire() {
+        return;
+    }
+    let (from, clock) = (prey.position, *targets.clock);
+    for index in 0..build.weapons.len() {
+        let held = &build.weapons[index];
+        let Some(weapon) = armory.weapons.get(&held.name).filter(|_| held.ready_at <= clock.tick) else {
+            continue;
+        };
+        let power = build.power(weapon, held.rank, &armory, &settings);
+        let used = match weapon.action {
+            Action::Shot => shoot(&mut targets, &mut shots, from, weapon, power, index),
+            Action::Orbit => cut(&mut targets, from, weapon, power),
+            Action::Pulse => pulse(&mut targets, from, weapon, power),
+            Action::Chain => chain(&mut targets, from, weapon, power),
+        };
+        if used {
+            noises.make(from, power.loudness, clock.tick);
+        }
+        // Blades turn all the time; their cooldown is kept on each enemy that they cut.
+        if used && weapon.action != Action::Orbit {
+            build.weapons[index].ready_at = clock.after(power.cooldown);
+        }
+    }
+}
+
+fn shoot(targets: &mut Targets, shots: &mut Shots, from: Vec2, weapon: &Weapon, power: Power, slot: usize) -> bool {
+    let Some(target) = targets.nearest_visible(from, power.range, &[]) else {
+        return false;
+    };
+    let lead = meeting_time(target.position - from, target.velocity, weapon.speed).unwrap_or(0.0);
+    let direction = (target.position + target.velocity * lead - from).normalize_or(Vec2::X);
+    for index in 0..power.count as i32 {
+        // The first goes straight at the target and the rest fan out by turns, so one always aims true.
+        let fan = (index + 1) / 2 * if index % 2 == 0 { 1 } else { -1 };
+        let velocity = direction.rotate(unit_at((fan as f32 * weapon.spread).to_radians())) * weapon.speed;
+        shots.0.push(Shot::friendly(from, velocity, power, weapon.knockback, slot));
+    }
+    targets.happenings.note(Happening::Fired { at: from, direction, loudness: power.loudness });
+    true
+}
+
+/// Where an orbit weapon's blades are, `seconds` into the run.
+pub(crate) fn blade_positions(centre: Vec2, weapon: &Weapon, power: Power, seconds: f32) -> impl Iterator<Item = Vec2> {
+    let angle = seconds * weapon.speed / weapon.range;
+    (0..power.count).map(move |blade| centre + unit_at(angle + blade as f32 * TAU / power.count as f32) * power.range)
+}
+
+fn cut(targets: &mut Targets, from: Vec2, weapon: &Weapon, power: Power) -> bool {
+    let (clock, mut any) = (*targets.clock, false);
+    for blade in blade_positions(from, weapon, power, clock.seconds()) {
+        for target in targets.near(blade, BLADE_RADIUS) {
+            if targets.grid.sees(from, target.position)
+                && let Some(mut foe) = targets.foe_mut(&target).filter(|foe| foe.cut_until <= clock.tick)
+            {
+                foe.cut_until = clock.after(power.cooldown);
+                targets.hit(&target, power.damage, direction_2d(from, target.position) * weapon.knockback);
+                any = true;
+            }
+        }
+    }
+    any
+}
+
+fn pulse(targets: &mut Targets, from: Vec2, weapon: &Weapon, power: Power) -> bool {
+    let mut struck = targets.near(from, power.range);
+    struck.retain(|target| targets.grid.sees(from, target.position));
+    for target in &struck {
+        targets.hit(target, power.damage, direction_2d(from, target.position) * weapon.knockback);
+    }
+    if !struck.is_empty() {
+        targets.happenings.note(Happening::Pulse { at: from, radius: power.range });
+    }
+    !struck.is_empty()
+}
+
+fn chain(targets: &mut Targets, mut from: Vec2, weapon: &Weapon, power: Power) -> bool {
+    let (mut struck, mut reach) = (Vec::new(), power.range);
+    while struck.len() < power.count as usize
+        && let Some(target) = targets.nearest_visible(from, reach, &struck)
+    {
+        targets.happenings.note(Happening::Lightning { from, to: target.position });
+        targets.hit(&target, power.damage, direction_2d(from, target.position) * weapon.knockback);
+        struck.push(target.id);
+        (from, reach) = (target.position, LIGHTNING_LEAP);
+    }
+    !struck.is_empty()
+}

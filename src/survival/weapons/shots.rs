@@ -1,0 +1,120 @@
+//! Shots in flight. Each tick's whole path is tested, so no speed tunnels through a wall or a body.
+
+use bevy::prelude::*;
+use serde::Serialize;
+
+use crate::{
+    ai::KindId,
+    sim::{Prey, SimId, distance_to_segment},
+    survival::{Happening, build::Power, foe::Targets, hero::Wounds},
+};
+
+/// In centimetres. The player's shots are generous, and the enemies' are not.
+const FRIENDLY_RADIUS: f32 = 16.0;
+const HOSTILE_RADIUS: f32 = 8.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) enum Shooter {
+    /// The weapon in this slot of the build.
+    Player {
+        slot: usize,
+    },
+    Enemy(KindId),
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Shot {
+    pub(crate) position: Vec2,
+    pub(crate) velocity: Vec2,
+    pub(crate) shooter: Shooter,
+    range_left: f32,
+    damage: f32,
+    knockback: f32,
+    pierce: u32,
+    struck: Vec<SimId>,
+}
+
+impl Shot {
+    pub(super) fn friendly(position: Vec2, velocity: Vec2, power: Power, knockback: f32, slot: usize) -> Self {
+        let (range_left, damage, pierce) = (power.range, power.damage, power.pierce);
+        Self {
+            position,
+            velocity,
+            shooter: Shooter::Player { slot },
+            range_left,
+            damage,
+            knockback,
+            pierce,
+            struck: Vec::new(),
+        }
+    }
+
+    pub(in crate::survival) fn hostile(
+        position: Vec2,
+        velocity: Vec2,
+        range_left: f32,
+        damage: f32,
+        by: KindId,
+    ) -> Self {
+        Self {
+            position,
+            velocity,
+            shooter: Shooter::Enemy(by),
+            range_left,
+            damage,
+            knockback: 0.0,
+            pierce: 0,
+            struck: Vec::new(),
+        }
+    }
+}
+
+#[derive(Resource, Clone, Default, Serialize)]
+pub(crate) struct Shots(pub(crate) Vec<Shot>);
+
+pub(in crate::survival) fn fly_shots(
+    mut shots: ResMut<Shots>,
+    mut targets: Targets,
+    mut wounds: Wounds,
+    prey: Res<Prey>,
+) {
+    shots.0.retain_mut(|shot| {
+        let (from, direction) = (shot.position, shot.velocity.normalize_or(Vec2::X));
+        let wanted = (shot.velocity.length().max(1.0) * targets.clock.dt).min(shot.range_left);
+        let flown = targets.grid.cast(from, direction, wanted);
+        shot.position += direction * flown;
+        shot.range_left -= wanted;
+
+        let is_spent = match shot.shooter {
+            Shooter::Player { .. } => strike_enemies(shot, from, direction, &mut targets),
+            Shooter::Enemy(kind) => {
+                let hits = distance_to_segment(prey.position, from, shot.position) < prey.radius + HOSTILE_RADIUS;
+                if hits {
+                    wounds.inflict(shot.damage, kind, &mut targets.happenings);
+                }
+                hits
+            }
+        };
+        if !is_spent && flown < wanted {
+            targets.happenings.note(Happening::ShotHitWall { at: shot.position });
+        }
+        !is_spent && flown >= wanted && shot.range_left > 0.0
+    });
+}
+
+/// Returns whether the shot is used up.
+fn strike_enemies(shot: &mut Shot, from: Vec2, direction: Vec2, targets: &mut Targets) -> bool {
+    for target in targets.near(from, from.distance(shot.position) + FRIENDLY_RADIUS) {
+        if distance_to_segment(target.position, from, shot.position) <= target.radius + FRIENDLY_RADIUS
+            && !shot.struck.contains(&target.id)
+            && targets.grid.sees(from, target.position)
+        {
+            targets.hit(&target, shot.damage, direction * shot.knockback);
+            shot.struck.push(target.id);
+            if shot.struck.len() > shot.pierce as usize {
+                return true;
+            }
+        }
+    }
+    false
+}
