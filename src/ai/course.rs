@@ -14,8 +14,9 @@ use crate::{
 
 /// A plan normally stands for this many ticks.
 pub(super) const REPLAN_PERIOD: u32 = 4;
-/// Slower than this share of full speed is no progress.
+/// Slower than this share of full speed is no progress, and nor is shuffling within `STRIDE` centimetres.
 const PROGRESS: f32 = 0.25;
+const STRIDE: f32 = 30.0;
 /// A walker that is held up this long treats where it is as the end, in seconds.
 const PATIENCE: f32 = 3.0;
 
@@ -27,13 +28,14 @@ pub(crate) struct Course {
     pub(crate) replan_at: u32,
     /// When it reached a fixed goal, or found that it could not.
     pub(super) arrived_at: Option<u32>,
-    /// When it last made headway.
+    /// When and where it last made headway.
     pub(super) moved_at: u32,
+    moved_to: Vec2,
 }
 
 impl Course {
     pub(super) fn toward(goal: Option<Vec2>, tick: u32) -> Self {
-        Self { goal, replan_at: tick, arrived_at: None, moved_at: tick }
+        Self { goal, replan_at: tick, arrived_at: None, moved_at: tick, moved_to: Vec2::ZERO }
     }
 }
 
@@ -90,10 +92,12 @@ impl WalkerItem<'_> {
 
     /// How long it has been trying to move without getting on.
     pub(super) fn seconds_without_progress(&mut self, clock: Clock) -> f32 {
-        if self.body.velocity.dot(self.body.facing) >= PROGRESS * self.intent.speed || self.intent.speed == 0.0 {
-            self.course.moved_at = clock.tick;
+        let (body, speed) = (*self.body, self.intent.speed);
+        let gets_on = body.velocity.dot(body.facing) >= PROGRESS * speed;
+        if speed == 0.0 || (gets_on && body.position.distance_squared(self.course.moved_to) >= STRIDE * STRIDE) {
+            (self.course.moved_at, self.course.moved_to) = (clock.tick, body.position);
         }
-        clock.seconds_since(self.course.moved_at)
+        clock.seconds_since(self.course.moved_at) - STRIDE / speed
     }
 
     /// Turns on the spot by one tick's share of a full circle in `seconds`.

@@ -99,6 +99,7 @@ fn summarise(world: &mut World, seed: u32, mut timing: Timing) -> Value {
     let in_view = |body: &&Body| (body.position - player).abs().cmplt(VIEW / 2.0).all();
     let on_screen = world.query_filtered::<&Body, With<crate::ai::Enemy>>().iter(world).filter(in_view).count();
 
+    let peak_memory_kb = peak_memory_kb();
     timing.millis.sort_by(f64::total_cmp);
     let ticks = timing.millis.len();
     let tidy = |millis: f64| (millis * 1e4).round() / 1e4;
@@ -119,6 +120,14 @@ fn summarise(world: &mut World, seed: u32, mut timing: Timing) -> Value {
         "checksum": format!("{:016x}", checksum(world)),
         "tick_ms": { "mean": mean(timing.millis.iter().sum()), "p50": percentile(50), "p99": percentile(99), "max": percentile(100) },
         "stage_ms": stages,
+        "peak_memory_kb": peak_memory_kb,
         "field_age": { "near": timing.oldest_field[0], "far": timing.oldest_field[1] },
     })
+}
+
+/// The most memory that this process has held, where the system tells.
+fn peak_memory_kb() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes: u64 = status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()?;
+    Some(kibibytes * 1024 / 1000)
 }

@@ -10,6 +10,8 @@ pub(crate) mod settings;
 mod snapshots;
 mod store;
 mod tape;
+#[cfg(test)]
+mod tests;
 
 use bevy::prelude::*;
 

@@ -1,7 +1,7 @@
 //! A pack surrounds the player: each member circles to a bearing of its own before it closes in.
 //!
-//! A member that starts behind a wall circles at that distance, outside the player's room, so the
-//! route in from its bearing is through a different door.
+//! When the player is indoors, a member circles at the distance that it started from, outside the
+//! room, so the route in from its bearing is through a different door.
 
 use bevy::prelude::*;
 use serde::Serialize;
@@ -21,6 +21,9 @@ const NEAR_ENOUGH: f32 = 15.0;
 const OPEN_RING: f32 = 520.0;
 const NEAREST: f32 = 260.0;
 const FARTHEST: f32 = 1200.0;
+/// The player is indoors when most of `RAYS` rays, a radian apart, meet a wall within `ROOM` centimetres.
+const RAYS: u8 = 12;
+const ROOM: f32 = 800.0;
 /// It gives up after this many times as long as the arc should take.
 const PATIENCE: f32 = 1.6;
 
@@ -50,7 +53,9 @@ impl Flank {
         let own_bearing = direction_2d(centre, chase.position);
         if matches!(self, Self::NotBegun) && distance <= FARTHEST {
             let swing = SWINGS[id.get() as usize % SWINGS.len()].to_radians();
-            let ring = if grid.sees(chase.position, centre) { OPEN_RING } else { distance.max(OPEN_RING) };
+            let is_walled = |ray: &u8| grid.cast(centre, unit_at(f32::from(*ray)), ROOM) < ROOM;
+            let is_indoors = (0..RAYS).filter(is_walled).count() > usize::from(RAYS) / 2;
+            let ring = if is_indoors { distance.max(OPEN_RING) } else { OPEN_RING };
             let walk = ring * swing.abs() + (distance - ring).abs();
             *self = Self::Circling {
                 bearing: own_bearing.rotate(unit_at(swing)),

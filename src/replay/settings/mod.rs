@@ -134,11 +134,14 @@ impl Settings {
             upgrades: self.upgrades.clone(),
             loadouts: self.loadouts.clone(),
         });
-        world.insert_resource(Tuning(self));
+        world.insert_resource(Tuning { settings: self });
     }
 }
 
 /// The settings in force, edits included. They rewind with the run. The checksum leaves them to
 /// each layer's own copy, so that the path of a level does not change it.
 #[derive(Resource, Clone, Deref, Serialize)]
-pub(crate) struct Tuning(#[serde(skip)] Arc<Settings>);
+pub(crate) struct Tuning {
+    #[serde(skip)]
+    settings: Arc<Settings>,
+}

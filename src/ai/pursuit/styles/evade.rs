@@ -14,7 +14,7 @@ const SAFE: f32 = 2000.0;
 const FORESIGHT: f32 = 0.6;
 /// What a way out is worth, in centimetres of distance gained: for ending on wholly open floor,
 /// for each centimetre that it passes nearer the player, and for keeping the present heading.
-const OPEN_FLOOR: f32 = 900.0;
+const OPEN_FLOOR: f32 = 1600.0;
 const BRUSHING_PAST: f32 = 2.5;
 const HOLDING_ON: f32 = 60.0;
 

@@ -9,7 +9,7 @@ use crate::sim::direction_2d;
 
 /// Flockmates count within `VIEW` and repel within `ELBOW_ROOM`. In centimetres.
 const VIEW: f32 = 220.0;
-const ELBOW_ROOM: f32 = 70.0;
+const ELBOW_ROOM: f32 = 80.0;
 /// It minds only this many bodies, as starlings do.
 const MAX_SEEN: usize = 9;
 /// The weight of each rule beside the hunt's 1. Together they cannot turn it round.
@@ -47,7 +47,7 @@ pub fn flock(chase: &Chase) -> Aim {
     let share = 1.0 / mates.max(1) as f32;
     let flocking = apart.clamp_length_max(1.0) * SEPARATION
         + velocities * (share / chase.speed.max(1.0)) * ALIGNMENT
-        + (offsets * share / ELBOW_ROOM).clamp_length_max(1.0) * COHESION;
+        + (offsets * share * 2.0 / VIEW).clamp_length_max(1.0) * COHESION;
     let hunt = direction_2d(chase.position, leg.to);
     Aim::Toward(chase.position + (hunt + flocking.clamp_length_max(0.9)).normalize_or(hunt) * STRIDE)
 }

@@ -1,0 +1,63 @@
+//! `cargo bench`, or `cargo bench -- MAP`: the figures in `docs/performance.md`.
+
+mod crush;
+mod queries;
+mod scenes;
+
+use std::{fmt::Display, fs, path::PathBuf};
+
+use clap::Parser;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use topdown_survival::prelude::*;
+
+#[derive(Parser)]
+struct Args {
+    /// A text map [default: a generated one, 256 cells square]
+    map: Option<PathBuf>,
+    /// A program to compare with. It is given the map and a trace, and prints JSON with `tick_ms.mean`
+    #[arg(long, value_name = "PROGRAM")]
+    rival: Option<PathBuf>,
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Result<()> {
+    let args = Args::parse();
+    let folder = tempfile::tempdir()?;
+    let map = match args.map {
+        Some(map) => fs::canonicalize(&map).map_err(|error| format!("{}: {error}", map.display()))?,
+        None => {
+            let map = folder.path().join("rooms.map");
+            fs::write(&map, generated_map())?;
+            map
+        }
+    };
+    let grid = Grid::parse(&fs::read_to_string(&map)?)?;
+    println!("{}, {}×{} cells\n", map.file_name().unwrap_or_default().display(), grid.width(), grid.height());
+    row("Measure", "Result", "Target");
+    let mesh = NavMesh::bake(&grid);
+    let reachable = scenes::run(&map, &grid, &mesh, folder.path(), args.rival.as_deref())?;
+    crush::run()?;
+    queries::run(&grid, &mesh, &reachable);
+    Ok(())
+}
+
+fn row(measure: &str, result: impl Display, target: &str) {
+    println!("{measure:<46} {:<24} {target}", result.to_string());
+}
+
+/// Rooms of 32 cells with doors three wide, and scattered pillars.
+fn generated_map() -> String {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let mut cell = |x: u32, y: u32| {
+        let is_door = |along: u32| (14..17).contains(&(along % 32));
+        let is_wall = (x.is_multiple_of(32) && !is_door(y)) || (y.is_multiple_of(32) && !is_door(x));
+        if is_wall || (x % 4 == 2 && y % 4 == 2 && rng.gen_bool(0.1)) { '@' } else { '.' }
+    };
+    let rows: Vec<String> = (0..256).map(|y| (0..256).map(|x| cell(x, y)).collect()).collect();
+    format!("type octile\nheight 256\nwidth 256\nmap\n{}\n", rows.join("\n"))
+}

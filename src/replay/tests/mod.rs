@@ -1,0 +1,4 @@
+//! Whole runs, seen from the inside.
+
+mod progress;
+mod timeline;

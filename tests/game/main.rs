@@ -1,0 +1,16 @@
+//! The plugins and the binary, driven as a user drives them. One test binary, as each links Bevy.
+
+mod bad_input;
+mod command_line;
+mod crowds;
+mod groups;
+mod host_app;
+mod idling;
+mod movement;
+mod pursuit;
+mod replays;
+mod routes;
+mod senses;
+mod soak;
+mod support;
+mod survival;
