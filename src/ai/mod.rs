@@ -22,7 +22,7 @@ pub use idle::{IdleBehaviorPlugin, IdleSettings};
 pub(crate) use kinds::KindId;
 pub use kinds::{Kind, Kinds};
 pub use pursuit::{AddPursuitStyle, Aim, Chase, PursuitPlugin, styles};
-pub(crate) use pursuit::{BUILT_IN_STYLES, Habit, Habits, Tactics};
+pub(crate) use pursuit::{BUILT_IN_STYLES, Habit, Habits, Tactics, plan_ahead};
 pub(crate) use settings::{DEFAULTS, GroupSettings, LearningSettings, SenseSettings};
 pub(crate) use spawner::{Arrival, MAX_ENEMIES, spawn_enemy};
 pub use spawner::{Enemy, SpawnEnemy};

@@ -89,7 +89,7 @@ fn trace_rows(world: &mut World, tick: u32) -> String {
             Some((enemy, brain, _)) => {
                 write!(rows, "{tick},{id},{},{},{x},{y},", enemy.kind(world.resource::<Kinds>()), brain.state())
             }
-            None => write!(rows, "{tick},{id},player,,{x},{y},"),
+            None => write!(rows, "{tick},{id},player,player,{x},{y},"),
         };
         let _ = match mind.and_then(|(.., course)| course.goal) {
             Some(goal) => writeln!(rows, "{},{}", goal.x, goal.y),

@@ -116,9 +116,28 @@ impl Grid {
     }
 }
 
-/// `f32::floor` is a library call on baseline x86-64, and this runs several times for each body.
+/// The floor of a value, clamped to ±4 million. `f32::floor` is a library call on baseline x86-64,
+/// `as i32` is slow too, and this runs several times for each body.
 #[inline]
 pub(crate) fn floor(value: f32) -> i32 {
-    let whole = value as i32;
-    whole.saturating_sub(i32::from(value < whole as f32))
+    const LIMIT: f32 = 4e6;
+    // Floats this large are one apart, so adding it rounds to a whole number held in the low bits.
+    const SHIFT: f32 = 12_582_912.0;
+    let value = if value > -LIMIT { value } else { -LIMIT };
+    let value = if value < LIMIT { value } else { LIMIT };
+    let shifted = value + SHIFT;
+    shifted.to_bits() as i32 - SHIFT.to_bits() as i32 - i32::from(shifted - SHIFT > value)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn floor_agrees_with_the_standard_library() {
+        for half in (-4000..4000).map(|half| half as f32 / 2.0) {
+            for value in [half.next_down(), half, half.next_up()] {
+                assert_eq!(super::floor(value), value.floor() as i32);
+            }
+        }
+        assert_eq!([f32::MAX, f32::NAN].map(super::floor), [4_000_000, -4_000_000]);
+    }
 }

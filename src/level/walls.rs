@@ -71,11 +71,14 @@ impl Grid {
     }
 
     /// Where a body ends up that tries to move by `delta`, sliding along any wall it meets.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn slide(&self, from: Vec2, delta: Vec2) -> Vec2 {
-        if delta.x.abs() <= SAFE_STEP && delta.y.abs() <= SAFE_STEP {
-            return self.nearest_floor(from + delta);
-        }
+        let is_short = delta.x.abs() <= SAFE_STEP && delta.y.abs() <= SAFE_STEP;
+        if is_short { self.nearest_floor(from + delta) } else { self.slide_far(from, delta) }
+    }
+
+    #[inline(never)]
+    fn slide_far(&self, from: Vec2, delta: Vec2) -> Vec2 {
         let delta = if delta.is_finite() { delta.clamp_length_max(self.extent().length()) } else { Vec2::ZERO };
         let steps = (delta.abs().max_element() / SAFE_STEP) as u32 + 1;
         (0..steps).fold(from, |at, _| self.nearest_floor(at + delta / steps as f32))
@@ -83,10 +86,15 @@ impl Grid {
 
     /// The point itself if a body may stand there, else the nearest place where it may.
     /// A grid with no floor leaves the point as it is.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn nearest_floor(&self, point: Vec2) -> Vec2 {
         let cell = Self::cell_at(point);
-        match self.walls_around(cell) {
+        let within = point - cell.as_vec2() * CELL;
+        let near = |along: f32| u16::from(along < CLEARANCE) | 2 | u16::from(along > CELL - CLEARANCE) << 2;
+        // The columns within reach, repeated in each row within reach. One test spares most bodies.
+        let rows = near(within.y);
+        let in_reach = near(within.x) * (rows & 1 | (rows & 2) << 2 | (rows & 4) << 4);
+        match self.walls_around(cell) & in_reach {
             0 => point,
             walls if walls & neighbour_bit(0, 0) == 0 => hold_off(point, cell, walls),
             _ => self.escape_wall(point),
@@ -111,7 +119,6 @@ impl Grid {
 }
 
 /// Pushes a point in a floor cell out of the margins of the walls round that cell.
-#[inline]
 fn hold_off(mut point: Vec2, cell: IVec2, walls: u16) -> Vec2 {
     let low = cell.as_vec2() * CELL + CLEARANCE;
     let core = point.max(low).min(low + (CELL - 2.0 * CLEARANCE));

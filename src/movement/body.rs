@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::Serialize;
 
-use crate::sim::{SimId, step_toward};
+use crate::sim::SimId;
 
 /// A disc that moves. Its position is the truth: a `Transform` on the same entity follows it.
 #[derive(Component, Clone, Copy, Debug, Serialize)]
@@ -51,17 +51,5 @@ impl Intent {
     /// Walk straight to `target` at `speed`, in centimetres a second, and stop there.
     pub fn toward(target: Vec2, speed: f32) -> Self {
         if target.is_finite() { Self { target, speed, beyond: 0.0 } } else { Self::default() }
-    }
-
-    /// The move that it asks for in one tick.
-    #[inline]
-    pub(crate) fn wanted_move(&self, from: Vec2, dt: f32) -> Vec2 {
-        step_toward(from, self.target, self.speed, dt) - from
-    }
-
-    /// How far there is to go. A body that stands has no claim to the way at all.
-    #[inline]
-    pub(crate) fn remaining(&self, from: Vec2) -> f32 {
-        if self.speed > 0.0 { self.beyond + from.distance(self.target) } else { f32::MAX }
     }
 }

@@ -17,7 +17,7 @@ use crate::{
 /// Columns are padded so that a vector load at the last body stays in bounds.
 pub(super) const LANES: usize = 4;
 
-pub(super) type InCrowd = (With<SimId>, With<Intent>, Without<Player>);
+pub(crate) type InCrowd = (With<SimId>, With<Intent>, Without<Player>);
 
 /// A body as the start of the tick found it.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +29,19 @@ pub(crate) struct Neighbour {
     pub(crate) radius: f32,
 }
 
+/// A body and the move that it wants to make in this tick, in half a cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub(super) struct Wish {
+    pub(super) position: Vec2,
+    pub(super) radius: f32,
+    /// How far it has to go.
+    pub(super) remaining: f32,
+    pub(super) heading: Vec2,
+    pub(super) length: f32,
+    pub(super) bucket: u32,
+}
+
 /// Rebuilt every tick from the bodies alone, so it is no part of the saved state.
 #[derive(Resource, Default)]
 pub(crate) struct Crowd {
@@ -37,17 +50,15 @@ pub(crate) struct Crowd {
     starts: Vec<u32>,
     /// In query order: each body, its bucket, and its slot.
     pub(super) rows: Vec<Neighbour>,
-    buckets: Vec<u32>,
+    pub(super) buckets: Vec<u32>,
     pub(super) slots: Vec<u32>,
     /// In slot order, which is by bucket and then by id: the id above the row.
     order: Vec<u64>,
     pub(super) x: Vec<f32>,
     pub(super) y: Vec<f32>,
-    pub(super) radius: Vec<f32>,
-    pub(super) remaining: Vec<f32>,
-    /// First the move that each body wants, then the one that the others leave it.
-    pub(super) moves: Vec<Vec2>,
-    largest_radius: f32,
+    pub(super) wishes: Vec<Wish>,
+    pub(super) ends: Vec<Vec2>,
+    pub(super) largest_radius: f32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -69,7 +80,7 @@ impl Layout {
     }
 }
 
-pub(super) fn index_bodies(mut crowd: ResMut<Crowd>, bodies: Query<(Entity, &SimId, &Body), InCrowd>) {
+pub(crate) fn index_bodies(mut crowd: ResMut<Crowd>, bodies: Query<(Entity, &SimId, &Body), InCrowd>) {
     let crowd = &mut *crowd;
     crowd.rows.clear();
     crowd.largest_radius = 0.0;
@@ -124,6 +135,11 @@ impl Crowd {
             self.order.chunk_by_mut(|a, b| bucket(a) == bucket(b)).for_each(<[u64]>::sort_unstable);
         }
 
+        for column in [&mut self.x, &mut self.y] {
+            column.resize(count + 2 * LANES, 0.0);
+        }
+        self.wishes.resize(count, Wish::default());
+        self.ends.resize(count, Vec2::ZERO);
         self.slots.resize(count, 0);
         for (slot, &key) in (0..).zip(&self.order) {
             self.slots[key as u32 as usize] = slot;
@@ -135,32 +151,34 @@ impl Crowd {
         &self.rows[self.order[slot] as u32 as usize]
     }
 
-    /// Calls `visit` with the slots of `width` cells from `first` along its row: one range, or two
-    /// where the table wraps.
+    /// The slots of `width` buckets from `first`. The second range is empty unless the table wraps.
     #[inline(always)]
-    pub(super) fn for_run(&self, first: IVec2, width: usize, mut visit: impl FnMut(Range<usize>)) {
-        let size = self.starts.len() - 1;
-        let mut bucket = self.layout.bucket(first.x, first.y) as usize;
-        let mut end = bucket + width;
-        loop {
-            visit(self.starts[bucket] as usize..self.starts[end.min(size)] as usize);
-            if end <= size {
-                return;
-            }
-            (bucket, end) = (0, end - size);
+    fn run(&self, first: u32, width: usize) -> [Range<usize>; 2] {
+        let (first, size) = (first as usize, self.starts.len() - 1);
+        let start = |bucket: usize| self.starts[bucket] as usize;
+        match (first + width).checked_sub(size) {
+            None => [start(first)..start(first + width), 0..0],
+            Some(wrapped) => [start(first)..start(size), 0..start(wrapped)],
         }
     }
 
-    #[inline]
-    pub(super) fn cell_of(&self, point: Vec2) -> IVec2 {
-        self.layout.cell(point)
+    /// Calls `visit` with the slots of the 3×3 cells round a bucket, a row at a time.
+    #[inline(always)]
+    pub(super) fn for_block(&self, bucket: u32, mut visit: impl FnMut(Range<usize>)) {
+        for row in [-1, 0, 1] {
+            let [slots, wrapped] = self.run(self.layout.bucket(bucket as i32 - 1, row), 3);
+            visit(slots);
+            if !wrapped.is_empty() {
+                visit(wrapped);
+            }
+        }
     }
 
     /// Visits the bodies that overlap a circle, in a repeatable order, until `visit` breaks.
     pub(crate) fn visit_near(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(&Neighbour) -> ControlFlow<()>) {
         let reach = radius + self.largest_radius;
-        let (low, high) = (self.cell_of(centre - reach), self.cell_of(centre + reach));
-        let span = high.saturating_sub(low).saturating_add(IVec2::ONE);
+        let (low, high) = (self.layout.cell(centre - reach), self.layout.cell(centre + reach));
+        let span = high - low + 1;
         let overlaps = |body: &&Neighbour| {
             body.position.distance_squared(centre) <= (radius + body.radius) * (radius + body.radius)
         };
@@ -171,17 +189,13 @@ impl Crowd {
         }
         // Rows go outward from the middle, so that a caller who stops early has met near bodies.
         let middle = low.y + span.y / 2;
-        let mut flow = ControlFlow::Continue(());
-        for turn in 0..span.y {
+        let _ = (0..span.y).try_for_each(|turn| {
             let row = if turn % 2 == 0 { middle + turn / 2 } else { middle - 1 - turn / 2 };
-            self.for_run(low.with_y(row), span.x as usize, |slots| {
-                // Two rows may wrap onto the same buckets.
-                let in_row = |body: &&Neighbour| self.cell_of(body.position).y == row;
-                if flow.is_continue() {
-                    flow = slots.map(|slot| self.member(slot)).filter(overlaps).filter(in_row).try_for_each(&mut visit);
-                }
-            });
-        }
+            let slots = self.run(self.layout.bucket(low.x, row), span.x as usize).into_iter().flatten();
+            // Two rows may wrap onto the same buckets.
+            let in_row = |body: &&Neighbour| self.layout.cell(body.position).y == row;
+            slots.map(|slot| self.member(slot)).filter(overlaps).filter(in_row).try_for_each(&mut visit)
+        });
     }
 
     /// Visits every body that overlaps a circle, in a repeatable order.

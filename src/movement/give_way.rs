@@ -8,7 +8,10 @@
 use bevy::prelude::*;
 use wide::{CmpGt, CmpLt, f32x4};
 
-use super::crowd::{Crowd, LANES};
+use super::{
+    crowd::{Crowd, LANES, Wish},
+    near::Near,
+};
 use crate::sim::scatter_direction;
 
 /// The gap in which a follower slows from full speed to a stop, in centimetres.
@@ -19,68 +22,77 @@ const PUSH: f32 = 0.25;
 const MAX_PUSH: f32 = 8.0;
 /// The share of its speed at which a blocked body steps aside.
 const SIDESTEP: f32 = 0.7;
-/// The most bodies looked at in one row of cells, which keeps a pile-up from costing its square.
-const MAX_PER_ROW: usize = 32;
 
-/// The move that the body in `slot` makes, given the one that it wants.
-#[inline]
-pub(super) fn adjusted_move(crowd: &Crowd, slot: usize, wanted: Vec2) -> Vec2 {
-    let position = Vec2::new(crowd.x[slot], crowd.y[slot]);
-    let heading = wanted * (1.0 / (wanted.length() + 1e-6));
-    let splat = f32x4::splat;
-    let load = |column: &[f32], first: usize| {
-        f32x4::from(<[f32; LANES]>::try_from(&column[first..first + LANES]).unwrap_or_default())
-    };
-    let unit = |value: f32x4| value.fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
-    let (radius, remaining) = (splat(crowd.radius[slot]), splat(crowd.remaining[slot]));
-    let [mut push_x, mut push_y, mut ahead, mut on_left, mut on_right, mut coincident] = [f32x4::ZERO; 6];
+/// What a body's neighbours add up to, four at a time.
+#[derive(Default)]
+struct Pressure {
+    push_x: f32x4,
+    push_y: f32x4,
+    /// How blocked each side is, from 0 to 1. Below 0 counts as 0.
+    ahead: f32x4,
+    on_left: f32x4,
+    on_right: f32x4,
+    /// How many are not on the very same point.
+    apart: f32x4,
+}
 
-    let cell = crowd.cell_of(position);
-    for row in -1..=1 {
-        crowd.for_run(cell.wrapping_add(IVec2::new(-1, row)), 3, |mut slots| {
-            if slots.len() > MAX_PER_ROW {
-                slots.start = slot.saturating_sub(MAX_PER_ROW / 2).clamp(slots.start, slots.end - MAX_PER_ROW);
-                slots.end = slots.start + MAX_PER_ROW;
-            }
-            let mut first = slots.start;
-            while first < slots.end {
-                let real = f32x4::from([0.0, 1.0, 2.0, 3.0]).cmp_lt(splat((slots.end - first) as i32 as f32));
-                let (dx, dy) = (load(&crowd.x, first) - position.x, load(&crowd.y, first) - position.y);
-                let distance = (dx * dx + dy * dy).sqrt();
-                let apart = distance.cmp_gt(splat(1e-3));
-                coincident += real & !apart & f32x4::ONE;
-
-                let other = real & apart;
-                let inverse = other & (f32x4::ONE / distance);
-                let (toward_x, toward_y) = (dx * inverse, dy * inverse);
-                let overlap = radius + load(&crowd.radius, first) - distance;
-                let pressed = overlap.fast_max(f32x4::ZERO);
-                push_x -= toward_x * pressed;
-                push_y -= toward_y * pressed;
-
-                let closeness = other & unit(overlap * (1.0 / HEADWAY) + 1.0);
-                let forward = toward_x * heading.x + toward_y * heading.y;
-                let leftward = toward_y * heading.x - toward_x * heading.y;
-                let has_the_way = load(&crowd.remaining, first).cmp_lt(remaining);
-                ahead = ahead.fast_max(has_the_way & (closeness * unit(forward * 3.0 - 0.6)));
-                // A body dead ahead counts as on the left, so that two who meet both keep right.
-                let abreast = closeness & forward.cmp_gt(splat(-0.3));
-                on_left = on_left.fast_max(abreast * unit(leftward * 3.0 + 0.3));
-                on_right = on_right.fast_max(abreast * unit(leftward * -3.0 - 0.1));
-                first += LANES;
-            }
-        });
+/// The move that the body in `slot` makes.
+#[inline(always)]
+pub(super) fn adjusted_move(crowd: &Crowd, slot: usize, near: &Near) -> Vec2 {
+    let own = &crowd.wishes[slot];
+    if near.len() == 0 {
+        return own.heading * own.length;
+    }
+    let mut pressure = Pressure::default();
+    for &[a, b, c, d] in near.groups() {
+        let wish = |slot: u32| &crowd.wishes[slot as usize];
+        pressure.add(own, [wish(a), wish(b), wish(c), wish(d)]);
     }
 
     // Lanes are combined in a stated order, so that every processor rounds alike.
-    let sum = |lanes: f32x4| lanes.to_array().into_iter().fold(0.0, |sum, lane| sum + lane);
+    let sum = |lanes: f32x4| {
+        let [a, b, c, d] = lanes.to_array();
+        (a + c) + (b + d)
+    };
     let most = |lanes: f32x4| Vec4::from_array(lanes.to_array()).max_element();
-    let mut push = Vec2::new(sum(push_x), sum(push_y)) * PUSH;
-    // The body finds itself once; any more stand on the very same point.
-    if sum(coincident) > 1.0 {
+    let mut push = Vec2::new(sum(pressure.push_x), sum(pressure.push_y)) * PUSH;
+    if sum(pressure.apart) < near.len() as f32 {
         push += scatter_direction(crowd.member(slot).id) * MAX_PUSH;
     }
-    let blocked = most(ahead);
-    let aside = blocked * (most(on_right) - most(on_left)) * SIDESTEP;
-    wanted * (1.0 - blocked) + wanted.perp() * aside + push.clamp_length_max(MAX_PUSH)
+    if push.length_squared() > MAX_PUSH * MAX_PUSH {
+        push *= MAX_PUSH / push.length();
+    }
+    let blocked = most(pressure.ahead);
+    let aside = blocked * (most(pressure.on_right) - most(pressure.on_left)) * SIDESTEP;
+    (own.heading * (1.0 - blocked) + own.heading.perp() * aside) * own.length + push
+}
+
+impl Pressure {
+    #[inline(always)]
+    fn add(&mut self, own: &Wish, [a, b, c, d]: [&Wish; LANES]) {
+        let row = |wish: &Wish| f32x4::from([wish.position.x, wish.position.y, wish.radius, wish.remaining]);
+        let [x, y, radius, remaining] = f32x4::transpose([row(a), row(b), row(c), row(d)]);
+        let up_to_one = |value: f32x4| value.fast_min(f32x4::ONE);
+
+        let (dx, dy) = (x - own.position.x, y - own.position.y);
+        let squared = dx * dx + dy * dy;
+        let (other, distance) = (squared.cmp_gt(f32x4::splat(1e-6)), squared.sqrt());
+        self.apart += other & f32x4::ONE;
+        let inverse = other & (f32x4::ONE / distance);
+        let overlap = radius + own.radius - distance;
+        let pressed = overlap.fast_max(f32x4::ZERO) * inverse;
+        self.push_x -= dx * pressed;
+        self.push_y -= dy * pressed;
+
+        // Three times the cosine and the sine of the bearing, so that each side saturates early.
+        let (along, across) = (own.heading.x * 3.0, own.heading.y * 3.0);
+        let (forward, leftward) = ((dx * along + dy * across) * inverse, (dy * along - dx * across) * inverse);
+        let closeness = other & up_to_one(overlap * (1.0 / HEADWAY) + 1.0).fast_max(f32x4::ZERO);
+        let has_the_way = remaining.cmp_lt(f32x4::splat(own.remaining));
+        self.ahead = self.ahead.fast_max((has_the_way & closeness) * up_to_one(forward - 0.6));
+        // A body dead ahead counts as on the left, so that two who meet both keep right.
+        let abreast = closeness & forward.cmp_gt(f32x4::splat(-0.9));
+        self.on_left = self.on_left.fast_max(abreast * up_to_one(leftward + 0.3));
+        self.on_right = self.on_right.fast_max(abreast * up_to_one(-0.1 - leftward));
+    }
 }

@@ -3,12 +3,13 @@
 mod body;
 mod crowd;
 mod give_way;
+mod near;
 mod step;
 
 use bevy::prelude::*;
 
 pub use body::{Body, Intent};
-pub(crate) use crowd::{Crowd, Neighbour};
+pub(crate) use crowd::{Crowd, Neighbour, index_bodies};
 
 use crate::sim::{Part, SimPlugin, SimTick, Stage, TrackState, require};
 

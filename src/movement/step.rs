@@ -4,12 +4,13 @@ use bevy::prelude::*;
 
 use super::{
     Body, Crowd, Intent,
-    crowd::{InCrowd, LANES},
+    crowd::{InCrowd, Wish},
     give_way::adjusted_move,
+    near::Near,
 };
 use crate::{
     level::{CLEARANCE, Grid},
-    sim::{Clock, Player, Prey, Workers, scatter_direction},
+    sim::{Clock, Player, Prey, Workers, scatter_direction, step_toward},
 };
 
 /// The share of its remaining knockback that a body travels each second.
@@ -18,6 +19,8 @@ const SHOVE_RATE: f32 = 15.0;
 const SHOULDER: f32 = 4.0;
 /// Shorter moves are dropped, so that a settled crowd is truly still. In centimetres.
 const REST: f32 = 0.01;
+/// Bodies are moved this many at a time, which keeps their neighbour lists in the fastest cache.
+const BLOCK: usize = 64;
 
 type Placed<'a> = AnyOf<(&'a Body, &'a Transform)>;
 
@@ -43,74 +46,102 @@ pub(super) fn move_player(
     clock: Res<Clock>,
 ) {
     for (mut body, intent) in &mut players {
-        let wanted = intent.wanted_move(body.position, clock.dt);
+        let wanted = step_toward(body.position, intent.target, intent.speed, clock.dt) - body.position;
         let end = slide(grid.as_deref(), body.position, wanted);
-        arrive(&mut body, intent, end, clock.dt);
+        body.facing = wanted.normalize_or(body.facing);
+        arrive(&mut body, end, clock.dt);
     }
 }
 
 /// Works out every move from where bodies stood at the start of the tick, then applies them all.
 pub(super) fn move_crowd(
     mut crowd: ResMut<Crowd>,
-    mut bodies: Query<(Entity, &mut Body, &Intent), InCrowd>,
+    mut bodies: Query<(&mut Body, &Intent), InCrowd>,
     (grid, prey, clock, workers): (Option<Res<Grid>>, Res<Prey>, Res<Clock>, Res<Workers>),
 ) {
     let (crowd, grid, prey, dt) = (&mut *crowd, grid.as_deref(), *prey, clock.dt);
-    let count = crowd.rows.len();
-    for column in [&mut crowd.x, &mut crowd.y, &mut crowd.radius, &mut crowd.remaining] {
-        column.resize(count + LANES, 0.0);
-    }
-    let mut moves = std::mem::take(&mut crowd.moves);
-    moves.resize(count, Vec2::ZERO);
 
-    // Nothing spawns or despawns between indexing and here, so rows are still in query order.
-    bodies.iter().enumerate().for_each(|(row, (entity, body, intent))| {
-        debug_assert_eq!(crowd.rows[row].entity, entity);
-        let slot = crowd.slots[row] as usize;
-        (crowd.x[slot], crowd.y[slot], crowd.radius[slot]) = (body.position.x, body.position.y, body.radius);
-        crowd.remaining[slot] = intent.remaining(body.position);
-        moves[slot] = intent.wanted_move(body.position, dt);
+    // Nothing spawns or despawns between indexing and here, so the query runs in the order of the rows.
+    let mut row = 0;
+    bodies.iter_mut().for_each(|(mut body, intent)| {
+        // The next pass marks every body as changed.
+        note_wish(crowd, row, body.bypass_change_detection(), intent, dt);
+        row += 1;
     });
 
-    workers.for_chunks(&mut moves, |first, moves| {
-        for (slot, wanted) in (first..).zip(moves) {
-            let from = Vec2::new(crowd.x[slot], crowd.y[slot]);
-            let mut delta = adjusted_move(crowd, slot, *wanted);
-            let (offset, contact) = (from + delta - prey.position, crowd.radius[slot] + prey.radius);
-            if prey.present && offset.length_squared() < contact * contact {
-                let outward = offset.try_normalize().unwrap_or_else(|| scatter_direction(crowd.member(slot).id));
-                delta += outward * (contact - offset.length()).min(delta.length() + SHOULDER);
-            }
-            let is_still = delta.length_squared() < REST * REST && *wanted != delta;
-            *wanted = slide(grid, from, if is_still { Vec2::ZERO } else { delta });
+    let mut ends = std::mem::take(&mut crowd.ends);
+    workers.for_chunks(&mut ends, |first, ends| {
+        // Short loops run faster than one long one: the processor overlaps more of their turns.
+        let mut near = [Near::default(); BLOCK];
+        for (first, ends) in (first..).step_by(BLOCK).zip(ends.chunks_mut(BLOCK)) {
+            let slots = first..first + ends.len();
+            slots.clone().zip(&mut near).for_each(|(slot, near)| near.find(crowd, slot));
+            slots
+                .clone()
+                .zip(&near)
+                .zip(&mut *ends)
+                .for_each(|((slot, near), end)| *end = adjusted_move(crowd, slot, near));
+            slots.zip(ends).for_each(|(slot, end)| *end = end_of_move(crowd, slot, *end, prey, grid));
         }
     });
 
-    bodies.iter_mut().enumerate().for_each(|(row, (_, mut body, intent))| {
-        let body = &mut *body;
-        let mut end = moves[crowd.slots[row] as usize];
-        if body.shove != Vec2::ZERO {
-            let is_last = body.shove.length_squared() < 1.0;
-            let travel = body.shove * if is_last { 1.0 } else { (SHOVE_RATE * dt).min(1.0) };
-            body.shove -= travel;
-            end = slide(grid, end, travel);
-        }
-        arrive(body, intent, end, dt);
+    let mut slots = crowd.slots.iter();
+    bodies.iter_mut().for_each(|(body, _)| {
+        let body = body.into_inner();
+        let end = slots.next().map_or(body.position, |&slot| ends[slot as usize]);
+        let end = if body.shove == Vec2::ZERO { end } else { knocked_back(body, end, grid, dt) };
+        arrive(body, end, dt);
     });
-    crowd.moves = moves;
+    crowd.ends = ends;
 }
 
-#[inline]
+#[inline(always)]
+fn note_wish(crowd: &mut Crowd, row: usize, body: &mut Body, intent: &Intent, dt: f32) {
+    let slot = crowd.slots[row] as usize;
+    let Body { position, radius, .. } = *body;
+    (crowd.x[slot], crowd.y[slot]) = (position.x, position.y);
+    let (ahead, step) = (intent.target - position, intent.speed * dt);
+    let distance = ahead.length();
+    // A body that stands has no claim to the way at all.
+    let mut wish = Wish { position, radius, remaining: f32::MAX, bucket: crowd.buckets[row], ..default() };
+    if step > 0.0 && distance > REST {
+        body.facing = ahead / distance;
+        (wish.heading, wish.length) = (body.facing, if step < distance { step } else { distance });
+        wish.remaining = intent.beyond + distance;
+    }
+    crowd.wishes[slot] = wish;
+}
+
+/// Where a move ends once the player's body and the walls have had their say.
+#[inline(always)]
+fn end_of_move(crowd: &Crowd, slot: usize, mut delta: Vec2, prey: Prey, grid: Option<&Grid>) -> Vec2 {
+    let Wish { position: from, radius, .. } = crowd.wishes[slot];
+    let (offset, contact) = (from + delta - prey.position, radius + prey.radius);
+    if prey.present && offset.length_squared() < contact * contact {
+        let outward = offset.try_normalize().unwrap_or_else(|| scatter_direction(crowd.member(slot).id));
+        delta += outward * (contact - offset.length()).min(delta.length() + SHOULDER);
+    }
+    slide(grid, from, if delta.length_squared() < REST * REST { Vec2::ZERO } else { delta })
+}
+
+#[cold]
+fn knocked_back(body: &mut Body, from: Vec2, grid: Option<&Grid>, dt: f32) -> Vec2 {
+    let is_last = body.shove.length_squared() < 1.0;
+    let travel = body.shove * if is_last { 1.0 } else { (SHOVE_RATE * dt).min(1.0) };
+    body.shove -= travel;
+    slide(grid, from, travel)
+}
+
+#[inline(always)]
 fn slide(grid: Option<&Grid>, from: Vec2, delta: Vec2) -> Vec2 {
-    grid.map_or(from + delta, |grid| grid.slide(from, delta))
+    match grid {
+        Some(grid) => grid.slide(from, delta),
+        None => from + delta,
+    }
 }
 
-#[inline]
-fn arrive(body: &mut Body, intent: &Intent, end: Vec2, dt: f32) {
-    let ahead = intent.target - body.position;
-    if intent.speed > 0.0 && ahead.length_squared() > 1e-4 {
-        body.facing = ahead * (1.0 / ahead.length());
-    }
+#[inline(always)]
+fn arrive(body: &mut Body, end: Vec2, dt: f32) {
     body.velocity = (end - body.position) * (1.0 / dt);
     body.position = end;
 }

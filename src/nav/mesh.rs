@@ -154,7 +154,7 @@ impl NavMesh {
 /// The nearest whole centimetre. The mesh's rim is whole too, so a legal point stays legal.
 #[inline]
 pub(super) fn whole(point: Vec2) -> IVec2 {
-    (point + 0.5).as_ivec2()
+    IVec2::new(floor(point.x + 0.5), floor(point.y + 0.5))
 }
 
 fn link(grid: &Grid, baked: &[Corners]) -> (Vec<Vertex>, Vec<Triangle>) {

@@ -5,6 +5,7 @@ use bevy::{prelude::*, tasks::ComputeTaskPool};
 
 /// Items for one task: enough to outweigh the cost of waking a thread.
 const CHUNK: usize = 2048;
+const BATCH: usize = 384;
 
 #[derive(Resource, Clone, Copy, Default)]
 pub(crate) struct Workers {
@@ -35,19 +36,27 @@ impl Workers {
     #[inline]
     pub(crate) fn for_each<T: Send>(self, items: impl Iterator<Item = T>, work: impl Fn(&mut T) + Sync) {
         let Some(pool) = self.pool(items.size_hint().1.unwrap_or(0) / 4) else {
-            return items.for_each(|mut item| work(&mut item));
+            return items.for_each(|mut item| out_of_line(&work, &mut item));
         };
         let work = &work;
         pool.scope(|scope| {
-            let mut batch = Vec::with_capacity(CHUNK / 2);
-            items.for_each(|item| {
+            let mut batch = Vec::with_capacity(BATCH);
+            let mut add = |item| {
                 batch.push(item);
-                if batch.len() == CHUNK / 2 {
-                    let mut full = std::mem::replace(&mut batch, Vec::with_capacity(CHUNK / 2));
+                if batch.len() == BATCH {
+                    let mut full = std::mem::replace(&mut batch, Vec::with_capacity(BATCH));
                     scope.spawn(async move { full.iter_mut().for_each(work) });
                 }
-            });
+            };
+            items.for_each(|item| out_of_line(&mut add, item));
             batch.iter_mut().for_each(work);
         });
     }
+}
+
+/// Keeps the work out of the loop that picks items, so that the loop stays small enough to inline
+/// and an item that a filter skips costs next to nothing.
+#[inline(never)]
+fn out_of_line<T>(work: impl FnOnce(T), item: T) {
+    work(item);
 }

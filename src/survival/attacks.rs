@@ -68,8 +68,11 @@ pub(super) fn attack(
             && brain.senses_player
             && foe.ready_at <= clock.tick
     };
-    let mut ready: Vec<_> =
-        enemies.iter_mut().filter(|(_, enemy, brain, body, foe, ..)| is_ready(enemy, brain, body, foe)).collect();
+    let mut ready = Vec::new();
+    enemies
+        .iter_mut()
+        .filter(|(_, enemy, brain, body, foe, ..)| is_ready(enemy, brain, body, foe))
+        .for_each(|attacker| ready.push(attacker));
     ready.sort_unstable_by_key(|(id, ..)| **id);
     for (_, enemy, _, body, mut foe, mut intent, mut course) in ready {
         let kind = &kinds[enemy.kind];

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Armory, Build, Foe, PlayerSettings, WaveSettings, armory::Stat, build::raise, hero, spawn_foe, waves};
 use crate::{
-    ai::{Arrival, KindId, Kinds},
+    ai::{Arrival, KindId, Kinds, plan_ahead},
     level::{CELL, CLEARANCE, Grid},
     movement::Body,
     nav::{NavMesh, RouteField, follow_grid},
@@ -120,6 +120,7 @@ pub(crate) fn begin_run<'a>(
         }
     }
     waves::pitch_camps(world, start, &reachable, &mut scatter);
+    plan_ahead(world);
 }
 
 fn spawn_player(world: &mut World, at: Vec2) {

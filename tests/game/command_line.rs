@@ -70,7 +70,7 @@ fn the_trace_and_events_say_what_happened() {
     assert_eq!(rows.len(), 11);
     assert_eq!(
         rows[..3],
-        ["tick,id,kind,state,x,y,goal_x,goal_y", "0,0,player,,1050,50,,", "0,1,probe,pursue,50,50,1050,50"]
+        ["tick,id,kind,state,x,y,goal_x,goal_y", "0,0,player,player,1050,50,,", "0,1,probe,pursue,50,50,1050,50"]
     );
     assert_eq!(rows[4], "60,1,probe,pursue,350,50,1050,50");
     assert_eq!(

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     nav::{NavMesh, PointPicker, RouteQueue},
     sim::{
-        Clock, Part, SimTick, Stage, TrackState, require,
+        Clock, Part, SimTick, Stage, TrackState, Workers, require,
         schema::{embedded, settings_section},
     },
 };
@@ -70,13 +70,17 @@ impl IdleSettings {
 fn act_idle(
     mut enemies: Query<Walker>,
     (settings, kinds, mesh, queue, clock): (Res<IdleSettings>, Res<Kinds>, Res<NavMesh>, Res<RouteQueue>, Res<Clock>),
+    workers: Res<Workers>,
 ) {
     let ways = Ways { mesh: &mesh, queue: &queue, clock: *clock };
-    enemies.iter_mut().for_each(|mut walker| match walker.brain.state {
-        EnemyState::LookAround => walker.sweep_view(settings.look_seconds, ways.clock),
-        EnemyState::ShortPatrol if walker.course.goal.is_some() && walker.course.replan_at <= clock.tick => {
+    let busy = enemies
+        .iter_mut()
+        .filter(|walker| matches!(walker.brain.state, EnemyState::LookAround | EnemyState::ShortPatrol));
+    workers.for_each(busy, |walker| {
+        if walker.brain.state == EnemyState::LookAround {
+            walker.sweep_view(settings.look_seconds, ways.clock);
+        } else if walker.course.goal.is_some() && walker.course.replan_at <= clock.tick {
             walker.finish_course(1.0, kinds[walker.enemy.kind].speed * settings.patrol_pace, ways);
         }
-        _ => {}
     });
 }

@@ -8,7 +8,7 @@ pub mod styles;
 
 use std::collections::BTreeMap;
 
-use bevy::prelude::*;
+use bevy::{ecs::system::RunSystemOnce, prelude::*};
 
 pub use chase::{Aim, Chase};
 pub(crate) use habits::{Habit, Habits};
@@ -16,6 +16,7 @@ pub(crate) use steer::Tactics;
 
 use super::{EnemyPlugin, LearningSettings, senses::SensesOn};
 use crate::{
+    movement::index_bodies,
     nav::NavMesh,
     sim::{Part, SimTick, Stage, TrackState, require},
 };
@@ -35,6 +36,14 @@ impl Plugin for PursuitPlugin {
         let systems = (habits::study_player, steer::steer).chain();
         app.add_systems(SimTick, systems.in_set(Stage::Steer).run_if(resource_exists::<NavMesh>));
     }
+}
+
+/// Has hunters that were just placed make their first plans, which would otherwise all fall on one tick.
+pub(crate) fn plan_ahead(world: &mut World) {
+    world
+        .run_system_once(index_bodies)
+        .and_then(|()| world.run_system_once(steer::steer))
+        .expect("the plugins are there");
 }
 
 type Style = fn(&Chase) -> Aim;

@@ -21,7 +21,7 @@ use crate::{
     sim::{Clock, Prey, Workers},
 };
 
-/// Nearer than this a hunter re-plans every tick, and beyond `FAR` half as often as usual. In centimetres.
+/// Nearer than this a hunter re-plans every tick, and beyond `FAR` a third as often as usual. In centimetres.
 const CLOSE: f32 = 200.0;
 const FAR: f32 = 2000.0;
 /// How long a naive hunter goes without progress before it takes the route, and for how long at least.
@@ -151,7 +151,7 @@ impl Pilot<'_> {
             _ if brain.state == EnemyState::Flee => 2 * REPLAN_PERIOD,
             ..CLOSE => 1,
             ..FAR => REPLAN_PERIOD,
-            _ => 2 * REPLAN_PERIOD,
+            _ => 3 * REPLAN_PERIOD,
         };
         self.follow(aim, walker, tactics, &chase, period);
     }
