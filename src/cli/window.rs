@@ -1,12 +1,78 @@
-//! Opens the window.
+//! Opens the window, or says plainly why it cannot be opened.
+
+use std::{
+    any::Any,
+    panic::{self, AssertUnwindSafe},
+};
+
+use bevy::{
+    log::{Level, LogPlugin},
+    prelude::*,
+    window::WindowResizeConstraints,
+};
+use bevy_egui::egui::FontDefinitions;
 
 use super::output::Failure;
-use crate::view::Launch;
+use crate::{
+    replay::GamePlugin,
+    view::{Launch, ViewPlugin},
+};
+
+const NO_LIBRARY: &str = "an X11 library is missing. Install libX11, libXcursor, libXi and libxkbcommon-x11; \
+    on Debian or Ubuntu: sudo apt install libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0";
+const NO_DISPLAY: &str = "the display cannot be opened. Run this on a desktop with X11 or XWayland, \
+    and check that DISPLAY names it";
+const NO_ADAPTER: &str = "there is no graphics adapter that can draw the game. Install or update your graphics \
+    driver; on Debian or Ubuntu: sudo apt install mesa-vulkan-drivers libvulkan1";
+
+/// Bevy and winit report these faults only by panicking, so they are known by their words.
+const FAULTS: [(&str, &str); 7] = [
+    ("LibraryOpenError", NO_LIBRARY),
+    ("libxkbcommon", NO_LIBRARY),
+    ("XKBNotFound", NO_LIBRARY),
+    ("Failed to build event loop", NO_DISPLAY),
+    ("Unable to find a GPU", NO_ADAPTER),
+    ("Failed to create wgpu surface", NO_ADAPTER),
+    ("RequestDeviceError", NO_ADAPTER),
+];
 
 pub(super) fn has_display() -> bool {
     !cfg!(all(unix, not(target_os = "macos"))) || std::env::var_os("DISPLAY").is_some_and(|name| !name.is_empty())
 }
 
-pub(super) fn open(_: Launch) -> Result<(), Failure> {
-    Err(Failure::Message("this build has no window; use `sim`".into()))
+pub(super) fn open(launch: Launch) -> Result<(), Failure> {
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if advice_for(panic.payload()).is_none() {
+            usual_hook(panic);
+        }
+    }));
+    panic::catch_unwind(AssertUnwindSafe(|| build_app(launch).run())).map(drop).map_err(|payload| {
+        match advice_for(&*payload) {
+            Some(advice) => Failure::Message(format!("{advice}\n`topdown-survival sim` runs with no window.")),
+            None => panic::resume_unwind(payload),
+        }
+    })
+}
+
+fn build_app(launch: Launch) -> App {
+    let window = Window {
+        title: "Topdown Survival".into(),
+        resolution: (1280.0, 720.0).into(),
+        resize_constraints: WindowResizeConstraints { min_width: 640.0, min_height: 360.0, ..default() },
+        ..default()
+    };
+    // The graphics stack logs an error for each backend that it tries in vain. `RUST_LOG` overrides this.
+    let log = LogPlugin { level: Level::ERROR, filter: "wgpu_hal=off".into(), ..default() };
+    let font = FontDefinitions::default().font_data.get("Ubuntu-Light").map(|data| data.font.to_vec());
+    let mut app = App::new();
+    app.insert_resource(launch)
+        .add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(log))
+        .add_plugins((GamePlugin, ViewPlugin { font: font.unwrap_or_default() }));
+    app
+}
+
+fn advice_for(payload: &(dyn Any + Send)) -> Option<&'static str> {
+    let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied())?;
+    FAULTS.into_iter().find(|(words, _)| message.contains(words)).map(|(_, advice)| advice)
 }

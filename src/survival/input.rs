@@ -51,7 +51,7 @@ impl Input {
         self.0[1] & DASH != 0
     }
 
-    pub(super) fn hold_fire(self) -> bool {
+    pub(crate) fn hold_fire(self) -> bool {
         self.0[1] & HOLD_FIRE != 0
     }
 

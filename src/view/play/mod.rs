@@ -1,0 +1,130 @@
+//! Playing a run in real time: starting it, keys, pacing, and what is kept of it. Nothing here draws.
+
+mod keys;
+mod pacing;
+mod recording;
+mod scoring;
+mod starting;
+#[cfg(test)]
+mod tests;
+
+use std::{fmt::Display, io, io::Write, path::PathBuf};
+
+use bevy::prelude::*;
+
+pub(super) use recording::keep_replay;
+pub(super) use scoring::{Standing, level_title, load_best_runs};
+pub(super) use starting::{Baking, start_run};
+
+use super::{InputCapture, Pace, Restart, Screen, TickSet, Toast};
+use crate::{
+    replay::{Session, data_folder},
+    sim::{Clock, StateRegistry},
+    survival::{Happening, Happenings, Offers, Outcome, RunStatus},
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_state::<Screen>()
+        .init_resource::<Pace>()
+        .init_resource::<InputCapture>()
+        .init_resource::<Overlay>()
+        .init_resource::<DataFolder>()
+        .init_resource::<Standing>()
+        .init_resource::<pacing::TicksOwed>()
+        .init_resource::<recording::Recordings>()
+        .add_event::<Restart>()
+        .add_event::<Toast>()
+        .add_event::<Happened>()
+        .add_event::<Cut>()
+        .add_systems(Startup, starting::launch)
+        .add_systems(OnEnter(Screen::Title), leave_run.run_if(resource_exists::<Session>))
+        .add_systems(Last, recording::close.run_if(on_event::<AppExit>.and(resource_exists::<Session>)));
+    let run = (
+        (keys::read_shortcuts, keys::pause_on_focus_loss, keys::read_controls),
+        (pacing::seek, pacing::take_over, pacing::advance),
+        (scoring::score_run, recording::tend, choose_overlay),
+    );
+    let run = (run.0.chain(), run.1.chain(), run.2.chain()).chain().run_if(in_run);
+    let start = (starting::restart, starting::finish_baking.run_if(resource_exists::<Baking>));
+    app.add_systems(Update, (start.chain(), run).chain().in_set(TickSet).in_set(Playing));
+}
+
+/// The part of [`TickSet`] that comes before the camera is placed.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Playing;
+
+/// What covers the run and holds it up.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Overlay {
+    #[default]
+    None,
+    Paused,
+    Cards,
+    Ended,
+}
+
+/// Something from this frame's ticks that is worth showing.
+#[derive(Event)]
+pub(super) struct Happened(pub(super) Happening);
+
+/// The run began or jumped in time, so whatever lingers from before is stale.
+#[derive(Event)]
+pub(super) struct Cut;
+
+/// Where replays and best runs go, or why there is no such place.
+#[derive(Resource)]
+struct DataFolder(Result<PathBuf, String>);
+
+impl Default for DataFolder {
+    fn default() -> Self {
+        Self(data_folder().map_err(|error| error.to_string()))
+    }
+}
+
+impl DataFolder {
+    /// Does something in the folder, and names the folder if that fails.
+    fn visit<T>(&self, work: impl FnOnce(&PathBuf) -> io::Result<T>) -> Result<T, String> {
+        let folder = self.0.as_ref()?;
+        work(folder).map_err(|error| format!("{}: {error}", folder.display()))
+    }
+}
+
+pub(super) fn in_run(screen: Res<State<Screen>>, session: Option<Res<Session>>) -> bool {
+    *screen.get() == Screen::Run && session.is_some()
+}
+
+fn is_live(world: &World) -> bool {
+    world.resource::<Session>().is_live(world.resource::<Clock>().tick)
+}
+
+fn awaits_pick(world: &World) -> bool {
+    is_live(world) && !world.resource::<Offers>().cards.is_empty()
+}
+
+fn choose_overlay(world: &mut World) {
+    let overlay = if world.resource::<RunStatus>().outcome != Outcome::Running {
+        Overlay::Ended
+    } else if *world.resource::<Overlay>() == Overlay::Paused {
+        Overlay::Paused
+    } else if awaits_pick(world) {
+        Overlay::Cards
+    } else {
+        Overlay::None
+    };
+    world.resource_mut::<Overlay>().set_if_neq(overlay);
+}
+
+fn leave_run(world: &mut World) {
+    recording::close(world);
+    world.remove_resource::<Session>();
+    StateRegistry::reset(world);
+    world.insert_resource(Happenings(None));
+    world.insert_resource(Pace::default());
+    world.insert_resource(Overlay::None);
+}
+
+/// Tells the player of a failure, in the window and on stderr.
+pub(super) fn report(world: &mut World, problem: impl Display) {
+    let _ = writeln!(io::stderr(), "warning: {problem}");
+    world.send_event(Toast(problem.to_string()));
+}

@@ -1,0 +1,153 @@
+//! From settings or a replay to a running session, baking the navmesh on the way if it must.
+
+use std::{
+    num::NonZero,
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering},
+    },
+    thread::{self, JoinHandle},
+};
+
+use bevy::prelude::*;
+
+use super::{Cut, Overlay, Standing, recording, report};
+use crate::{
+    files::InputError,
+    level::{Level, is_built_in},
+    nav::NavMesh,
+    replay::{Keeping, Replay, Scenario, Session, Settings, SettingsFile, Tuning},
+    sim::DEFAULT_SEED,
+    survival::{Happenings, PlayerInput},
+    view::{InputCapture, Launch, Pace, Restart, Screen},
+};
+
+enum Start {
+    Live(Scenario),
+    /// With the tick to start from.
+    Watch(Replay, u32),
+}
+
+/// A run that is waiting for its navmesh.
+#[derive(Resource)]
+pub(in crate::view) struct Baking {
+    start: Start,
+    thread: JoinHandle<NavMesh>,
+    percent: Arc<AtomicU32>,
+}
+
+impl Baking {
+    /// From 0 to 1.
+    pub(in crate::view) fn progress(&self) -> f32 {
+        self.percent.load(Ordering::Relaxed) as f32 / 100.0
+    }
+}
+
+pub(super) fn launch(world: &mut World) {
+    let launch = world.resource::<Launch>().clone();
+    match launch.replay {
+        Some((replay, from)) => prepare(world, Start::Watch(replay, from)),
+        None if launch.skip_title => start_run(world, launch.settings),
+        None => {}
+    }
+}
+
+/// Settings with no seed get a fresh one.
+pub(in crate::view) fn start_run(world: &mut World, mut file: SettingsFile) {
+    file.settings.seed.get_or_insert_with(fresh_seed);
+    prepare_live(world, Scenario::open(&file));
+}
+
+pub(super) fn restart(world: &mut World) {
+    let request = world.resource_mut::<Events<Restart>>().drain().last();
+    let (Some(Restart { seed }), Some(session)) = (request, world.get_resource::<Session>()) else {
+        return;
+    };
+    let seed = Some(seed.unwrap_or_else(fresh_seed));
+    let file = SettingsFile::from(Settings { seed, ..Settings::clone(world.resource::<Tuning>()) });
+    let Scenario { settings: old, level } = &session.scenario;
+    let new = &file.settings;
+    // The level in hand has the old start written into it. One that came with a replay has no file to reopen.
+    let needs_own_start = new.player.at != old.player.at && (is_built_in(&new.level) || !level.files.is_empty());
+    let is_same = new.level == old.level && new.wall_layers == old.wall_layers && new.level != "generated";
+    let scenario = if is_same && !needs_own_start {
+        Scenario::new(&file, Level { warnings: Vec::new(), ..Level::clone(level) })
+    } else {
+        Scenario::open(&file)
+    };
+    prepare_live(world, scenario);
+}
+
+fn fresh_seed() -> u32 {
+    getrandom::u32().unwrap_or(DEFAULT_SEED)
+}
+
+fn prepare_live(world: &mut World, scenario: Result<Scenario, InputError>) {
+    match scenario {
+        Ok(scenario) => prepare(world, Start::Live(scenario)),
+        Err(error) => report(world, error),
+    }
+}
+
+fn prepare(world: &mut World, start: Start) {
+    let (Start::Live(scenario) | Start::Watch(Replay { scenario, .. }, _)) = &start;
+    let grid = scenario.level.grid.clone();
+    if world.get_resource::<NavMesh>().is_some_and(|mesh| *mesh.grid() == grid) {
+        return begin(world, start);
+    }
+    let percent = Arc::new(AtomicU32::new(0));
+    let shared = percent.clone();
+    let bake = move || {
+        let threads = thread::available_parallelism().map_or(1, NonZero::get);
+        NavMesh::bake_with_progress(&grid, threads, &|done, total| {
+            shared.fetch_max((100 * done / total.max(1)) as u32, Ordering::Relaxed);
+        })
+    };
+    match thread::Builder::new().spawn(bake) {
+        Ok(thread) => {
+            world.insert_resource(Baking { start, thread, percent });
+            world.resource_mut::<NextState<Screen>>().set(Screen::Loading);
+        }
+        Err(error) => report(world, format_args!("the level cannot be prepared: {error}")),
+    }
+}
+
+pub(super) fn finish_baking(world: &mut World) {
+    if world.resource::<Baking>().thread.is_finished()
+        && let Some(Baking { start, thread, .. }) = world.remove_resource()
+    {
+        if let Ok(mesh) = thread.join() {
+            world.insert_resource(mesh);
+            begin(world, start);
+        } else {
+            report(world, "the level's navmesh could not be baked");
+            world.resource_mut::<NextState<Screen>>().set(Screen::Title);
+        }
+    }
+}
+
+fn begin(world: &mut World, start: Start) {
+    world.insert_resource(Happenings(Some(Vec::new())));
+    let seek = match start {
+        Start::Live(scenario) => {
+            Session::start(world, scenario, Keeping::Snapshots);
+            recording::begin(world);
+            None
+        }
+        Start::Watch(replay, from) => {
+            Session::start_replay(world, replay, Keeping::Snapshots);
+            (from > 0).then_some(from)
+        }
+    };
+    // Someone who is studying the run in the lab keeps their speed. With the panel shut, a frozen run would look hung.
+    let panel_open = world.resource::<InputCapture>().panel_open;
+    let mut pace = world.resource_mut::<Pace>();
+    *pace = Pace { seek, speed: pace.speed, frozen: pace.frozen && panel_open, ..default() };
+    world.insert_resource(PlayerInput::default());
+    world.insert_resource(Overlay::None);
+    world.insert_resource(Standing::Unfinished);
+    world.send_event(Cut);
+    if *world.resource::<State<Screen>>() != Screen::Run {
+        world.resource_mut::<NextState<Screen>>().set(Screen::Run);
+    }
+}

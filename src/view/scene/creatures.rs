@@ -1,0 +1,144 @@
+//! The hero and the enemies on screen, and the marks over their heads.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+
+use super::{
+    Canvas, Moment,
+    figure::{Figure, USUAL_SIDE, paint_figures, side_of},
+    quads::Quads,
+};
+use crate::{
+    ai::{Brain, Enemy, EnemyState, Kinds, Reason},
+    movement::Body,
+    sim::{Clock, Health, Player, SimId},
+    survival::{Foe, Hero, PlayerSettings},
+    view::{
+        atlas::Slot,
+        palette::{BLOOD, GOLD, ICE, INK},
+    },
+};
+
+const ELITE_SCALE: f32 = 1.35;
+const HERO_SIDE: f32 = USUAL_SIDE * 1.1;
+/// Slower than this is standing, in centimetres a second.
+const WALKING: f32 = 30.0;
+/// In seconds.
+const FLINCH: f32 = 0.16;
+const MARK_SHOWN: f32 = 0.9;
+const BLINK: f32 = 0.08;
+/// The spacing of a dash's after-images, in seconds of travel.
+const GHOST_GAP: f32 = 0.03;
+
+type Seen<'a> = (&'a Body, &'a Enemy, &'a SimId, &'a Health, &'a Brain, &'a Foe);
+
+pub(super) fn paint(mut canvas: ResMut<Canvas>, mut hero: HeroLook, enemies: Query<Seen>, kinds: Res<Kinds>) {
+    let player = hero.figure();
+    let moment = &*hero.moment;
+    let looks: Vec<(Slot, f32)> = kinds.iter().map(|(_, name, kind)| (Slot::creature(name), side_of(kind))).collect();
+    let reach = looks.iter().fold(0.0, |reach, (_, side)| side.max(reach)) * ELITE_SCALE;
+    let (mut figures, mut marked) = (Vec::new(), Vec::new());
+    for (body, enemy, id, health, brain, foe) in enemies.iter().filter(|(body, ..)| moment.shows(body.position, reach))
+    {
+        let (slot, side) = looks[enemy.kind.index()];
+        let side = if foe.elite { side * ELITE_SCALE } else { side };
+        let seconds = moment.seconds + (id.get() % 97) as f32 * 0.37;
+        let figure = Figure { faces_left: body.facing.x < 0.0, ..pose(slot, side, seconds, body, health, moment) };
+        if foe.elite {
+            canvas.sprite(Slot::named("glow"), figure.at, side * 1.5, GOLD.with_alpha(0.3));
+        }
+        let mark = mark_of(brain).map(|mark| (mark, moment.seconds_since(brain.since)));
+        let mark = mark.filter(|(_, age)| *age < MARK_SHOWN);
+        if mark.is_some() || foe.elite {
+            marked.push((figure, mark, foe.elite.then(|| health.fraction())));
+        }
+        figures.push(figure);
+    }
+    paint_figures(&mut figures, &mut canvas);
+    for (figure, mark, elite_health) in marked {
+        let mut above = figure.head();
+        if let Some(share) = elite_health {
+            canvas.sprite(Slot::named("crown"), above + Vec2::Y * 12.0, 62.0, Color::WHITE);
+            paint_health(&mut canvas, &figure, share, GOLD);
+            above.y += 50.0;
+        }
+        if let Some((mark, age)) = mark {
+            let pop = 1.0 + 0.5 * (1.0 - age / 0.15).max(0.0);
+            canvas.sprite(Slot::named(mark), above + Vec2::Y * 24.0 * pop, 58.0 * pop, Color::WHITE);
+        }
+    }
+    // The hero is never lost behind a crowd.
+    hero.paint(player, &mut canvas);
+}
+
+fn pose(slot: Slot, side: f32, seconds: f32, body: &Body, health: &Health, moment: &Moment) -> Figure {
+    Figure {
+        is_walking: body.velocity.length() > WALKING && moment.seconds_since_end == 0.0,
+        flinch: health.hurt_at.map_or(0.0, |tick| (1.0 - moment.seconds_since(tick) / FLINCH).max(0.0)),
+        ..Figure::standing(slot, moment.place(body.position, body.velocity), side, seconds)
+    }
+}
+
+/// `!` for an enemy that has noticed the player, and `?` for one that has lost them or heard something.
+fn mark_of(brain: &Brain) -> Option<&'static str> {
+    match (brain.state(), brain.reason()) {
+        (EnemyState::Search, Reason::LostPlayer | Reason::HeardNoise) => Some("question"),
+        (_, Reason::SawPlayer | Reason::HeardPlayer | Reason::Called) => Some("alert"),
+        _ => None,
+    }
+}
+
+fn paint_health(quads: &mut Quads, figure: &Figure, share: f32, colour: Color) {
+    let bar = Rect::from_center_size(figure.feet() - Vec2::Y * 24.0, Vec2::new(figure.side * 0.6, 9.0));
+    quads.fill(bar.inflate(4.0), INK);
+    quads.fill(Rect { max: Vec2::new(bar.min.x + bar.width() * share, bar.max.y), ..bar }, colour);
+}
+
+#[derive(SystemParam)]
+pub(super) struct HeroLook<'w, 's> {
+    player: Single<'w, (&'static Body, &'static Health), With<Player>>,
+    hero: Res<'w, Hero>,
+    settings: Res<'w, PlayerSettings>,
+    clock: Res<'w, Clock>,
+    moment: Res<'w, Moment>,
+    /// Running straight up or down keeps the side last faced.
+    faces_left: Local<'s, bool>,
+}
+
+impl HeroLook<'_, '_> {
+    fn figure(&mut self) -> Figure {
+        let (body, health) = *self.player;
+        if body.facing.x.abs() > 0.1 {
+            *self.faces_left = body.facing.x < 0.0;
+        }
+        let slot = Some(Slot::creature(&self.settings.loadout)).filter(|slot| *slot != Slot::named("unknown"));
+        let slot = slot.unwrap_or(Slot::named("ranger"));
+        Figure {
+            faces_left: *self.faces_left,
+            ..pose(slot, HERO_SIDE, self.moment.seconds, body, health, &self.moment)
+        }
+    }
+
+    fn paint(&self, mut figure: Figure, quads: &mut Quads) {
+        let (body, health) = *self.player;
+        if health.current <= 0.0 {
+            return quads.sprite(Slot::named("skull"), figure.at, 90.0, Color::WHITE);
+        }
+        quads.sprite(Slot::named("glow"), figure.at, 2.2 * HERO_SIDE, ICE.with_alpha(0.12));
+        let mut figures = Vec::new();
+        if self.clock.tick < self.hero.dash_ends_at {
+            let ghosts = (self.moment.seconds_since(self.hero.dashed_at) / GHOST_GAP) as u32;
+            figures.extend((1..=ghosts).map(|ghost| Figure {
+                at: figure.at - body.velocity * GHOST_GAP * ghost as f32,
+                tint: ICE.with_alpha(0.4 / ghost as f32).into(),
+                ..figure
+            }));
+        } else if self.clock.tick < self.hero.safe_until && (self.moment.seconds / BLINK) as u32 % 2 == 1 {
+            figure.tint.alpha = 0.35;
+        }
+        figures.push(figure);
+        paint_figures(&mut figures, quads);
+        if health.current < health.max {
+            paint_health(quads, &figure, health.fraction(), BLOOD);
+        }
+    }
+}

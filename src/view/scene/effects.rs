@@ -1,0 +1,147 @@
+//! What each happening looks like. Sizes are in centimetres and lives in seconds.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+use rand::Rng;
+
+use super::{
+    Moment, Shake,
+    figure::side_of,
+    particles::{Particle, Particles, Shape},
+};
+use crate::{
+    ai::{Kind, Kinds},
+    sim::Prey,
+    survival::{DropKind, Happening},
+    view::{
+        atlas::{Slot, SlotColours},
+        palette::{BLOOD, EMBER, GOLD, ICE, LEAF, PAPER},
+        play::{Cut, Happened},
+    },
+};
+
+/// More damage numbers than this at once would hide the fight.
+const MAX_NUMBERS: usize = 24;
+const BIG_HIT: f32 = 40.0;
+/// The length of one kink of lightning, and how far it strays.
+const KINK: f32 = 55.0;
+const STRAY: f32 = 22.0;
+
+pub(super) fn stage_happenings(
+    (mut happened, mut cuts): (EventReader<Happened>, EventReader<Cut>),
+    (mut particles, mut shake): (ResMut<Particles>, ResMut<Shake>),
+    (moment, kinds, colours, prey): (Res<Moment>, Res<Kinds>, Res<SlotColours>, Res<Prey>),
+) {
+    if cuts.read().count() > 0 {
+        *particles = Particles::default();
+        shake.settle();
+    }
+    let is_number = |particle: &&Particle| matches!(particle.shape, Shape::Number { .. });
+    let mut numbers = particles.airborne.iter().filter(is_number).count();
+    let now = moment.seconds;
+    let mut stage = Stagehand { particles: &mut particles, now };
+    for Happened(happening) in happened.read() {
+        match *happening {
+            Happening::Fired { at, direction, loudness } => {
+                stage.flash("burst", at + direction * 55.0, [60.0, 25.0], ICE, 0.08);
+                // The ring is how far an enemy with ordinary ears hears the shot.
+                let wave = Shape::Wave { radius: loudness * Kind::default().hearing, width: 24.0 };
+                stage.add(wave, at, Vec2::ZERO, ICE.with_alpha(0.025), 0.6);
+            }
+            Happening::ShotHitWall { at } => stage.scatter("disc", at, 3, 40.0, PAPER),
+            Happening::Pulse { at, radius } => {
+                stage.add(Shape::Wave { radius, width: radius * 0.4 }, at, Vec2::ZERO, ICE.with_alpha(0.35), 0.35);
+                stage.add(Shape::Wave { radius, width: 10.0 }, at, Vec2::ZERO, PAPER, 0.35);
+            }
+            Happening::Lightning { from, to } => stage.lightning(from, to),
+            Happening::EnemyHit { at, damage } if numbers < MAX_NUMBERS => {
+                numbers += 1;
+                let (side, colour) = if damage >= BIG_HIT { (52.0, GOLD) } else { (42.0, PAPER) };
+                stage.number(damage, at, side, colour);
+            }
+            Happening::EnemyDied { at, kind, elite } if moment.shows(at, 0.0) => {
+                let is_great = elite || kinds[kind].boss;
+                stage.burst(at, side_of(&kinds[kind]), colours.of(Slot::creature(kinds.name(kind))));
+                if is_great {
+                    stage.scatter("spark", at, 14, 260.0, GOLD);
+                    shake.jolt(14.0, now);
+                }
+            }
+            Happening::Slam { at, radius } => {
+                stage.add(Shape::Wave { radius, width: radius * 0.6 }, at, Vec2::ZERO, EMBER, 0.4);
+                stage.scatter("rubble", at, 12, radius, PAPER);
+                shake.jolt(26.0, now);
+            }
+            Happening::PlayerHurt { damage } => {
+                stage.scatter("disc", prey.position, 8, 120.0, BLOOD);
+                stage.number(damage, prey.position, 62.0, BLOOD);
+                shake.jolt(16.0, now);
+            }
+            Happening::Dashed { from, .. } => stage.scatter("glow", from, 6, 80.0, ICE),
+            Happening::PickedUp { at, kind } => match kind {
+                DropKind::Experience => stage.flash("spark", at, [70.0, 20.0], PAPER, 0.2),
+                DropKind::Heart => stage.scatter("spark", at, 8, 130.0, LEAF),
+                DropKind::Chest => stage.scatter("spark", at, 14, 220.0, GOLD),
+            },
+            Happening::EnemyHit { .. } | Happening::EnemyDied { .. } | Happening::News(_) => {}
+        }
+    }
+}
+
+struct Stagehand<'a> {
+    particles: &'a mut Particles,
+    now: f32,
+}
+
+impl Stagehand<'_> {
+    fn add(&mut self, shape: Shape, at: Vec2, drift: Vec2, tint: Color, life: f32) {
+        self.particles.airborne.push(Particle { shape, at, drift, tint, born: self.now, life });
+    }
+
+    fn any_direction(&mut self) -> Vec2 {
+        Vec2::from_angle(self.particles.rng.gen_range(0.0..TAU))
+    }
+
+    fn sprite(&mut self, name: &str, sides: [f32; 2]) -> Shape {
+        Shape::Sprite { slot: Slot::named(name), sides, heading: self.any_direction() }
+    }
+
+    fn flash(&mut self, name: &str, at: Vec2, sides: [f32; 2], tint: Color, life: f32) {
+        let shape = self.sprite(name, sides);
+        self.add(shape, at, Vec2::ZERO, tint, life);
+    }
+
+    /// Throws `count` bits up to `reach` away. The farther they go, the larger they are.
+    fn scatter(&mut self, name: &str, at: Vec2, count: u32, reach: f32, tint: Color) {
+        for _ in 0..count {
+            let vigour = self.particles.rng.gen_range(0.45..1.0);
+            let (shape, direction) = (self.sprite(name, [reach * 0.26 * vigour, 4.0]), self.any_direction());
+            self.add(shape, at, direction * reach * vigour, tint, 0.25 + 0.25 * vigour);
+        }
+    }
+
+    fn number(&mut self, damage: f32, at: Vec2, side: f32, tint: Color) {
+        let drift = Vec2::Y * 55.0 + self.any_direction() * 25.0;
+        self.add(Shape::Number { value: damage.round().max(1.0) as u32, side }, at + Vec2::Y * 65.0, drift, tint, 0.55);
+    }
+
+    fn burst(&mut self, at: Vec2, side: f32, colour: Color) {
+        self.flash("burst", at, [side * 0.5, side], PAPER.with_alpha(0.8), 0.12);
+        self.scatter("disc", at, 7, side * 0.85, colour);
+        let (shape, tint) = (self.sprite("splat", [side * 0.7; 2]), colour.with_alpha(0.12));
+        self.particles.stains.push(Particle { shape, at, drift: Vec2::ZERO, tint, born: self.now, life: 7.0 });
+    }
+
+    fn lightning(&mut self, from: Vec2, to: Vec2) {
+        let kinks = (from.distance(to) / KINK).ceil().max(2.0) as u32;
+        let mut last = from;
+        for kink in 1..=kinks {
+            let stray = if kink < kinks { self.any_direction() * STRAY } else { Vec2::ZERO };
+            let next = from.lerp(to, kink as f32 / kinks as f32) + stray;
+            self.add(Shape::Bolt { to: next }, last, Vec2::ZERO, PAPER, 0.2);
+            last = next;
+        }
+        self.flash("spark", to, [110.0, 40.0], PAPER, 0.2);
+    }
+}

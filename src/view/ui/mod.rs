@@ -1,0 +1,2 @@
+use bevy::prelude::*;
+pub(super) fn plugin(_: &mut App) {}
