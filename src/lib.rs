@@ -13,6 +13,7 @@
 mod ai;
 mod cli;
 mod files;
+mod lab;
 mod level;
 mod movement;
 mod nav;
@@ -33,6 +34,7 @@ pub mod prelude {
             PursuitPlugin, Reason, SpawnEnemy, styles,
         },
         files::InputError,
+        lab::{OverlayPlugin, Overlays},
         level::{CELL, Grid},
         movement::{Body, Intent, MovementPlugin},
         nav::{NavMesh, NavPlugin},

@@ -14,6 +14,7 @@ use bevy_egui::egui::FontDefinitions;
 
 use super::output::Failure;
 use crate::{
+    lab::LabPlugin,
     replay::GamePlugin,
     view::{Launch, ViewPlugin},
 };
@@ -68,7 +69,7 @@ fn build_app(launch: Launch) -> App {
     let mut app = App::new();
     app.insert_resource(launch)
         .add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(log))
-        .add_plugins((GamePlugin, ViewPlugin { font: font.unwrap_or_default() }));
+        .add_plugins((GamePlugin, ViewPlugin { font: font.unwrap_or_default() }, LabPlugin));
     app
 }
 

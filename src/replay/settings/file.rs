@@ -14,7 +14,7 @@ use crate::{
     level::is_built_in,
 };
 
-const SIZE_LIMIT: u64 = 4 * MIB;
+pub(super) const SIZE_LIMIT: u64 = 4 * MIB;
 
 /// Settings, with the text that they came from so that later checks can name a line.
 #[derive(Clone, Default)]

@@ -2,6 +2,7 @@
 
 mod check;
 mod file;
+mod save;
 pub(crate) mod tree;
 
 use std::{

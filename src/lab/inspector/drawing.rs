@@ -1,0 +1,111 @@
+//! Draws the selected enemy's senses, past and plans over the level.
+
+use std::iter::once;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Stroke, StrokeKind, Ui, vec2};
+
+use super::{closing::chase_of, draw_closing, trails::Trails};
+use crate::{
+    ai::{EnemyState, IdleSettings, Kinds, Tactics},
+    lab::{
+        kit::{Lens, arrow, key_line, tag},
+        overlay::{Framing, Subject, SubjectItem, view_rim},
+        palette,
+    },
+    sim::{Clock, step_toward},
+};
+
+/// From a body to the ring that marks it, in centimetres.
+pub(super) const RING_GAP: f32 = 30.0;
+/// A velocity is drawn as long as this much travel, in seconds.
+pub(super) const VELOCITY_SECONDS: f32 = 0.6;
+const CONE_RAYS: u32 = 720;
+
+pub(super) fn legend(ui: &mut Ui) {
+    ui.horizontal_wrapped(|ui| {
+        for (tint, meaning) in [
+            (palette::SIGHT, "sight"),
+            (palette::HEARING, "hearing"),
+            (palette::TRAIL, "trail"),
+            (palette::ROUTE, "route"),
+            (palette::of_state(EnemyState::ShortPatrol), "patrol radius"),
+            (palette::CELLS, "Bresenham cells"),
+            (palette::WANTED, "wanted velocity"),
+            (palette::ACTUAL, "actual velocity"),
+        ] {
+            key_line(ui, tint, meaning);
+        }
+    });
+}
+
+pub(super) fn draw(lens: &Lens, world: &mut World, entity: Entity) {
+    let Ok((enemy, tactics)) = world.query::<(Subject, &Tactics)>().get(world, entity) else {
+        return;
+    };
+    let (at, state) = (enemy.drawn_at(world.resource::<Framing>().lag), enemy.brain.state());
+    draw_senses(lens, world, &enemy, at);
+    if state.is_idle() {
+        let radius = world.resource::<IdleSettings>().patrol_radius;
+        // A patrol's point was drawn round where it set out from, which is no longer where it is.
+        let opacity = if state == EnemyState::ShortPatrol { 0.3 } else { 0.8 };
+        lens.ring(at, radius, 1.2, palette::of_state(EnemyState::ShortPatrol).faded(opacity));
+    }
+    let cells = tactics.line.into_iter().flat_map(|line| line.cells()).map(|cell| lens.cell(cell).shrink(1.5));
+    for cell in cells.filter(|cell| lens.painter.clip_rect().intersects(*cell)) {
+        let outline = Stroke::new(1.0, palette::CELLS.faded(0.7));
+        lens.painter.rect(cell, 2.0, palette::CELLS.faded(0.14), outline, StrokeKind::Inside);
+    }
+    draw_trail(lens, world, &enemy, at);
+    lens.path(once(at).chain(enemy.route(world.resource(), world.resource())), 2.0, palette::ROUTE);
+    if !state.is_idle() && !enemy.brain.senses_player {
+        lens.ring(enemy.brain.last_known, RING_GAP, 1.5, palette::of_state(EnemyState::Search));
+        let above = lens.to_screen(enemy.brain.last_known) - vec2(0.0, 24.0);
+        tag(&lens.painter, above, "last known", palette::of_state(EnemyState::Search));
+    }
+    if let Some(chase) = chase_of(world, &enemy) {
+        draw_closing(lens, &chase, enemy.course.goal);
+    }
+    lens.arrow(at, at + wanted_velocity(&enemy, world.resource()) * VELOCITY_SECONDS, 4.5, palette::WANTED);
+    lens.arrow(at, at + enemy.body.velocity * VELOCITY_SECONDS, 1.8, palette::ACTUAL);
+    draw_name(lens, world, &enemy, at);
+}
+
+pub(super) fn wanted_velocity(enemy: &SubjectItem, clock: &Clock) -> Vec2 {
+    let from = enemy.body.position;
+    (step_toward(from, enemy.intent.target, enemy.intent.speed, clock.dt) - from) / clock.dt
+}
+
+fn draw_senses(lens: &Lens, world: &World, enemy: &SubjectItem, at: Vec2) {
+    let (sight, hearing, angle) = enemy.senses(&world.resource::<Kinds>()[enemy.enemy.kind], world.resource());
+    // A view all round stays still, so that its shadows do not crawl as the enemy turns.
+    let (facing, apex) = if angle < 360.0 { (enemy.body.facing, Some(at)) } else { (Vec2::X, None) };
+    let rim = view_rim(world.resource(), at, facing, sight, angle, CONE_RAYS);
+    lens.fan(at, &rim, palette::SIGHT.faded(0.16));
+    lens.path(apex.into_iter().chain(rim).chain(apex), 1.0, palette::SIGHT.faded(0.45));
+    lens.ring(at, hearing, 1.2, palette::HEARING.faded(0.8));
+}
+
+fn draw_trail(lens: &Lens, world: &World, enemy: &SubjectItem, at: Vec2) {
+    let past: Vec<Vec2> =
+        once(at).chain(world.resource::<Trails>().of(*enemy.id, world.resource::<Clock>().tick)).collect();
+    for (age, ends) in past.windows(2).enumerate() {
+        let tint = palette::TRAIL.faded(0.9 - 0.65 * age as f32 / past.len() as f32);
+        lens.path(ends.iter().copied(), 1.0, tint);
+        lens.painter.circle_filled(lens.to_screen(ends[1]), 1.6, tint);
+    }
+}
+
+/// Off screen, the name waits at the edge and points the way.
+fn draw_name(lens: &Lens, world: &World, enemy: &SubjectItem, at: Vec2) {
+    let (radius, tint) = (enemy.body.radius + RING_GAP, palette::of_state(enemy.brain.state()));
+    lens.ring(at, radius, 2.0, tint);
+    let (frame, centre) = (lens.painter.clip_rect(), lens.to_screen(at));
+    let place = frame.shrink2(vec2(70.0, 40.0)).clamp(centre - vec2(0.0, lens.length(radius) + 12.0));
+    if !frame.contains(centre) {
+        let way = (centre - place).normalized();
+        let tail = place + way * vec2(44.0, 12.0);
+        arrow(&lens.painter, tail, tail + way * 20.0, 2.0, tint);
+    }
+    tag(&lens.painter, place, format!("{} {}", enemy.id.get(), enemy.enemy.kind(world.resource())), tint);
+}

@@ -1,0 +1,104 @@
+//! The level as the lab sees it: clicks that select or spawn, state labels, and the selected enemy.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, CursorIcon, LayerId, pos2, vec2};
+
+use super::{Selection, drawing, select, selected};
+use crate::{
+    lab::{
+        edit_run, is_live,
+        kit::{Lens, tag},
+        overlay::{Framing, Subject, area_seen_by, nearest_in},
+        palette,
+        panel::{Layers, Panel, Spawner, Tab},
+    },
+    level::Grid,
+    movement::Body,
+    view::WorldCamera,
+};
+
+const MAX_LABELS: usize = 200;
+/// How far outside a body a click still picks it, in centimetres. A sprite is larger than its
+/// body, and stands about one radius above it.
+const PICK_SLACK: f32 = 50.0;
+
+pub(in crate::lab) fn show_over_level(context: &egui::Context, world: &mut World) {
+    let panel = world.resource::<Panel>();
+    let (is_open, layers) = (panel.open, world.resource::<Layers>());
+    let (is_showing, has_labels) = (layers.are_showing(panel), layers.labels);
+    let may_spawn = is_open && panel.tab == Tab::Run && is_live(world);
+    world.resource_mut::<Spawner>().armed &= may_spawn;
+    let Some(lens) = camera_lens(context, world) else {
+        return;
+    };
+    if is_showing && let Some(entity) = selected(world) {
+        drawing::draw(&lens, world, entity);
+    }
+    if is_showing && has_labels {
+        label_states(&lens, world);
+    }
+    let takes_clicks = !context.is_pointer_over_area() && (is_open || !is_live(world));
+    let pointer = context.pointer_hover_pos().map(|pointer| lens.to_world(pointer));
+    match pointer.filter(|at| takes_clicks && lens.area.contains(*at)) {
+        Some(at) if world.resource::<Spawner>().armed => offer_spawn(context, &lens, world, at),
+        Some(at) => offer_selection(context, &lens, world, at),
+        None => {}
+    }
+}
+
+fn camera_lens(context: &egui::Context, world: &mut World) -> Option<Lens> {
+    let mut cameras = world.query_filtered::<(&Camera, &Transform), With<WorldCamera>>();
+    // The global transform is still last frame's.
+    let (camera, &place) = cameras.get_single(world).ok()?;
+    let Rect { min, max } = camera.logical_viewport_rect()?;
+    let frame = egui::Rect::from_min_max(pos2(min.x, min.y), pos2(max.x, max.y));
+    let painter =
+        context.layer_painter(LayerId::background()).with_clip_rect(frame.intersect(context.available_rect()));
+    Some(Lens::fit(painter, area_seen_by(camera, &place.into())?, frame))
+}
+
+fn label_states(lens: &Lens, world: &mut World) {
+    let lag = world.resource::<Framing>().lag;
+    let mut labelled: Vec<egui::Rect> = Vec::new();
+    for enemy in nearest_in(lens.area, MAX_LABELS, world.query::<Subject>().iter(world)) {
+        let centre = lens.to_screen(enemy.drawn_at(lag)) + vec2(0.0, lens.length(enemy.body.radius) + 16.0);
+        let room = egui::Rect::from_center_size(centre, vec2(56.0, 15.0));
+        // In a crowd, a few labels that can be read beat many that cannot.
+        if !labelled.iter().any(|other| other.intersects(room)) {
+            labelled.push(room);
+            tag(&lens.painter, centre, enemy.brain.state(), palette::of_state(enemy.brain.state()));
+        }
+    }
+}
+
+fn offer_spawn(context: &egui::Context, lens: &Lens, world: &mut World, at: Vec2) {
+    let tint = if world.resource::<Grid>().is_wall(Grid::cell_at(at)) { palette::BAD } else { palette::GOOD };
+    let mut spawner = world.resource_mut::<Spawner>();
+    context.set_cursor_icon(CursorIcon::Crosshair);
+    lens.ring(at, 30.0, 1.5, tint);
+    tag(&lens.painter, lens.to_screen(at) - vec2(0.0, 26.0), &spawner.kind, tint);
+    spawner.armed = !context.input(|input| input.pointer.secondary_pressed());
+    if context.input(|input| input.pointer.primary_pressed()) {
+        let edit = spawner.edit_at(at);
+        edit_run(world, edit);
+    }
+}
+
+fn offer_selection(context: &egui::Context, lens: &Lens, world: &mut World, at: Vec2) {
+    let mut enemies = world.query::<Subject>();
+    let gap = |body: &Body| (body.position + Vec2::Y * body.radius).distance(at) - body.radius;
+    let gaps = enemies.iter(world).map(|enemy| (gap(enemy.body), enemy));
+    let nearest = gaps.filter(|(gap, _)| *gap < PICK_SLACK).min_by(|a, b| a.0.total_cmp(&b.0));
+    if let Some((_, enemy)) = nearest {
+        context.set_cursor_icon(CursorIcon::PointingHand);
+        let centre = enemy.drawn_at(world.resource::<Framing>().lag);
+        lens.ring(centre, enemy.body.radius + drawing::RING_GAP, 1.0, palette::TEXT);
+        if context.input(|input| input.pointer.primary_pressed()) {
+            let id = *enemy.id;
+            select(world, id);
+        }
+    }
+    if context.input(|input| input.pointer.secondary_pressed()) {
+        world.resource_mut::<Selection>().0 = None;
+    }
+}

@@ -1,0 +1,75 @@
+//! The AI lab: the debug panel, timeline, inspector, overlays and lessons.
+//!
+//! It reads the run freely, and changes it only through [`Session::edit`] and `Pace`.
+
+mod capture;
+mod inspector;
+mod kit;
+mod lessons;
+mod overlay;
+mod palette;
+mod panel;
+mod timeline;
+mod tuning;
+mod viewport;
+
+use bevy::{prelude::*, window::PrimaryWindow};
+use bevy_egui::{EguiContext, EguiPlugin, egui};
+
+pub use overlay::{OverlayPlugin, Overlays};
+
+use crate::{
+    replay::{Edit, Session},
+    sim::Clock,
+    view::{Screen, TickSet, Toast},
+};
+
+pub(crate) struct LabPlugin;
+
+impl Plugin for LabPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins((EguiPlugin, OverlayPlugin));
+        app.add_plugins((kit::plugin, capture::plugin, panel::plugin, inspector::plugin, tuning::plugin));
+        app.add_plugins(lessons::plugin);
+        app.add_systems(Update, (show, panel::apply_layers).chain().after(TickSet));
+    }
+}
+
+fn show(world: &mut World) {
+    let mut contexts = world.query_filtered::<&mut EguiContext, With<PrimaryWindow>>();
+    let Ok(context) = contexts.get_single_mut(world).map(|mut context| context.get_mut().clone()) else {
+        return;
+    };
+    let mut room = None;
+    match *world.resource::<State<Screen>>().get() {
+        Screen::Run if world.contains_resource::<Session>() => {
+            show_run(&context, world);
+            room = Some(context.available_rect().size()).filter(|room| *room != context.screen_rect().size());
+        }
+        Screen::Lesson(lesson) => lessons::show(&context, world, lesson),
+        _ => {}
+    }
+    viewport::fit_game(world, room);
+    capture::report(&context, world);
+}
+
+/// Each part takes its room from what the earlier ones left.
+fn show_run(context: &egui::Context, world: &mut World) {
+    panel::toggle(world);
+    timeline::show(context, world);
+    panel::show(context, world);
+    inspector::show_over_level(context, world);
+    tuning::commit(context, world);
+}
+
+/// Whether the player is in control, so that the run can be edited.
+fn is_live(world: &World) -> bool {
+    world.get_resource::<Session>().is_some_and(|session| session.is_live(world.resource::<Clock>().tick))
+}
+
+/// Changes the run, or tells the player why not.
+fn edit_run(world: &mut World, edit: Edit) {
+    if let Err(cause) = Session::edit(world, edit) {
+        world.send_event(Toast(format!("Not changed: {cause}")));
+    }
+}

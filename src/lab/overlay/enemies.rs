@@ -1,0 +1,83 @@
+//! The overlays that belong to each enemy.
+
+use std::iter::once;
+
+use bevy::prelude::*;
+
+use super::{Bold, Fine, Framing, Overlays, Subject, SubjectItem, nearest_in, view_rim};
+use crate::{
+    ai::{Habits, Kinds, SenseSettings},
+    lab::palette,
+    nav::{NavMesh, RouteField},
+};
+
+/// How many enemies get each overlay. More would be a blur, and would slow the frame.
+const MAX_ARROWS: usize = 600;
+const MAX_MARKERS: usize = 100;
+const MAX_ROUTES: usize = 150;
+const MAX_CONES: usize = 40;
+const CONE_RAYS: u32 = 60;
+/// An arrow is as long as this much travel, in seconds, and never shorter than the stub.
+const ARROW_SECONDS: f32 = 0.3;
+/// In centimetres.
+const ARROW_STUB: f32 = 40.0;
+const ARROW_GAP: f32 = 16.0;
+const ARROW_TIP: f32 = 22.0;
+const MARKER_RADIUS: f32 = 22.0;
+
+pub(super) fn draw(
+    (mut bold, mut fine): (Gizmos<Bold>, Gizmos<Fine>),
+    enemies: Query<Subject>,
+    (overlays, framing): (Res<Overlays>, Res<Framing>),
+    (kinds, senses, habits): (Res<Kinds>, Res<SenseSettings>, Option<Res<Habits>>),
+    (mesh, field): (Res<NavMesh>, Res<RouteField>),
+) {
+    let is_wanted = overlays.arrows || overlays.intercepts || overlays.routes || overlays.view_cones;
+    let Some(area) = framing.area.filter(|_| is_wanted) else {
+        return;
+    };
+    let shown = nearest_in(area, MAX_ARROWS, enemies.iter());
+    if overlays.view_cones {
+        for enemy in shown.iter().take(MAX_CONES) {
+            let (at, (sight, _, angle)) =
+                (enemy.drawn_at(framing.lag), enemy.senses(&kinds[enemy.enemy.kind], &senses));
+            let rim = view_rim(mesh.grid(), at, enemy.body.facing, sight, angle, CONE_RAYS);
+            let apex = (angle < 360.0).then_some(at);
+            fine.linestrip_2d(apex.into_iter().chain(rim).chain(apex), palette::SIGHT.faded(0.25));
+        }
+    }
+    if overlays.routes {
+        for enemy in shown.iter().take(MAX_ROUTES) {
+            let points = once(enemy.drawn_at(framing.lag)).chain(enemy.route(&mesh, &field));
+            fine.linestrip_2d(points, palette::ROUTE.faded(0.6));
+        }
+    }
+    if overlays.intercepts {
+        let aims = shown.iter().filter_map(|enemy| Some((enemy, enemy.intercept_point(&kinds[enemy.enemy.kind])?)));
+        for (enemy, point) in aims.take(MAX_MARKERS) {
+            fine.line_2d(enemy.drawn_at(framing.lag), point, palette::INTERCEPT.faded(0.35));
+            draw_marker(&mut bold, point);
+        }
+        for &point in habits.iter().flat_map(|habits| &habits.forecast) {
+            bold.circle_2d(point, 3.0, palette::FORECAST.faded(0.7)).resolution(6);
+        }
+    }
+    if overlays.arrows {
+        shown.iter().for_each(|enemy| draw_arrow(&mut bold, enemy, framing.lag));
+    }
+}
+
+fn draw_arrow(gizmos: &mut Gizmos<Bold>, enemy: &SubjectItem, lag: f32) {
+    let travel = enemy.body.velocity * ARROW_SECONDS;
+    let direction = if travel.length() > ARROW_GAP { travel.normalize() } else { enemy.body.facing };
+    let tail = enemy.drawn_at(lag) + direction * (enemy.body.radius + ARROW_GAP);
+    let tip = tail + direction * travel.length().max(ARROW_STUB);
+    gizmos.arrow_2d(tail, tip, palette::of_state(enemy.brain.state())).with_tip_length(ARROW_TIP);
+}
+
+fn draw_marker(gizmos: &mut Gizmos<Bold>, point: Vec2) {
+    gizmos.circle_2d(point, MARKER_RADIUS, palette::INTERCEPT).resolution(16);
+    for spoke in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|direction| direction * MARKER_RADIUS) {
+        gizmos.line_2d(point + spoke * 0.5, point + spoke * 1.6, palette::INTERCEPT);
+    }
+}

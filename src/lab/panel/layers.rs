@@ -1,0 +1,73 @@
+//! The overlay switches, with their legend.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Ui};
+
+use super::Panel;
+use crate::{
+    ai::EnemyState::{self, Attack, Flee, Pursue, Search},
+    lab::{
+        kit::{heading, key_line, note},
+        overlay::{Framing, Overlays},
+        palette::{self, Tint},
+    },
+    sim::Clock,
+    view::{Pace, Screen},
+};
+
+/// What has been ticked, whether or not it is showing now.
+#[derive(Resource, Default)]
+pub(in crate::lab) struct Layers {
+    overlays: Overlays,
+    pub(in crate::lab) labels: bool,
+    outlive_panel: bool,
+}
+
+impl Layers {
+    pub(in crate::lab) fn are_showing(&self, panel: &Panel) -> bool {
+        panel.open || self.outlive_panel
+    }
+}
+
+pub(in crate::lab) fn apply_layers(
+    (mut overlays, mut framing): (ResMut<Overlays>, ResMut<Framing>),
+    (layers, panel, screen): (Res<Layers>, Res<Panel>, Res<State<Screen>>),
+    (pace, clock): (Res<Pace>, Res<Clock>),
+) {
+    *overlays = if layers.are_showing(&panel) && *screen == Screen::Run { layers.overlays } else { Overlays::NONE };
+    framing.lag = clock.dt * (1.0 - pace.blend);
+}
+
+pub(super) fn show(ui: &mut Ui, world: &mut World) {
+    let Layers { overlays, labels, outlive_panel } = &mut *world.resource_mut::<Layers>();
+    let switches: [(&mut bool, &str, &[(Tint, &str)]); 7] = [
+        (&mut overlays.arrows, "Direction arrows", &[]),
+        (labels, "State labels", &[]),
+        (
+            &mut overlays.intercepts,
+            "Intercept markers",
+            &[(palette::INTERCEPT, "aim"), (palette::FORECAST, "forecast")],
+        ),
+        (&mut overlays.routes, "Routes", &[(palette::ROUTE, "way ahead")]),
+        (&mut overlays.view_cones, "View cones", &[(palette::SIGHT, "edge of sight")]),
+        (&mut overlays.navmesh, "Navmesh", &[(palette::NAVMESH, "triangles")]),
+        (&mut overlays.route_field, "Route field", &[(palette::FIELD_NEAR, "near"), (palette::FIELD_FAR, "far")]),
+    ];
+    heading(ui, "Overlays");
+    egui::Grid::new("overlays").spacing([14.0, 0.0]).show(ui, |ui| {
+        for (is_on, name, keys) in switches {
+            ui.checkbox(is_on, name);
+            ui.horizontal(|ui| {
+                keys.iter().for_each(|&(tint, meaning)| key_line(ui, tint, meaning));
+                if keys.is_empty() {
+                    note(ui, "coloured by state");
+                }
+            });
+            ui.end_row();
+        }
+    });
+    for states in [&EnemyState::IDLE[..], &[Pursue, Attack, Search, Flee]] {
+        ui.horizontal(|ui| states.iter().for_each(|&state| key_line(ui, palette::of_state(state), &state.to_string())));
+    }
+    ui.checkbox(outlive_panel, "Keep them when the panel is closed");
+}
