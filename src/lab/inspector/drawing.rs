@@ -49,7 +49,7 @@ pub(super) fn draw(lens: &Lens, world: &mut World, entity: Entity) {
         let radius = world.resource::<IdleSettings>().patrol_radius;
         // A patrol's point was drawn round where it set out from, which is no longer where it is.
         let opacity = if state == EnemyState::ShortPatrol { 0.3 } else { 0.8 };
-        lens.ring(at, radius, 1.2, palette::of_state(EnemyState::ShortPatrol).faded(opacity));
+        lens.dashed_ring(at, radius, palette::of_state(EnemyState::ShortPatrol).faded(opacity));
     }
     let cells = tactics.line.into_iter().flat_map(|line| line.cells()).map(|cell| lens.cell(cell).shrink(1.5));
     for cell in cells.filter(|cell| lens.painter.clip_rect().intersects(*cell)) {

@@ -1,5 +1,7 @@
 //! Draws things that are measured in centimetres, with y up, onto the screen.
 
+use std::f32::consts::TAU;
+
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Painter, Pos2, Shape, Stroke, vec2};
 
@@ -64,6 +66,12 @@ impl Lens {
 
     pub(in crate::lab) fn ring(&self, centre: Vec2, radius: f32, width: f32, tint: Tint) {
         self.painter.circle_stroke(self.to_screen(centre), self.length(radius), Stroke::new(width, tint));
+    }
+
+    pub(in crate::lab) fn dashed_ring(&self, centre: Vec2, radius: f32, tint: Tint) {
+        const DASHES: u32 = 40;
+        let point = |dashes: f32| centre + Vec2::from_angle(TAU * dashes / DASHES as f32) * radius;
+        (0..DASHES).for_each(|dash| self.path([point(dash as f32), point(dash as f32 + 0.5)], 2.0, tint));
     }
 
     /// A glowing disc. Its radius is in points, so that it reads at any scale.

@@ -1,7 +1,7 @@
 //! The Chase lesson: the pursuit styles race, and the interceptor's terms are drawn as it runs.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Slider, Ui, vec2};
+use bevy_egui::egui::{self, Slider, Stroke, Ui, vec2};
 
 use super::{
     page::{Metronome, Page, floor, source},
@@ -25,8 +25,10 @@ const LOOKS: [(Tint, &str); STYLES.len()] = [
     (Tint::hex(0x7BE0A0), "The shortest route. In the open, that is direct's."),
     (palette::INTERCEPT, "Aims at Pprey + Vprey·Tc."),
     (Tint::hex(0x62D0E8), "Aims at the earliest true meeting."),
-    (Tint::hex(0xA996FF), "Aims along the habit that has predicted best."),
+    (Tint::hex(0xC9B8FF), "Aims along the habit that has predicted best."),
 ];
+/// A later style often runs exactly on top of each of these, so they are drawn wider.
+const UNDERLAID: [&str; 2] = ["direct", "intercept_exact"];
 /// `intercept`, which the lesson is about.
 const FIRST_FOCUS: usize = 4;
 /// How long the result stays before the race runs again, in seconds.
@@ -93,6 +95,7 @@ impl ChaseLesson {
     fn standings(&mut self, ui: &mut Ui) {
         let times = self.race.runners.each_ref().map(|runner| runner.caught_at);
         egui::Grid::new("standings").spacing([14.0, 1.0]).show(ui, |ui| {
+            ui.visuals_mut().selection.bg_fill = palette::RAISED.into();
             for (index, (style, (tint, _))) in STYLES.into_iter().zip(LOOKS).enumerate() {
                 ui.selectable_value(&mut self.focus, index, code(style, tint));
                 if let Some(tick) = times[index] {
@@ -143,13 +146,15 @@ impl Page for ChaseLesson {
         self.pointer = ui.ctx().pointer_hover_pos().map(|at| lens.to_world(at)).filter(|at| lens.area.contains(*at));
 
         draw_trail(&lens, &self.race.prey_trail, 1.5, palette::TEXT.faded(0.6));
-        // The focused one goes last, to lie on top.
-        for index in (0..STYLES.len()).filter(|&index| index != self.focus).chain([self.focus]) {
-            let (runner, tint) = (&self.race.runners[index], LOOKS[index].0);
-            let (width, radius) = if index == self.focus { (3.0, 7.5) } else { (1.6, 5.5) };
-            draw_trail(&lens, &runner.trail, width, tint.faded(0.85));
+        for (index, (runner, (tint, _))) in self.race.runners.iter().zip(LOOKS).enumerate() {
+            let is_underlaid = UNDERLAID.contains(&STYLES[index]);
+            let (width, opacity, radius) = if is_underlaid { (5.5, 0.55, 8.5) } else { (1.8, 1.0, 5.5) };
+            draw_trail(&lens, &runner.trail, width, tint.faded(opacity));
             if let Some(&at) = runner.trail.last() {
                 lens.token(at, radius, tint);
+                if index == self.focus {
+                    lens.painter.circle_stroke(lens.to_screen(at), 13.0, Stroke::new(1.5, tint));
+                }
             }
         }
         if let Some(chase) = self.chase() {

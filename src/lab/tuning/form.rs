@@ -68,12 +68,10 @@ impl<'a> Form<'a> {
             let size = vec2(NAME_WIDTH, ui.spacing().interact_size.y);
             ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 ui.set_min_size(size);
-                ui.add(egui::Label::new(RichText::new(title).size(12.5)).truncate()).on_hover_ui(|ui| {
-                    ui.label(field.help);
-                    if let Some(range) = inputs::range_of(field.rule) {
-                        ui.label(RichText::new(range).color(palette::MOON));
-                    }
-                });
+                let name = ui.add(egui::Label::new(RichText::new(title).size(12.5)).truncate());
+                if name.hovered() {
+                    name.show_tooltip_ui(|ui| explain(ui, field));
+                }
             });
             if !self.is_editable {
                 ui.disable();
@@ -131,6 +129,13 @@ impl<'a> Form<'a> {
             entries.push(references.collect());
             self.changed = true;
         }
+    }
+}
+
+fn explain(ui: &mut Ui, field: &Field) {
+    ui.label(field.help);
+    if let Some(range) = inputs::range_of(field.rule) {
+        ui.label(RichText::new(range).color(palette::MOON));
     }
 }
 

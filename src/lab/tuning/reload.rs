@@ -74,7 +74,7 @@ impl Watch {
             self.read = stamp;
             match SettingsFile::load(&self.path) {
                 Ok(file) => self.waiting = Some(file.settings.to_tree()),
-                Err(error) => return Some(Err(format!("{error}. The last good values stay."))),
+                Err(error) => return Some(Err(format!("Keeping the last good values. {error}"))),
             }
         }
         let name = self.path.display().to_string();
