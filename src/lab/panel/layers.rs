@@ -15,6 +15,9 @@ use crate::{
     view::{Pace, Screen},
 };
 
+/// The colours of an overlay, and what each means.
+type Legend = &'static [(Tint, &'static str)];
+
 /// What has been ticked, whether or not it is showing now.
 #[derive(Resource, Default)]
 pub(in crate::lab) struct Layers {
@@ -40,7 +43,7 @@ pub(in crate::lab) fn apply_layers(
 
 pub(super) fn show(ui: &mut Ui, world: &mut World) {
     let Layers { overlays, labels, outlive_panel } = &mut *world.resource_mut::<Layers>();
-    let switches: [(&mut bool, &str, &[(Tint, &str)]); 7] = [
+    let switches: [(&mut bool, &str, Legend); 7] = [
         (&mut overlays.arrows, "Direction arrows", &[]),
         (labels, "State labels", &[]),
         (

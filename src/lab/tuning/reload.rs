@@ -7,7 +7,7 @@ use std::{
 };
 
 use bevy::{prelude::*, time::common_conditions::on_real_timer};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::files::report;
 use crate::{
@@ -88,14 +88,19 @@ impl Watch {
 
     /// Only what changed in the file is applied, so the panel's other edits stay.
     fn apply(&mut self, world: &mut World, file: Value) -> Result<(), String> {
+        let mut changes = tree::difference(&self.applied, &file).unwrap_or_else(|| json!({}));
+        changes.as_object_mut().into_iter().for_each(|changes| changes.retain(|key, _| !self.flagged.contains(key)));
         let in_force = world.resource::<Tuning>().to_tree();
         let mut wanted = in_force.clone();
-        if let Some(Value::Object(mut changes)) = tree::difference(&self.applied, &file) {
-            changes.retain(|key, _| !self.flagged.contains(key));
-            tree::merge(&mut wanted, &changes.into());
-        }
+        tree::merge(&mut wanted, &changes);
         if let Some(patch) = tree::difference(&in_force, &wanted) {
             Session::edit(world, Edit::Settings(patch))?;
+        }
+        // A run begun from the title screen starts from these.
+        if let Some(mut launch) = world.get_resource_mut::<Launch>()
+            && let Ok(settings) = launch.settings.settings.patched(&changes)
+        {
+            launch.settings.settings = settings;
         }
         self.applied = file;
         Ok(())
@@ -109,8 +114,6 @@ fn stamp_of(path: &Path) -> Stamp {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
     use crate::replay::Scenario;
 

@@ -1,16 +1,21 @@
 //! Counts the idle choices made under the weights now in force, to set beside what those promise.
 
+use std::sync::Arc;
+
 use bevy::{prelude::*, utils::HashMap};
 use bevy_egui::egui::Ui;
 
 use crate::{
     ai::{History, IdleSettings},
     lab::kit::{note, share_chart},
+    replay::{Session, Settings},
     sim::{Clock, SimId},
 };
 
 #[derive(Resource, Default)]
 pub(super) struct Tally {
+    /// What the run began with, which tells one run from the next.
+    run: Option<Arc<Settings>>,
     weights: Option<[f32; 3]>,
     /// When the weights last changed, and each enemy's counts then.
     changed_at: u32,
@@ -22,7 +27,9 @@ impl Tally {
         let (weights, tick) = (world.resource::<IdleSettings>().weights(), world.resource::<Clock>().tick);
         let mut enemies = world.query::<(&SimId, &History)>();
         let has_changed = self.weights.replace(weights).is_some_and(|old| old != weights);
-        if tick < self.changed_at {
+        let run = &world.resource::<Session>().scenario.settings;
+        let is_new_run = self.run.replace(run.clone()).is_none_or(|old| !Arc::ptr_eq(&old, run));
+        if is_new_run || tick < self.changed_at {
             (self.changed_at, self.earlier) = (0, HashMap::new());
         } else if has_changed {
             self.changed_at = tick;
@@ -49,7 +56,7 @@ mod tests {
     use super::*;
     use crate::{
         level::Grid,
-        replay::{Edit, Scenario, Session},
+        replay::{Edit, Scenario},
     };
 
     #[test]
