@@ -66,8 +66,12 @@ pub(super) fn draw(lens: &Lens, world: &mut World, entity: Entity) {
     if let Some(chase) = chase_of(world, &enemy) {
         draw_closing(lens, &chase, enemy.course.goal);
     }
-    lens.arrow(at, at + wanted_velocity(&enemy, world.resource()) * VELOCITY_SECONDS, 4.5, palette::WANTED);
-    lens.arrow(at, at + enemy.body.velocity * VELOCITY_SECONDS, 1.8, palette::ACTUAL);
+    let wanted = wanted_velocity(&enemy, world.resource());
+    for (velocity, width, tint) in [(wanted, 4.5, palette::WANTED), (enemy.body.velocity, 1.8, palette::ACTUAL)] {
+        // From the ring outward, so that the sprite stays in sight.
+        let tail = at + velocity.normalize_or_zero() * (enemy.body.radius + RING_GAP);
+        lens.arrow(tail, tail + velocity * VELOCITY_SECONDS, width, tint);
+    }
     draw_name(lens, world, &enemy, at);
 }
 
