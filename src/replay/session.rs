@@ -46,7 +46,7 @@ pub(crate) struct Session {
     snapshots: Option<Snapshots>,
     recorder: Option<Recorder>,
     /// The tape came from a file, and play stops at its end.
-    is_replay: bool,
+    pub(crate) is_replay: bool,
     /// It was edited, rewound or loaded, so it never counts as a best run.
     pub(crate) tampered: bool,
     pub(crate) mismatch: Option<Mismatch>,

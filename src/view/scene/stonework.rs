@@ -88,7 +88,8 @@ impl Mason<'_> {
         let (area, variant) = (area_of(cell), u32::from(dice(cell)[0].is_multiple_of(6)));
         // Solid rock falls away into the dark, which keeps the eye on the floor.
         let light = corners(area).map(|corner| {
-            let is_exposed = cells_in(Rect::from_center_size(corner, Vec2::ONE)).any(|cell| !self.grid.is_wall(cell));
+            let is_exposed =
+                cells_in(Rect::from_center_size(corner, Vec2::splat(3.0 * CELL))).any(|cell| !self.grid.is_wall(cell));
             LinearRgba::from_vec3(Vec3::splat(if is_exposed { 1.0 } else { 0.16 }))
         });
         self.quads.push(corners(area), uv_corners(Slot::named("wall_top_0").variant(variant).tile_uv()), light);

@@ -1,0 +1,50 @@
+//! The upgrade cards.
+
+use bevy::{prelude::*, ui::Val::Px};
+
+use super::{
+    menu::{Item, Order},
+    widget::{FREE, Widget, centred_text, column, heading, icon, pips, row, spread, text},
+};
+use crate::{
+    survival::{Armory, Offer, Offers, Reward},
+    view::{
+        atlas::Slot,
+        palette::{GOLD, ICE, LEAF, MUTED, PAPER, VENOM},
+    },
+};
+
+pub(super) fn table(offers: &Offers, armory: &Armory) -> Vec<Widget> {
+    let more = if offers.owed > 1 { format!("   ·   {} more to come", offers.owed - 1) } else { String::new() };
+    let cards = (0..).zip(&offers.cards).map(|(number, offer)| card(number, offer, armory));
+    vec![
+        heading("Choose one", 60.0, GOLD),
+        row(16.0, cards).aligned(AlignItems::Stretch),
+        text(format!("Press its number, click it, or use the arrows and Enter{more}"), 16.0, MUTED),
+    ]
+}
+
+fn card(number: u8, offer: &Offer, armory: &Armory) -> Widget {
+    let (rank, top) = offer.rank;
+    let (picture, tag, colour) = match &offer.reward {
+        Reward::Weapon(name) if rank == 1 => (armory.base_of(name), "New weapon".into(), LEAF),
+        Reward::Upgrade(name) if rank == 1 => (name.as_str(), "New".into(), LEAF),
+        Reward::Weapon(name) | Reward::Upgrade(name) => (armory.base_of(name), format!("Rank {rank}"), ICE),
+        Reward::Evolution { from, .. } => (armory.base_of(from), "Evolution".into(), VENOM),
+        Reward::Rations => ("heart", "Rest".into(), LEAF),
+    };
+    let change = |[label, before, after]: &[String; 3]| {
+        let before = if before.is_empty() { String::new() } else { format!("{before}  ›") };
+        spread([text(label, 16.0, MUTED), row(8.0, [text(before, 16.0, PAPER), text(after, 18.0, LEAF)])])
+    };
+    let face = [
+        heading(&(number + 1).to_string(), 28.0, PAPER).pinned(UiRect { left: Px(12.0), top: Px(12.0), ..FREE }),
+        heading(&tag, 20.0, colour),
+        icon(Slot::named(picture), 104.0),
+        centred_text(&offer.title, 26.0, PAPER),
+        pips(rank, top, 11.0, GOLD),
+        centred_text(&offer.description, 16.0, MUTED).style(|node| node.min_height = Px(46.0)),
+        column(3.0, offer.changes.iter().map(change)).style(|node| node.align_self = AlignSelf::Stretch),
+    ];
+    column(10.0, face).wide(252.0).framed(16.0, 17.0).with((Item(number.into()), Order::Pick(number)))
+}

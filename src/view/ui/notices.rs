@@ -1,0 +1,96 @@
+//! What comes and goes over any screen: news of the waves, toasts, and progress bars.
+
+use bevy::{prelude::*, ui::Val::Px};
+
+use super::{
+    hud::shows_run,
+    stage::{AddPart, Layer, Showing, is_on, staged},
+    widget::{Widget, bar, centred_text, column, heading, row},
+};
+use crate::{
+    replay::Session,
+    sim::Clock,
+    survival::Happening,
+    view::{
+        Pace, Screen, TickSet, Toast,
+        palette::{GOLD, ICE, INK, PAPER},
+        play::{Baking, Cut, Happened, Overlay},
+    },
+};
+
+/// News lasts in game seconds, and a toast in real ones.
+const NEWS_SECONDS: f32 = 4.5;
+const TOAST_SECONDS: f32 = 7.0;
+const MAX_LINES: usize = 3;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Notices>()
+        .add_systems(Update, gather.after(TickSet).before(Showing))
+        .add_part(watch_news, |_, news| lines(Layer::Hud, news, 21.0, GOLD))
+        .add_part(watch_toasts, |_, toasts| lines(Layer::Notices, toasts, 16.0, PAPER))
+        .add_part(watch_progress, progress);
+}
+
+/// Each line with the time at which it goes.
+#[derive(Resource, Default)]
+struct Notices {
+    news: Vec<(String, f32)>,
+    toasts: Vec<(String, f32)>,
+}
+
+fn gather(
+    mut notices: ResMut<Notices>,
+    (mut toasts, mut happened, mut cuts): (EventReader<Toast>, EventReader<Happened>, EventReader<Cut>),
+    (time, clock): (Res<Time>, Res<Clock>),
+) {
+    let is_cut = cuts.read().count() > 0;
+    notices.news.retain(|(_, until)| !is_cut && clock.seconds() < *until);
+    for Happened(happening) in happened.read() {
+        if let Happening::News(line) = happening {
+            notices.news.push((line.clone(), clock.seconds() + NEWS_SECONDS));
+        }
+    }
+    notices.toasts.retain(|(_, until)| time.elapsed_secs() < *until);
+    for Toast(line) in toasts.read() {
+        notices.toasts.retain(|(other, _)| other != line);
+        notices.toasts.push((line.clone(), time.elapsed_secs() + TOAST_SECONDS));
+    }
+}
+
+fn newest(notices: &[(String, f32)]) -> Option<Vec<String>> {
+    let shown = &notices[notices.len().saturating_sub(MAX_LINES)..];
+    (!shown.is_empty()).then(|| shown.iter().map(|(line, _)| line.clone()).collect())
+}
+
+fn watch_news(world: &mut World) -> Option<Vec<String>> {
+    newest(&world.resource::<Notices>().news)
+        .filter(|_| shows_run(world) && *world.resource::<Overlay>() == Overlay::None)
+}
+
+fn watch_toasts(world: &mut World) -> Option<Vec<String>> {
+    newest(&world.resource::<Notices>().toasts)
+}
+
+/// News hangs from near the top of the screen, and toasts pile up from near the bottom.
+fn lines(layer: Layer, lines: &[String], size: f32, colour: Color) -> Widget {
+    let line =
+        |line| row(0.0, [centred_text(line, size, colour)]).framed(16.0, 6.0).style(|node| node.max_width = Px(800.0));
+    let edges = match layer {
+        Layer::Hud => UiRect { top: Px(96.0), bottom: Val::Auto, ..UiRect::ZERO },
+        _ => UiRect { top: Val::Auto, bottom: Px(44.0), ..UiRect::ZERO },
+    };
+    staged(layer, Color::NONE, [column(6.0, lines.iter().map(line)).pinned(edges)])
+}
+
+fn watch_progress(world: &mut World) -> Option<(&'static str, f32)> {
+    if is_on(world, Screen::Loading) {
+        return Some(("Baking the navmesh", world.get_resource::<Baking>().map_or(1.0, Baking::progress)));
+    }
+    let target = world.resource::<Pace>().seek?.min(world.get_resource::<Session>()?.end());
+    Some(("Seeking", world.resource::<Clock>().tick as f32 / target.max(1) as f32))
+}
+
+fn progress(_: &World, &(task, share): &(&'static str, f32)) -> Widget {
+    let panel = column(12.0, [heading(task, 32.0, PAPER), bar(420.0, 18.0, share, ICE)]).framed(28.0, 20.0);
+    staged(Layer::Notices, INK.with_alpha(0.3), [panel])
+}

@@ -1,0 +1,94 @@
+//! Fits the UI to the window, and rebuilds each part of it when what it shows has changed.
+
+use bevy::{prelude::*, ui::Val::Px, window::PrimaryWindow};
+
+use super::widget::{Widget, column};
+use crate::view::{InputCapture, Screen, TickSet};
+
+const DESIGN_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
+/// What the lab's open panel and timeline cover at the right and the bottom, in window pixels.
+const LAB_SIZE: Vec2 = Vec2::new(340.0, 70.0);
+
+pub(super) fn plugin(app: &mut App) {
+    app.configure_sets(Update, Showing.after(TickSet)).add_systems(Update, fit_to_window.after(Showing));
+}
+
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Showing;
+
+/// From the back to the front.
+#[derive(Clone, Copy)]
+pub(super) enum Layer {
+    Hud,
+    Menu,
+    Notices,
+}
+
+/// Covers the part of the window that shows the level and is clear of the lab.
+#[derive(Component)]
+struct Stage;
+
+/// Centres `children` on the stage, over a `backdrop` that fills the window.
+pub(super) fn staged(layer: Layer, backdrop: Color, children: impl IntoIterator<Item = Widget>) -> Widget {
+    let stage = column(18.0, children).justified(JustifyContent::Center).pinned(UiRect::ZERO).with(Stage);
+    column(0.0, [stage])
+        .style(|node| (node.width, node.height) = (Val::Percent(100.0), Val::Percent(100.0)))
+        .with((GlobalZIndex(layer as i32), BackgroundColor(backdrop)))
+}
+
+pub(super) trait AddPart {
+    /// Shows `build`'s widget while `watch` returns something, and builds it anew whenever that changes.
+    fn add_part<Model: PartialEq + Send + Sync + 'static>(
+        &mut self,
+        watch: fn(&mut World) -> Option<Model>,
+        build: fn(&World, &Model) -> Widget,
+    ) -> &mut Self;
+}
+
+impl AddPart for App {
+    fn add_part<Model: PartialEq + Send + Sync + 'static>(
+        &mut self,
+        watch: fn(&mut World) -> Option<Model>,
+        build: fn(&World, &Model) -> Widget,
+    ) -> &mut Self {
+        let mut shown: Option<(Model, Entity)> = None;
+        let refresh = move |world: &mut World| {
+            let model = watch(world);
+            if model.as_ref() != shown.as_ref().map(|(model, _)| model) {
+                if let Some((_, root)) = shown.take() {
+                    world.entity_mut(root).despawn_recursive();
+                }
+                shown = model.map(|model| {
+                    let root = build(world, &model).spawn(world);
+                    (model, root)
+                });
+            }
+        };
+        self.add_systems(Update, refresh.in_set(Showing))
+    }
+}
+
+pub(super) fn is_on(world: &World, screen: Screen) -> bool {
+    *world.resource::<State<Screen>>() == screen
+}
+
+fn fit_to_window(
+    mut stages: Query<&mut Node, With<Stage>>,
+    mut ui_scale: ResMut<UiScale>,
+    window: Query<&Window, With<PrimaryWindow>>,
+    (capture, screen): (Res<InputCapture>, Res<State<Screen>>),
+) {
+    let Some(size) = window.iter().map(Window::size).find(|size| size.min_element() >= 1.0) else {
+        return;
+    };
+    let scale = (size / DESIGN_SIZE).min_element();
+    if ui_scale.0 != scale {
+        ui_scale.0 = scale;
+    }
+    let near = (size / scale - DESIGN_SIZE) / 2.0;
+    let far = if capture.panel_open && *screen.get() == Screen::Run { near.max(LAB_SIZE / scale) } else { near };
+    for mut node in &mut stages {
+        let fitted = Node { left: Px(near.x), top: Px(near.y), right: Px(far.x), bottom: Px(far.y), ..node.clone() };
+        node.set_if_neq(fitted);
+    }
+}
