@@ -1,1 +1,122 @@
+//! Drives play through `App::update`, with keys and a clock but no window.
 
+use std::time::Duration;
+
+use bevy::{state::app::StatesPlugin, time::TimePlugin, time::TimeUpdateStrategy, window::WindowFocused};
+
+use super::*;
+use crate::{
+    replay::{GamePlugin, Replay, SettingsFile},
+    view::Launch,
+};
+
+struct Game {
+    app: App,
+    folder: tempfile::TempDir,
+}
+
+impl Game {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("room.map"), "......\n".repeat(6)).unwrap();
+        let text = "level = 'room.map'\nplayer.dash_cooldown = 0\nwaves.enabled = false";
+        let settings = SettingsFile::parse(text, Some(&folder.path().join("scene.toml"))).unwrap();
+        let record = Some(folder.path().join("run.replay"));
+        let mut app = App::new();
+        app.insert_resource(Launch { settings, skip_title: true, record, replay: None })
+            .insert_resource(DataFolder(Ok(folder.path().to_owned())))
+            .init_resource::<ButtonInput<KeyCode>>()
+            .add_event::<WindowFocused>()
+            .add_plugins((TimePlugin, StatesPlugin, GamePlugin, plugin));
+        let mut game = Self { app, folder };
+        while *game.app.world().resource::<State<Screen>>() != Screen::Run {
+            game.frame(0.0);
+        }
+        game
+    }
+
+    /// Returns the number of dashes begun.
+    fn frame(&mut self, seconds: f32) -> usize {
+        self.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f32(seconds))).update();
+        self.keys().clear();
+        let mut events = self.app.world_mut().resource_mut::<Events<Happened>>();
+        events.drain().filter(|Happened(what)| matches!(what, Happening::Dashed { .. })).count()
+    }
+
+    fn keys(&mut self) -> Mut<'_, ButtonInput<KeyCode>> {
+        self.app.world_mut().resource_mut()
+    }
+
+    fn tap(&mut self, key: KeyCode) {
+        self.keys().press(key);
+        self.keys().release(key);
+    }
+
+    fn tick(&self) -> u32 {
+        self.app.world().resource::<Clock>().tick
+    }
+}
+
+#[test]
+fn one_tap_is_one_dash_and_a_second_is_sixty_ticks_at_any_frame_rate() {
+    for rate in [30, 60, 240] {
+        let mut game = Game::new();
+        game.tap(KeyCode::Space);
+        assert_eq!((0..rate).map(|_| game.frame(1.0 / rate as f32)).sum::<usize>(), 1, "{rate}");
+        assert!(game.tick().abs_diff(60) <= 1, "{rate}");
+    }
+}
+
+#[test]
+fn a_stall_does_not_fast_forward() {
+    let mut game = Game::new();
+    for seconds in [2.0, 0.0, 0.0] {
+        game.frame(seconds);
+    }
+    assert_eq!(game.tick(), 15);
+}
+
+#[test]
+fn typing_in_the_panel_does_not_move_the_player() {
+    let mut game = Game::new();
+    game.keys().press(KeyCode::KeyW);
+    for (keyboard, movement) in [(true, Vec2::ZERO), (false, Vec2::Y)] {
+        game.app.insert_resource(InputCapture { keyboard, ..default() });
+        game.frame(0.1);
+        assert_eq!(game.app.world().resource::<crate::PlayerInput>().movement, movement);
+    }
+}
+
+#[test]
+fn cards_stop_time_and_ignore_a_key_that_was_already_held() {
+    let mut game = Game::new();
+    game.keys().press(KeyCode::Digit1);
+    game.app.world_mut().resource_mut::<Offers>().owed = 1;
+    for _ in 0..3 {
+        game.frame(0.1);
+    }
+    assert_eq!(game.tick(), 1);
+    game.tap(KeyCode::Digit2);
+    game.frame(0.1);
+    assert_eq!(game.app.world().resource::<Offers>().owed, 0);
+}
+
+#[test]
+fn losing_focus_pauses_and_a_restart_records_to_the_next_free_name() {
+    let mut game = Game::new();
+    let folder = game.folder.path().to_owned();
+    std::fs::write(folder.join("run-2.replay"), "notes").unwrap();
+    game.app.world_mut().send_event(WindowFocused { window: Entity::PLACEHOLDER, focused: false });
+    game.frame(0.1);
+    assert_eq!(game.tick(), 0);
+
+    game.tap(KeyCode::KeyR);
+    game.frame(0.0);
+    game.frame(0.1);
+    game.app.world_mut().send_event(AppExit::Success);
+    game.frame(0.0);
+    let [first, second] = ["run.replay", "run-3.replay"].map(|name| Replay::load(&folder.join(name)).unwrap());
+    assert!(!first.cut_short && !second.cut_short && second.ticks() > 0);
+    assert_eq!(first.scenario.seed(), second.scenario.seed());
+    assert_eq!(std::fs::read_to_string(folder.join("run-2.replay")).unwrap(), "notes");
+}
