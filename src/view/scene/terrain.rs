@@ -43,8 +43,8 @@ pub(super) fn follow_camera(
     mut terrain: ResMut<Terrain>,
     (mut meshes, mut materials, mut images): Stores,
     old_meshes: Query<Entity, With<TerrainMesh>>,
-    (screen, session, tableau): (Res<State<Screen>>, Option<Res<Session>>, Option<Res<Tableau>>),
-    (moment, device): (Res<Moment>, Res<RenderDevice>),
+    (session, tableau): (Option<Res<Session>>, Option<Res<Tableau>>),
+    (screen, moment, device): (Res<State<Screen>>, Res<Moment>, Res<RenderDevice>),
 ) {
     let level = match screen.get() {
         Screen::Run => session.map(|session| session.scenario.level.clone()),

@@ -1,16 +1,14 @@
 //! Fits the UI to the window, and rebuilds each part of it when what it shows has changed.
 
-use bevy::{prelude::*, ui::Val::Px, window::PrimaryWindow};
+use bevy::{prelude::*, ui::Val::Px};
 
 use super::widget::{Widget, column};
-use crate::view::{InputCapture, Screen, TickSet};
+use crate::view::{Screen, TickSet, WorldCamera};
 
 const DESIGN_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
-/// What the lab's open panel and timeline cover at the right and the bottom, in window pixels.
-const LAB_SIZE: Vec2 = Vec2::new(340.0, 70.0);
 
 pub(super) fn plugin(app: &mut App) {
-    app.configure_sets(Update, Showing.after(TickSet)).add_systems(Update, fit_to_window.after(Showing));
+    app.configure_sets(Update, Showing.after(TickSet)).add_systems(Update, fit_to_viewport.after(Showing));
 }
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -24,7 +22,7 @@ pub(super) enum Layer {
     Notices,
 }
 
-/// Covers the part of the window that shows the level and is clear of the lab.
+/// Covers the part of the window that shows the level.
 #[derive(Component)]
 struct Stage;
 
@@ -72,23 +70,23 @@ pub(super) fn is_on(world: &World, screen: Screen) -> bool {
     *world.resource::<State<Screen>>() == screen
 }
 
-fn fit_to_window(
+/// The UI lives in the camera's viewport, which the lab narrows to make room for itself.
+fn fit_to_viewport(
     mut stages: Query<&mut Node, With<Stage>>,
     mut ui_scale: ResMut<UiScale>,
-    window: Query<&Window, With<PrimaryWindow>>,
-    (capture, screen): (Res<InputCapture>, Res<State<Screen>>),
+    camera: Query<&Camera, With<WorldCamera>>,
 ) {
-    let Some(size) = window.iter().map(Window::size).find(|size| size.min_element() >= 1.0) else {
+    let Some(size) = camera.iter().filter_map(Camera::logical_viewport_size).find(|size| size.min_element() >= 1.0)
+    else {
         return;
     };
     let scale = (size / DESIGN_SIZE).min_element();
     if ui_scale.0 != scale {
         ui_scale.0 = scale;
     }
-    let near = (size / scale - DESIGN_SIZE) / 2.0;
-    let far = if capture.panel_open && *screen.get() == Screen::Run { near.max(LAB_SIZE / scale) } else { near };
+    let [across, down] = ((size / scale - DESIGN_SIZE) / 2.0).to_array().map(Px);
     for mut node in &mut stages {
-        let fitted = Node { left: Px(near.x), top: Px(near.y), right: Px(far.x), bottom: Px(far.y), ..node.clone() };
+        let fitted = Node { left: across, right: across, top: down, bottom: down, ..node.clone() };
         node.set_if_neq(fitted);
     }
 }

@@ -6,7 +6,7 @@ use crate::{
     sim::TICKS_PER_SECOND,
     view::{
         atlas::{ATLAS, LETTER_ADVANCE, Slot},
-        palette::{EDGE, INK, PANEL},
+        palette::{EDGE, INK, PANEL, RAISED},
     },
 };
 
@@ -121,7 +121,7 @@ pub(super) fn bar(width: f32, height: f32, share: f32, colour: Color) -> Widget 
     row(0.0, [filling.with((BackgroundColor(colour), round))])
         .sized(width, height)
         .style(|node| node.border = UiRect::all(Px(2.0)))
-        .with((BackgroundColor(PANEL), BorderColor(INK), round))
+        .with((BackgroundColor(RAISED), BorderColor(INK), round))
 }
 
 /// One dot for each rank, lit up to `rank`.
