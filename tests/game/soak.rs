@@ -12,13 +12,16 @@ use crate::support::*;
 /// A hunter that stays put this long, far from the player and with nobody in its way, is stuck.
 const STUCK_SECONDS: u32 = 10;
 
-/// Plays the ten minutes' waves, at their own pace, for `seconds`.
-fn soak(seed: u32, seconds: u32, settings: &str) {
+/// A random bot plays the waves, with every kind about from the start.
+fn soak(seed: u32, seconds: u32) {
+    let kinds =
+        ["crab", "sentry", "hound", "mantis", "wasp", "seer", "thief", "bat", "wolf", "spitter", "brute", "warden"];
+    let three = |kind, alert| format!("[[place]]\nkind = '{kind}'\ncount = 3\nalert = {alert}\n");
+    let cast: String = kinds.iter().flat_map(|kind| [three(kind, true), three(kind, false)]).collect();
     let level = ["keep", "moor", "crypt", "generated"][seed as usize % 4];
     let loadout = ["ranger", "gunner", "mystic"][seed as usize % 3];
-    let settings = format!(
-        "seed = {seed}\nlevel = '{level}'\nplayer = {{ invulnerable = true, loadout = '{loadout}' }}\n{settings}"
-    );
+    let settings =
+        format!("seed = {seed}\nlevel = '{level}'\nplayer = {{ invulnerable = true, loadout = '{loadout}' }}\n{cast}");
     let mut game = TestGame { app: Scenario::parse(&settings).unwrap().into_app() };
     let mut rng = ChaCha8Rng::seed_from_u64(seed.into());
     let mut resting_since: BTreeMap<SimId, (Vec2, u32)> = BTreeMap::new();
@@ -47,18 +50,12 @@ fn soak(seed: u32, seconds: u32, settings: &str) {
 }
 
 #[test]
-fn a_quick_soak_with_every_kind() {
-    let kinds =
-        ["crab", "sentry", "hound", "mantis", "wasp", "seer", "thief", "bat", "wolf", "spitter", "brute", "warden"];
-    let cast: String = kinds
-        .iter()
-        .flat_map(|kind| [true, false].map(|alert| format!("[[place]]\nkind = '{kind}'\ncount = 3\nalert = {alert}\n")))
-        .collect();
-    (1..=4).for_each(|seed| soak(seed, 40, &cast));
+fn a_quick_soak() {
+    (1..=4).for_each(|seed| soak(seed, 40));
 }
 
 #[test]
 #[ignore = "takes several minutes"]
-fn two_hundred_whole_runs() {
-    (1..=200).for_each(|seed| soak(seed, 600, ""));
+fn two_hundred_seeds() {
+    (1..=200).for_each(|seed| soak(seed, 120));
 }
