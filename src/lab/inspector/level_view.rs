@@ -14,7 +14,7 @@ use crate::{
     },
     level::Grid,
     movement::Body,
-    view::WorldCamera,
+    view::{Overlay, WorldCamera},
 };
 
 const MAX_LABELS: usize = 200;
@@ -28,7 +28,9 @@ pub(in crate::lab) fn show_over_level(context: &egui::Context, world: &mut World
     let (is_showing, has_labels) = (layers.are_showing(panel), layers.labels);
     let may_spawn = is_open && panel.tab == Tab::Run && is_live(world);
     world.resource_mut::<Spawner>().armed &= may_spawn;
-    let Some(lens) = camera_lens(context, world) else {
+    // egui paints above the game's menus, and a click on one of those is not meant for the level.
+    let is_uncovered = *world.resource::<Overlay>() == Overlay::None;
+    let Some(lens) = camera_lens(context, world).filter(|_| is_uncovered) else {
         return;
     };
     if is_showing && let Some(entity) = selected(world) {

@@ -55,7 +55,7 @@ pub(super) struct Playing;
 
 /// What covers the run and holds it up.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Overlay {
+pub(crate) enum Overlay {
     #[default]
     None,
     Paused,
