@@ -1,6 +1,6 @@
 //! Long, careless play on every built-in level, watching for anything impossible.
 //!
-//! The full run is `cargo test --release --test game soak -- --ignored`.
+//! The full run is `cargo soak`.
 
 use std::collections::BTreeMap;
 
