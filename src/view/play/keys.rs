@@ -60,11 +60,17 @@ pub(super) fn read_shortcuts(
 
 pub(super) fn pause_on_focus_loss(
     mut focus: EventReader<WindowFocused>,
+    mut has_focus: Local<bool>,
     mut overlay: ResMut<Overlay>,
-    (capture, session, clock): (Res<InputCapture>, Res<Session>, Res<Clock>),
+    (capture, session, clock): (Res<InputCapture>, Option<Res<Session>>, Res<Clock>),
 ) {
-    let lost = focus.read().last().is_some_and(|event| !event.focused);
-    if lost && !capture.panel_open && *overlay == Overlay::None && session.is_live(clock.tick) {
+    // A new window reports that it has no focus before it is given any, and that is no loss.
+    let mut lost = false;
+    for event in focus.read() {
+        lost = std::mem::replace(&mut *has_focus, event.focused) && !event.focused;
+    }
+    let is_live = session.is_some_and(|session| session.is_live(clock.tick));
+    if lost && is_live && !capture.panel_open && *overlay == Overlay::None {
         *overlay = Overlay::Paused;
     }
 }

@@ -40,13 +40,13 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(OnEnter(Screen::Title), leave_run.run_if(resource_exists::<Session>))
         .add_systems(Last, recording::close.run_if(on_event::<AppExit>.and(resource_exists::<Session>)));
     let run = (
-        (keys::read_shortcuts, keys::pause_on_focus_loss, keys::read_controls),
+        (keys::read_shortcuts, keys::read_controls),
         (pacing::seek, pacing::take_over, pacing::advance),
         (scoring::score_run, recording::tend, choose_overlay),
     );
     let run = (run.0.chain(), run.1.chain(), run.2.chain()).chain().run_if(in_run);
     let start = (starting::restart, starting::finish_baking.run_if(resource_exists::<Baking>));
-    app.add_systems(Update, (start.chain(), run).chain().in_set(TickSet).in_set(Playing));
+    app.add_systems(Update, (start.chain(), keys::pause_on_focus_loss, run).chain().in_set(TickSet).in_set(Playing));
 }
 
 /// The part of [`TickSet`] that comes before the camera is placed.

@@ -106,7 +106,11 @@ fn losing_focus_pauses_and_a_restart_records_to_the_next_free_name() {
     let mut game = Game::new();
     let folder = game.folder.path().to_owned();
     std::fs::write(folder.join("run-2.replay"), "notes").unwrap();
-    game.app.world_mut().send_event(WindowFocused { window: Entity::PLACEHOLDER, focused: false });
+    for (focused, overlay) in [(false, Overlay::None), (true, Overlay::None), (false, Overlay::Paused)] {
+        game.app.world_mut().send_event(WindowFocused { window: Entity::PLACEHOLDER, focused });
+        game.frame(0.0);
+        assert_eq!(*game.app.world().resource::<Overlay>(), overlay);
+    }
     game.frame(0.1);
     assert_eq!(game.tick(), 0);
 
