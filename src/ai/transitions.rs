@@ -117,7 +117,8 @@ pub(super) fn fear(kind: &Kind, health: &Health) -> Facts {
 pub(super) fn call_allies(
     mut pending: ResMut<Pending>,
     mut enemies: Query<(&Enemy, &Body, &Health, &mut Brain)>,
-    (crowd, kinds, groups, prey, clock): (Res<Crowd>, Res<Kinds>, Res<GroupSettings>, Res<Prey>, Res<Clock>),
+    (crowd, kinds, groups, prey): (Res<Crowd>, Res<Kinds>, Res<GroupSettings>, Res<Prey>),
+    clock: Res<Clock>,
 ) {
     let changes = pending.in_id_order();
     for index in 0..changes.len() {

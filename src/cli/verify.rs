@@ -21,6 +21,8 @@ pub(super) fn replay(args: &ReplayArgs) -> Result<(), Failure> {
     warn(&replay.warnings());
     if !args.verify && outputs.iter().all(|(_, path)| path.is_none()) {
         if window::has_display() {
+            // The lock keeps a take-over's new recording from pruning the file being watched.
+            let _watched = std::fs::File::open(&args.file).inspect(|file| _ = file.try_lock_shared());
             let settings = SettingsFile::from((*replay.scenario.settings).clone());
             return window::open(Launch {
                 settings,

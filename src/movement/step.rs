@@ -42,6 +42,7 @@ pub(super) fn find_player(mut prey: ResMut<Prey>, players: Query<Placed, With<Pl
 /// Only walls stop the player: crowds never shove them.
 pub(super) fn move_player(
     mut players: Query<(&mut Body, &Intent), With<Player>>,
+    mut prey: ResMut<Prey>,
     grid: Option<Res<Grid>>,
     clock: Res<Clock>,
 ) {
@@ -50,6 +51,8 @@ pub(super) fn move_player(
         let end = slide(grid.as_deref(), body.position, wanted);
         body.facing = wanted.normalize_or(body.facing);
         arrive(&mut body, end, clock.dt);
+        // Held off from where the player was, a hunter on their heels could never touch them.
+        prey.position = end;
     }
 }
 

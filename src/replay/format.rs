@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// Raise this with any change to what the rules compute, and record the pinned replay again.
-pub(crate) const RULES_REVISION: u32 = 1;
+const RULES_REVISION: u32 = 1;
 const FORMAT_VERSION: u32 = 1;
 pub(super) const SIGNATURE: &[u8] = b"TDSREPLAY\n";
 const SIZE_LIMIT: u64 = 64 * MIB;

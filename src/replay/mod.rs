@@ -16,11 +16,11 @@ mod tests;
 use bevy::prelude::*;
 
 pub(crate) use edit::Edit;
-pub(crate) use format::{RULES_REVISION, Replay};
+pub(crate) use format::Replay;
 pub(crate) use recorder::Recorder;
 pub use scenario::Scenario;
 pub(crate) use scenario::headless_app;
-pub(crate) use session::{Keeping, Mismatch, Session};
+pub(crate) use session::{Keeping, Session};
 pub(crate) use settings::{Settings, SettingsFile, Tuning};
 pub(crate) use store::{ReplayStore, data_folder};
 

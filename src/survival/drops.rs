@@ -37,7 +37,7 @@ pub(crate) struct Drop {
 pub(crate) struct Drops(pub(crate) Vec<Drop>);
 
 impl Drops {
-    pub(super) fn add(&mut self, kind: DropKind, at: Vec2, mut value: u32) {
+    pub(crate) fn add(&mut self, kind: DropKind, at: Vec2, mut value: u32) {
         if value == 0 {
             return;
         }

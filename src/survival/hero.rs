@@ -58,7 +58,8 @@ pub(super) fn act(
     player: Single<(&Body, &mut Intent, &mut Health), With<Player>>,
     mut hero: ResMut<Hero>,
     mut happenings: ResMut<Happenings>,
-    (input, build, armory, settings, clock): (Res<Input>, Res<Build>, Res<Armory>, Res<PlayerSettings>, Res<Clock>),
+    (input, build, armory, settings): (Res<Input>, Res<Build>, Res<Armory>, Res<PlayerSettings>),
+    clock: Res<Clock>,
 ) {
     let (body, mut intent, mut health) = player.into_inner();
     let stat = |stat| build.stat(stat, &armory, &settings);

@@ -16,9 +16,9 @@ mod weapons;
 use bevy::prelude::*;
 
 pub(crate) use armory::{Action, Armory, DEFAULTS as ARMORY_DEFAULTS, Loadout, Upgrade, Weapon};
-pub(crate) use attacks::{Threat, ThreatShape, Threats};
+pub(crate) use attacks::{ThreatShape, Threats};
 pub(crate) use build::Build;
-pub(crate) use drops::{Drop, DropKind, Drops};
+pub(crate) use drops::{DropKind, Drops};
 pub(crate) use foe::{Foe, spawn_foe};
 pub(crate) use happening::{Happening, Happenings};
 pub(crate) use hero::{Hero, PlayerSettings};

@@ -95,6 +95,15 @@ fn interceptors_catch_crossing_prey_sooner_than_direct() {
     assert!(estimate < direct - 0.3, "{estimate} against {direct}");
 }
 
+#[test]
+fn a_faster_hunter_on_the_heels_of_a_runner_catches_them() {
+    for name in ["direct", "axis", "line", "path", "intercept", "flock"] {
+        // It gains 200 cm a second on a gap of 500, and the runner is far from any wall.
+        let seconds = chase(name, [500.0, 300.0], at(50.0, 2350.0), at(550.0, 2450.0), |_| Vec2::X, "");
+        assert!(seconds < 2.8, "{name} took {seconds} s");
+    }
+}
+
 /// The mean over eight starts 800 cm outside the player's circle.
 fn against_a_circler(name: &str, extra: &str) -> f32 {
     let centre = at(2400.0, 2400.0);

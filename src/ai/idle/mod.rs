@@ -69,7 +69,8 @@ impl IdleSettings {
 
 fn act_idle(
     mut enemies: Query<Walker>,
-    (settings, kinds, mesh, queue, clock): (Res<IdleSettings>, Res<Kinds>, Res<NavMesh>, Res<RouteQueue>, Res<Clock>),
+    (settings, kinds, mesh, queue): (Res<IdleSettings>, Res<Kinds>, Res<NavMesh>, Res<RouteQueue>),
+    clock: Res<Clock>,
     workers: Res<Workers>,
 ) {
     let ways = Ways { mesh: &mesh, queue: &queue, clock: *clock };

@@ -62,7 +62,8 @@ pub(crate) struct Habits {
 pub(super) fn study_player(
     mut habits: ResMut<Habits>,
     enemies: Query<(&Enemy, &Brain)>,
-    (kinds, settings, prey, grid, clock): (Res<Kinds>, Res<LearningSettings>, Res<Prey>, Res<Grid>, Res<Clock>),
+    (kinds, settings, prey, grid): (Res<Kinds>, Res<LearningSettings>, Res<Prey>, Res<Grid>),
+    clock: Res<Clock>,
 ) {
     if clock.tick < habits.next_at {
         return;

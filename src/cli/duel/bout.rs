@@ -21,7 +21,7 @@ pub(super) const SEEDS: u32 = 8;
 pub(super) const TIME_LIMIT: f32 = 30.0;
 /// In centimetres, and centimetres a second.
 const HUNTER_SPEED: f32 = 400.0;
-const PREY_SPEED: f32 = 340.0;
+const PREY_SPEED: f32 = 320.0;
 const START_GAP: f32 = 1000.0;
 const SIDE: u32 = 240;
 pub(super) const START: Vec2 = Vec2::splat(12_050.0);

@@ -21,7 +21,8 @@ pub(super) fn draw(app: &mut App) -> String {
 
 fn panel(app: &mut App, index: usize, style: &'static str) -> String {
     let (arena, prey) = match style {
-        "path" | "flock" | "evade" => (Arena::Pillars, Prey::Straight),
+        "path" | "flock" => (Arena::Pillars, Prey::Zigzag),
+        "evade" => (Arena::Pillars, Prey::Straight),
         "intercept_learned" => (Arena::Open, Prey::Circling),
         _ => (Arena::Open, Prey::Straight),
     };

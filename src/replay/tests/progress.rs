@@ -31,12 +31,7 @@ fn cards(app: &App) -> &[Offer] {
 fn levels_gained_at_once_queue_their_picks() {
     let mut app = start("");
     // The first three levels cost 5, 10 and 16.
-    app.world_mut().resource_mut::<Drops>().0.push(Drop {
-        kind: DropKind::Experience,
-        at: Vec2::splat(550.0),
-        value: 32,
-        flying: false,
-    });
+    app.world_mut().resource_mut::<Drops>().add(DropKind::Experience, Vec2::splat(550.0), 32);
     run(&mut app, 10);
     assert_eq!((app.world().resource::<RunStatus>().level(), app.world().resource::<RunStatus>().experience), (4, 1));
     for _ in 0..3 {

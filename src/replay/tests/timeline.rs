@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::{
     level::Grid,
     movement::Body,
-    replay::{format::encode_start, *},
+    replay::{format::encode_start, session::Mismatch, *},
     sim::{Clock, Player},
     survival::Input,
 };

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{Aim, Chase};
-use crate::level::{CELL, Grid};
+use crate::level::{CELL, Grid, floor};
 
 /// Straight at the player.
 pub fn direct(chase: &Chase) -> Aim {
@@ -21,18 +21,17 @@ pub fn axis(chase: &Chase) -> Aim {
 
 /// Walks from centre to centre along the Bresenham line of cells to the player.
 pub fn line(chase: &Chase) -> Aim {
-    let fresh = LineWalk { from: Grid::cell_at(chase.position), to: Grid::cell_at(chase.prey_position) };
-    // Drawing the line anew from each cell would bend it, so it stands while both ends keep to it.
-    let still_good = |walk: &LineWalk| {
-        let nearest = walk.cell(walk.progress(chase.position).round() as i32);
-        walk.to == fresh.to && Grid::centre(nearest).distance(chase.position) < CELL
+    let to = Grid::cell_at(chase.prey_position);
+    let is_on = |walk: &LineWalk| Grid::centre(walk.cell(walk.next_step(chase))).distance(chase.position) < 2.0 * CELL;
+    let walk = match chase.line.get().filter(is_on) {
+        // Drawing the line anew from each cell would bend it, so it stands until the player leaves theirs.
+        Some(walk) if walk.to == to => walk,
+        // A step that has begun is finished, or a moving player would set the hunter zigzagging.
+        Some(walk) => LineWalk { from: walk.cell(walk.next_step(chase)), to },
+        None => LineWalk { from: Grid::cell_at(chase.position), to },
     };
-    let walk = chase.line.get().filter(still_good).unwrap_or(fresh);
     chase.line.set(Some(walk));
-    let mut next = (walk.progress(chase.position) as i32 + 1).max(1);
-    if Grid::centre(walk.cell(next)).distance(chase.position) < chase.step() {
-        next += 1;
-    }
+    let next = walk.next_step(chase);
     Aim::Blindly(if next < walk.steps() { Grid::centre(walk.cell(next)) } else { chase.prey_position })
 }
 
@@ -60,10 +59,11 @@ impl LineWalk {
         self.from.saturating_add(IVec2::new(along(self.span().x), along(self.span().y)))
     }
 
-    /// How many steps along the longer axis a point is.
-    fn progress(&self, point: Vec2) -> f32 {
+    /// The first step that is still ahead of the hunter along the longer axis.
+    fn next_step(&self, chase: &Chase) -> i32 {
         let axis = usize::from(self.span().y.saturating_abs() > self.span().x.saturating_abs());
-        ((point - Grid::centre(self.from))[axis] / CELL * self.span()[axis].signum() as f32).max(0.0)
+        let along = (chase.position - Grid::centre(self.from))[axis] * self.span()[axis].signum() as f32;
+        (floor((along + chase.step()) / CELL) + 1).clamp(0, self.steps())
     }
 
     pub(crate) fn cells(self) -> impl Iterator<Item = IVec2> {
