@@ -1,6 +1,6 @@
 //! Runs the state machine: gathers each enemy's facts, then carries out the changes in id order.
 
-use std::{ops::ControlFlow, sync::Mutex};
+use std::ops::ControlFlow;
 
 use bevy::{
     ecs::{query::QueryData, system::SystemParam},
@@ -18,7 +18,7 @@ use crate::{
     level::Grid,
     movement::{Body, Crowd, Intent},
     nav::Journey,
-    sim::{Clock, Health, Noises, Prey, SimId, Stream, Workers},
+    sim::{Clock, Health, Noises, Prey, SimId, Stream},
 };
 
 /// The most bodies that one call reaches, so that a pile-up does not cost its square.
@@ -33,13 +33,12 @@ struct Change {
 
 /// The changes decided in this tick. It is empty between ticks.
 #[derive(Resource, Default)]
-pub(super) struct Pending(Mutex<Vec<Change>>);
+pub(super) struct Pending(Vec<Change>);
 
 impl Pending {
     fn in_id_order(&mut self) -> &mut Vec<Change> {
-        let changes = self.0.get_mut().expect("no decision panicked");
-        changes.sort_unstable_by_key(|change| change.id);
-        changes
+        self.0.sort_unstable_by_key(|change| change.id);
+        &mut self.0
     }
 }
 
@@ -68,7 +67,8 @@ pub(super) struct Senses<'w> {
 pub(super) fn decide(
     mut enemies: Query<Decider>,
     mut senses: Senses,
-    (kinds, clock, workers, pending): (Res<Kinds>, Res<Clock>, Res<Workers>, Res<Pending>),
+    mut pending: ResMut<Pending>,
+    (kinds, clock): (Res<Kinds>, Res<Clock>),
 ) {
     let (kinds, clock) = (&*kinds, *clock);
     senses.noises.forget_before(clock.tick.saturating_sub(senses::PERIOD));
@@ -79,7 +79,7 @@ pub(super) fn decide(
         settings: &senses.settings,
     };
     let due = enemies.iter_mut().filter(|enemy| clock.is_turn_of(*enemy.id, senses::PERIOD));
-    workers.for_each(due, |enemy| {
+    due.for_each(|mut enemy| {
         let (kind, brain) = (&kinds[enemy.enemy.kind], &mut *enemy.brain);
         let clue = world.clue(*enemy.enemy, kind, enemy.body, brain.state);
         brain.senses_player = clue.is_some_and(|(reason, _)| reason != Reason::HeardNoise);
@@ -102,8 +102,7 @@ pub(super) fn decide(
             ..fear(kind, enemy.health)
         };
         if let Some((next, reason)) = machine::next(brain.state, &facts) {
-            let change = Change { id: *enemy.id, entity: enemy.entity, next, reason };
-            pending.0.lock().expect("no decision panicked").push(change);
+            pending.0.push(Change { id: *enemy.id, entity: enemy.entity, next, reason });
         }
     });
 }

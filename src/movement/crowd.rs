@@ -50,10 +50,10 @@ pub(crate) struct Crowd {
     starts: Vec<u32>,
     /// In query order: each body, its bucket, and its slot.
     pub(super) rows: Vec<Neighbour>,
-    pub(super) buckets: Vec<u32>,
+    pub(super) buckets: Vec<(u32, SimId)>,
     pub(super) slots: Vec<u32>,
-    /// In slot order, which is by bucket and then by id: the id above the row.
-    order: Vec<u64>,
+    /// In slot order, which is by bucket and then by id: each body's row, and its state for the move.
+    order: Vec<u32>,
     pub(super) x: Vec<f32>,
     pub(super) y: Vec<f32>,
     pub(super) wishes: Vec<Wish>,
@@ -106,33 +106,35 @@ impl Crowd {
             mask: size as u32 - 1,
         };
         self.layout = layout;
+        self.starts.clear();
+        self.starts.resize(size + 1, 0);
         self.buckets.clear();
         self.buckets.extend(self.rows.iter().map(|body| {
             let cell = layout.cell(body.position);
-            layout.bucket(cell.x, cell.y)
-        }));
-
-        self.starts.clear();
-        self.starts.resize(size + 1, 0);
-        for &bucket in &self.buckets {
+            let bucket = layout.bucket(cell.x, cell.y);
             self.starts[bucket as usize] += 1;
-        }
+            (bucket, body.id)
+        }));
         let mut total = 0;
         for end in &mut self.starts {
             total += *end;
             *end = total;
         }
+
         self.order.resize(count, 0);
-        let (mut later_id, mut ids_rise) = (u32::MAX, true);
-        for (row, (body, &bucket)) in self.rows.iter().zip(&self.buckets).enumerate().rev() {
+        self.slots.resize(count, 0);
+        for (row, &(bucket, _)) in self.buckets.iter().enumerate().rev() {
             let start = &mut self.starts[bucket as usize];
             *start -= 1;
-            self.order[*start as usize] = u64::from(body.id.get()) << 32 | row as u64;
-            ids_rise &= body.id.get() <= std::mem::replace(&mut later_id, body.id.get());
+            (self.order[*start as usize], self.slots[row]) = (row as u32, *start);
         }
-        if !ids_rise {
-            let bucket = |key: &u64| self.buckets[*key as u32 as usize];
-            self.order.chunk_by_mut(|a, b| bucket(a) == bucket(b)).for_each(<[u64]>::sort_unstable);
+        // Rows stay in order of id until something is despawned.
+        if !self.buckets.is_sorted_by_key(|(_, id)| id) {
+            let key = |row: &u32| self.buckets[*row as usize];
+            self.order.chunk_by_mut(|a, b| key(a).0 == key(b).0).for_each(|rows| rows.sort_unstable_by_key(key));
+            for (slot, &row) in (0..).zip(&self.order) {
+                self.slots[row as usize] = slot;
+            }
         }
 
         for column in [&mut self.x, &mut self.y] {
@@ -140,15 +142,11 @@ impl Crowd {
         }
         self.wishes.resize(count, Wish::default());
         self.ends.resize(count, Vec2::ZERO);
-        self.slots.resize(count, 0);
-        for (slot, &key) in (0..).zip(&self.order) {
-            self.slots[key as u32 as usize] = slot;
-        }
     }
 
     #[inline]
     pub(super) fn member(&self, slot: usize) -> &Neighbour {
-        &self.rows[self.order[slot] as u32 as usize]
+        &self.rows[self.order[slot] as usize]
     }
 
     /// The slots of `width` buckets from `first`. The second range is empty unless the table wraps.

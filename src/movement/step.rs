@@ -106,7 +106,7 @@ fn note_wish(crowd: &mut Crowd, row: usize, body: &mut Body, intent: &Intent, dt
     let (ahead, step) = (intent.target - position, intent.speed * dt);
     let distance = ahead.length();
     // A body that stands has no claim to the way at all.
-    let mut wish = Wish { position, radius, remaining: f32::MAX, bucket: crowd.buckets[row], ..default() };
+    let mut wish = Wish { position, radius, remaining: f32::MAX, bucket: crowd.buckets[row].0, ..default() };
     if step > 0.0 && distance > REST {
         body.facing = ahead / distance;
         (wish.heading, wish.length) = (body.facing, if step < distance { step } else { distance });

@@ -1,6 +1,7 @@
 //! The navmesh, and shortest routes over it.
 
 mod bake;
+mod cone;
 mod field;
 mod journey;
 mod mesh;

@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use super::{
     NavMesh,
+    cone::{Cone, Gate, shadow, shortest_via},
     mesh::{NONE, Tables, whole},
     tiling::cross,
 };
@@ -20,29 +21,6 @@ use super::{
 const SOURCE: u32 = NONE;
 /// Marks a queue entry as a corner, not a cone.
 const CORNER: u32 = 1 << 31;
-
-/// The straight lines from `origin` that lie between two directions.
-#[derive(Clone, Copy, Serialize)]
-struct Cone {
-    origin: IVec2,
-    right: IVec2,
-    left: IVec2,
-    /// The route's length from the source to the origin.
-    distance: f32,
-    /// The vertex at the origin.
-    root: u32,
-    /// The edge that it enters by, as `4 × triangle + edge`.
-    entry: u32,
-    /// The cone that reached the same triangle before it.
-    earlier: u32,
-}
-
-impl Cone {
-    #[inline]
-    fn holds(&self, offset: IVec2) -> bool {
-        (cross(self.right, offset) | cross(offset, self.left)) >= 0
-    }
-}
 
 /// The best known way from a vertex back to the source.
 #[derive(Clone, Copy, Serialize)]
@@ -162,12 +140,13 @@ impl Wavefront {
 
     /// Follows a cone for as long as it has one way on, and queues its halves where it forks.
     fn cross_triangles(&mut self, mesh: &Tables, mut index: u32) {
+        if self.is_beaten(mesh, &self.cones[index as usize]) {
+            self.work += 1;
+            return;
+        }
         loop {
             self.work += 1;
             let cone = self.cones[index as usize];
-            if self.is_beaten(mesh, &cone) {
-                return;
-            }
             self.record(mesh, index);
             let (triangle, edge) = (&mesh.triangles[cone.entry as usize / 4], cone.entry as usize % 4);
             let (right_exit, apex) = ((edge + 1) % 3, (edge + 2) % 3);
@@ -367,52 +346,5 @@ impl Wavefront {
         self.advance(mesh, f32::INFINITY, u32::MAX);
         let turns = self.turns_from_goal(mesh)?.map(|turn| turn.at);
         Some([from].into_iter().chain(turns).chain([to]).collect())
-    }
-}
-
-/// The edge that a cone enters by, left end first, relative to the cone's origin.
-struct Gate {
-    vertices: [u32; 2],
-    ends: [Vec2; 2],
-    /// The ends of the part that the cone lights.
-    lit: [Vec2; 2],
-}
-
-impl Gate {
-    #[inline]
-    fn of(mesh: &Tables, cone: &Cone) -> Self {
-        let (triangle, edge) = (&mesh.triangles[cone.entry as usize / 4], cone.entry as usize % 4);
-        let corners = [edge, (edge + 1) % 3];
-        let [left, right] = corners.map(|corner| triangle.corners[corner] - cone.origin);
-        let span = right - left;
-        let hit = |ray: IVec2| left.as_vec2() + span.as_vec2() * (cross(left, ray) as f32 / cross(ray, span) as f32);
-        Self {
-            vertices: corners.map(|corner| triangle.vertices[corner]),
-            ends: [left.as_vec2(), right.as_vec2()],
-            lit: [hit(cone.left), hit(cone.right)],
-        }
-    }
-}
-
-/// The right and left bounds of the shadow behind a corner, for a line that arrives along `heading`.
-#[inline]
-fn shadow(heading: IVec2, wall: IVec2) -> Option<(IVec2, IVec2)> {
-    let (right_face, left_face) = (wall - wall.perp(), wall + wall.perp());
-    match (cross(heading, right_face), cross(heading, left_face)) {
-        (1.., 0..) => Some((heading, right_face)),
-        (..=0, ..0) => Some((left_face, heading)),
-        _ => None,
-    }
-}
-
-/// The length of the shortest line from the origin to `goal` that touches a segment.
-fn shortest_via(left: Vec2, right: Vec2, mut goal: Vec2) -> f32 {
-    let outward = (right - left).perp().normalize_or_zero();
-    // A goal on this side of the segment is as far as its mirror image.
-    goal -= outward * (2.0 * (goal - left).dot(outward).min(0.0));
-    if outward != Vec2::ZERO && right.perp_dot(goal) >= 0.0 && goal.perp_dot(left) >= 0.0 {
-        goal.length()
-    } else {
-        (left.length() + left.distance(goal)).min(right.length() + right.distance(goal))
     }
 }

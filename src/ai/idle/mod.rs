@@ -13,7 +13,7 @@ use super::{
 use crate::{
     nav::{NavMesh, PointPicker, RouteQueue},
     sim::{
-        Clock, Part, SimTick, Stage, TrackState, Workers, require,
+        Clock, Part, SimTick, Stage, TrackState, require,
         schema::{embedded, settings_section},
     },
 };
@@ -71,13 +71,12 @@ fn act_idle(
     mut enemies: Query<Walker>,
     (settings, kinds, mesh, queue): (Res<IdleSettings>, Res<Kinds>, Res<NavMesh>, Res<RouteQueue>),
     clock: Res<Clock>,
-    workers: Res<Workers>,
 ) {
     let ways = Ways { mesh: &mesh, queue: &queue, clock: *clock };
     let busy = enemies
         .iter_mut()
         .filter(|walker| matches!(walker.brain.state, EnemyState::LookAround | EnemyState::ShortPatrol));
-    workers.for_each(busy, |walker| {
+    busy.for_each(|mut walker| {
         if walker.brain.state == EnemyState::LookAround {
             walker.sweep_view(settings.look_seconds, ways.clock);
         } else if walker.course.goal.is_some() && walker.course.replan_at <= clock.tick {

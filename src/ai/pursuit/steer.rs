@@ -16,7 +16,7 @@ use crate::{
         Enemy, EnemyState, GroupSettings, Kind, Kinds, SenseSettings,
         course::{REPLAN_PERIOD, Walker, WalkerItem, Ways},
     },
-    movement::Crowd,
+    movement::{Crowd, Intent},
     nav::{Leg, NavMesh, RouteField, RouteQueue},
     sim::{Clock, Prey, Workers},
 };
@@ -187,7 +187,12 @@ impl Pilot<'_> {
                 }
                 (leg, None)
             }
-            Aim::Route => (self.route_leg(chase), None),
+            Aim::Route => {
+                // Woken to turn a corner that a crowd has kept it from, it has nothing new to look up.
+                let Intent { target: to, speed, beyond } = *walker.intent;
+                let is_early = !clock.is_turn_of(*walker.id, period) && speed > 0.0 && to.distance(from) > chase.step();
+                (if is_early { Some(Leg { to, beyond, is_last: false }) } else { self.route_leg(chase) }, None)
+            }
             _ => (None, None),
         };
         walker.course.goal = leg.map(|leg| goal.unwrap_or(leg.to));

@@ -22,8 +22,6 @@ const HUNTER_START: Vec2 = Vec2::new(850.0, 250.0);
 const CIRCLE_CENTRE: Vec2 = Vec2::new(2500.0, 1400.0);
 const CIRCLE_RADIUS: f32 = 500.0;
 pub(super) const PREY_SPEED: f32 = 300.0;
-/// A hunter this near the prey's edge has caught it, in centimetres.
-const CATCH_GAP: f32 = 10.0;
 const ZIGZAG_TICKS: u32 = 50;
 const TIME_LIMIT_TICKS: u32 = 20 * TICKS_PER_SECOND;
 
@@ -116,8 +114,7 @@ impl Race {
             self.prey = *world.query_filtered::<&Body, With<Player>>().single(world);
             let (hunter, course) = world.query_filtered::<(&Body, &Course), With<Enemy>>().single(world);
             runner.trail.push(hunter.position);
-            let gap = hunter.position.distance(self.prey.position) - hunter.radius - self.prey.radius;
-            (runner.goal, runner.caught_at) = (course.goal, (gap <= CATCH_GAP).then_some(tick));
+            (runner.goal, runner.caught_at) = (course.goal, hunter.touches(&self.prey).then_some(tick));
         }
         self.prey_trail.push(self.prey.position);
     }
