@@ -130,7 +130,9 @@ pub(super) fn pips(rank: u32, top: u32, side: f32, lit: Color) -> Widget {
         let colour = BackgroundColor(if pip < rank { lit } else { EDGE });
         Widget::default().sized(side, side).with((colour, BorderRadius::MAX))
     };
-    row(side / 3.0, (0..top).map(pip)).style(|node| node.flex_wrap = FlexWrap::Wrap)
+    // Rounding can wrap a row that just fits, so only a long one is allowed to.
+    let wrap = if top > 6 { FlexWrap::Wrap } else { FlexWrap::NoWrap };
+    row(side / 3.0, (0..top).map(pip)).style(|node| node.flex_wrap = wrap)
 }
 
 pub(super) fn minutes_and_seconds(ticks: u32) -> String {
