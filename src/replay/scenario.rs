@@ -57,6 +57,7 @@ impl Scenario {
 
     /// Loads the level that the settings name.
     pub(crate) fn open(file: &SettingsFile) -> Result<Self, InputError> {
+        file.check_level_exists()?;
         let settings = &file.settings;
         let kinds: Vec<&str> = settings.kinds.keys().map(String::as_str).collect();
         let seed = settings.seed.unwrap_or(DEFAULT_SEED);

@@ -8,7 +8,8 @@ const SAMPLE: &str = include_str!("../samples/settings-v1.toml");
 
 #[test]
 fn each_fault_is_named_with_its_file_line_and_key() {
-    let cases: [(&str, &[&str]); 19] = [
+    let cases: [(&str, &[&str]); 20] = [
+        ("level = 'Moor'", &["line 2", "`level`", "keep, moor, crypt, generated"]),
         ("[idle]\nlook_arond = 1", &["line 3", "idle.look_arond", "did you mean `look_around`"]),
         ("[idle]\nwait = nan", &["line 3", "idle.wait", "finite"]),
         ("[player]\nspeed = -inf", &["line 3", "player.speed", "finite"]),

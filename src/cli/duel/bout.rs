@@ -113,3 +113,16 @@ impl Bout {
         None
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_straight_chase_takes_the_gap_over_the_difference_in_speed() {
+        let bout = Bout { arena: Arena::Open, style: "direct", prey: Prey::Fleeing, seed: 0 };
+        let seconds = bout.fight(&mut crate::replay::headless_app(), |_, _| {}).unwrap();
+        // The two bodies touch 40 cm apart.
+        assert!((seconds - (START_GAP - 40.0) / (HUNTER_SPEED - PREY_SPEED)).abs() < 0.1, "{seconds}");
+    }
+}

@@ -11,7 +11,7 @@ use toml_edit::{ImDocument, Item};
 use super::{Fault, Settings, check};
 use crate::{
     files::{InputError, MIB, decode_text, line_of, read_limited},
-    level::is_built_in,
+    level::{BUILT_IN_LEVELS, is_built_in},
 };
 
 pub(super) const SIZE_LIMIT: u64 = 4 * MIB;
@@ -23,6 +23,8 @@ pub(crate) struct SettingsFile {
     pub(crate) settings: Settings,
     pub(crate) path: Option<PathBuf>,
     text: Arc<str>,
+    /// The level file that the text named, which a flag may since have replaced.
+    own_level: Option<String>,
 }
 
 impl From<Settings> for SettingsFile {
@@ -51,8 +53,20 @@ impl SettingsFile {
         file.settings = settings.map_err(|fault| file.error(&fault))?;
         if let Some(folder) = path.and_then(Path::parent).filter(|_| !is_built_in(&file.settings.level)) {
             file.settings.level = folder.join(&file.settings.level).to_string_lossy().into_owned();
+            file.own_level = Some(file.settings.level.clone());
         }
         Ok(file)
+    }
+
+    /// A level that is not there is this file's fault, if this file named it.
+    pub(crate) fn check_level_exists(&self) -> Result<(), InputError> {
+        let level = Path::new(&self.settings.level);
+        if self.own_level.as_ref() != Some(&self.settings.level) || (level.exists() && !level.is_dir()) {
+            return Ok(());
+        }
+        let names = BUILT_IN_LEVELS.map(|(name, _)| name).join(", ");
+        let cause = format!("is not a built-in level ({names}), and there is no file {}", level.display());
+        Err(self.error(&Fault::new(&["level"], cause)))
     }
 
     pub(crate) fn warnings(&self) -> Vec<String> {
