@@ -10,7 +10,7 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::files::InputError;
+use crate::files::{InputError, folder_of};
 
 /// Why a command stopped.
 pub(super) enum Failure {
@@ -103,10 +103,6 @@ pub(super) fn check_outputs(inputs: &[PathBuf], outputs: &[(&str, Option<&Path>)
         }
     }
     Ok(())
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Sees through links and `..`, and copes with files that do not exist yet.

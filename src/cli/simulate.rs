@@ -17,7 +17,7 @@ use crate::{
     nav::RouteField,
     replay::{Keeping, Recorder, Scenario, Session, checksum},
     sim::{Clock, Prey, Stage, StageTimes},
-    survival::{Outcome, RunStatus, VIEW},
+    survival::{Outcome, RunStatus, is_on_screen},
 };
 
 /// The files that a run reads, which no output may replace.
@@ -96,7 +96,7 @@ impl Timing {
 
 fn summarise(world: &mut World, seed: u32, mut timing: Timing) -> Value {
     let (status, player) = (world.resource::<RunStatus>().clone(), world.resource::<Prey>().position);
-    let in_view = |body: &&Body| (body.position - player).abs().cmplt(VIEW / 2.0).all();
+    let in_view = |body: &&Body| is_on_screen(player, body.position, 0.0);
     let on_screen = world.query_filtered::<&Body, With<crate::ai::Enemy>>().iter(world).filter(in_view).count();
 
     let peak_memory_kb = peak_memory_kb();

@@ -7,4 +7,4 @@ mod write;
 pub use error::InputError;
 pub(crate) use error::{line_of, nearest_name};
 pub(crate) use read::{MIB, decode_text, read_limited};
-pub(crate) use write::write_atomically;
+pub(crate) use write::{folder_of, write_atomically};

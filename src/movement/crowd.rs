@@ -52,7 +52,7 @@ pub(crate) struct Crowd {
     pub(super) rows: Vec<Neighbour>,
     pub(super) buckets: Vec<(u32, SimId)>,
     pub(super) slots: Vec<u32>,
-    /// In slot order, which is by bucket and then by id: each body's row, and its state for the move.
+    /// In slot order, which is by bucket and then by id: each body's row here, and its move below.
     order: Vec<u32>,
     pub(super) x: Vec<f32>,
     pub(super) y: Vec<f32>,

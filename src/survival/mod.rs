@@ -27,7 +27,7 @@ pub use input::PlayerInput;
 pub(crate) use offers::{Offer, Offers, Reward};
 pub use run::{Outcome, RunStatus};
 pub(crate) use run::{Placement, begin_run};
-pub(crate) use waves::{DEFAULTS as WAVE_DEFAULTS, Director, VIEW, WaveSettings, Waves};
+pub(crate) use waves::{DEFAULTS as WAVE_DEFAULTS, Director, VIEW, WaveSettings, Waves, is_on_screen};
 pub(crate) use weapons::{Shooter, Shot, Shots, blade_positions};
 
 use crate::{

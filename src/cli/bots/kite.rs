@@ -11,7 +11,9 @@ use crate::{
     level::Grid,
     movement::Body,
     sim::{Clock, Health, Player, SimId, distance_to_segment, unit_at},
-    survival::{DropKind, Drops, Hero, PlayerInput, PlayerSettings, Shooter, Shots, ThreatShape, Threats, VIEW},
+    survival::{
+        DropKind, Drops, Hero, PlayerInput, PlayerSettings, Shooter, Shots, ThreatShape, Threats, is_on_screen,
+    },
 };
 
 /// It looks again once in this many ticks, which is about a person's pace.
@@ -77,7 +79,7 @@ impl Kite {
 
 impl<'a> Sight<'a> {
     fn of(world: &'a mut World, at: Vec2) -> Self {
-        let on_screen = |point: Vec2| (point - at).abs().cmplt(VIEW / 2.0).all();
+        let on_screen = |point: Vec2| is_on_screen(at, point, 0.0);
         let health = world.query_filtered::<&Health, With<Player>>().single(world).fraction();
         let mut bodies = world.query_filtered::<(&SimId, &Body), With<Enemy>>();
         let mut near: Vec<_> = bodies

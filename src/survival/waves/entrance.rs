@@ -23,7 +23,7 @@ pub(super) enum Entrance {
     InView(Vec2),
 }
 
-pub(super) fn is_on_screen(player: Vec2, point: Vec2, margin: f32) -> bool {
+pub(crate) fn is_on_screen(player: Vec2, point: Vec2, margin: f32) -> bool {
     (point - player).abs().cmplt(VIEW / 2.0 + margin).all()
 }
 

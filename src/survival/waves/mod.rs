@@ -13,8 +13,8 @@ use serde::Serialize;
 pub(super) use camps::pitch_camps;
 pub(crate) use director::Director;
 pub(super) use director::direct;
-pub(crate) use entrance::VIEW;
-use entrance::{Entrance, find_entrance, is_on_screen};
+use entrance::{Entrance, find_entrance};
+pub(crate) use entrance::{VIEW, is_on_screen};
 pub(crate) use settings::{DEFAULTS, WaveSettings};
 
 use super::{Foe, Happening, Happenings, RunStatus, run::Streams, spawn_foe};
