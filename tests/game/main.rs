@@ -8,6 +8,7 @@ mod host_app;
 mod idling;
 mod movement;
 mod pursuit;
+mod released_api;
 mod replays;
 mod routes;
 mod senses;
