@@ -16,7 +16,7 @@ const NEAR_PERIOD: u32 = 6;
 const FAR_PERIOD: u32 = 30;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_tracked::<RouteField>(Part::Routes);
+    app.init_for_each_run::<RouteField>().track_observed(Part::Routes, |_: &RouteField| ());
     app.add_systems(SimTick, follow_player.in_set(Stage::Field).run_if(resource_exists::<NavMesh>));
 }
 

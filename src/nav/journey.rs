@@ -17,7 +17,8 @@ const START_COST: u32 = 10;
 const SAME_GOAL: f32 = 120.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_tracked::<RouteQueue>(Part::Routes).track_component::<Journey>(Part::Routes);
+    app.init_for_each_run::<RouteQueue>().track_observed(Part::Routes, |_: &RouteQueue| ());
+    app.track_component::<Journey>(Part::Routes);
     app.add_systems(SimTick, serve_queue.in_set(Stage::Routes).run_if(resource_exists::<NavMesh>));
 }
 

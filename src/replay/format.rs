@@ -22,7 +22,9 @@ use crate::{
 };
 
 /// Raise this with any change to what the rules compute, and record the pinned replay again.
-const RULES_REVISION: u32 = 1;
+const RULES_REVISION: u32 = 2;
+/// The release that plays each earlier revision exactly.
+const RELEASES: [(u32, &str); 1] = [(1, "2234c5e")];
 const FORMAT_VERSION: u32 = 1;
 pub(super) const SIGNATURE: &[u8] = b"TDSREPLAY\n";
 const SIZE_LIMIT: u64 = 64 * MIB;
@@ -140,7 +142,9 @@ impl Replay {
     pub(crate) fn warnings(&self) -> Vec<String> {
         let age = if self.rules < RULES_REVISION { "older" } else { "newer" };
         let other_rules = (self.rules != RULES_REVISION).then(|| {
-            format!("this replay is from {age} rules (revision {}; this game has {RULES_REVISION}), so it may play differently", self.rules)
+            let release = RELEASES.iter().find(|(revision, _)| *revision == self.rules);
+            let advice = release.map_or(String::new(), |(_, name)| format!("; release {name} plays it exactly"));
+            format!("this replay is from {age} rules (revision {}; this game has {RULES_REVISION}), so it may play differently{advice}", self.rules)
         });
         let cut_short =
             self.cut_short.then(|| format!("this replay was cut short, and plays up to tick {}", self.ticks()));

@@ -1,6 +1,6 @@
 //! The list of everything that a run's future depends on, for checksums and snapshots.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use bevy::prelude::*;
 use serde::Serialize;
@@ -32,7 +32,15 @@ impl Part {
 /// Registers state. Anything that outlives a tick and affects a later one must pass through here.
 pub(crate) trait TrackState {
     fn track_resource<R: Resource + Clone + Serialize>(&mut self, part: Part) -> &mut Self;
+    /// The checksum covers only what `observe` gives, so that wording and working memory may change.
+    fn track_observed<R: Resource + Clone + Serialize, O: Serialize + 'static>(
+        &mut self,
+        part: Part,
+        observe: fn(&R) -> O,
+    ) -> &mut Self;
     fn track_component<C: Component + Clone + Serialize>(&mut self, part: Part) -> &mut Self;
+    /// Inserts the resource's default, now and at every restart.
+    fn init_for_each_run<R: Resource + Default>(&mut self) -> &mut Self;
     /// Also inserts the resource's default, now and at every restart.
     fn init_tracked<R: Resource + Clone + Serialize + Default>(&mut self, part: Part) -> &mut Self;
 }
@@ -41,20 +49,37 @@ impl TrackState for App {
     fn track_resource<R: Resource + Clone + Serialize>(&mut self, part: Part) -> &mut Self {
         registry(self).entries.push(Entry {
             part,
-            hash: |world, bytes| hash(world.get_resource::<R>(), 0, bytes),
+            hash: Arc::new(|world, bytes| hash(world.get_resource::<R>(), 0, bytes)),
             save: save_resource::<R>,
         });
         self
     }
 
+    fn track_observed<R: Resource + Clone + Serialize, O: Serialize + 'static>(
+        &mut self,
+        part: Part,
+        observe: fn(&R) -> O,
+    ) -> &mut Self {
+        registry(self).entries.push(Entry {
+            part,
+            hash: Arc::new(move |world, bytes| hash(world.get_resource::<R>().map(observe), 0, bytes)),
+            save: save_resource::<R>,
+        });
+        self
+    }
+
+    fn init_for_each_run<R: Resource + Default>(&mut self) -> &mut Self {
+        registry(self).resets.push(|world| world.insert_resource(R::default()));
+        self.init_resource::<R>()
+    }
+
     fn track_component<C: Component + Clone + Serialize>(&mut self, part: Part) -> &mut Self {
-        registry(self).entries.push(Entry { part, hash: hash_components::<C>, save: save_components::<C> });
+        registry(self).entries.push(Entry { part, hash: Arc::new(hash_components::<C>), save: save_components::<C> });
         self
     }
 
     fn init_tracked<R: Resource + Clone + Serialize + Default>(&mut self, part: Part) -> &mut Self {
-        registry(self).resets.push(|world| world.insert_resource(R::default()));
-        self.init_resource::<R>().track_resource::<R>(part)
+        self.init_for_each_run::<R>().track_resource::<R>(part)
     }
 }
 
@@ -71,10 +96,11 @@ pub(crate) struct StateRegistry {
 #[derive(Clone)]
 struct Entry {
     part: Part,
-    hash: fn(&mut World, &mut Vec<u8>) -> u64,
+    hash: Arc<Hasher>,
     save: fn(&mut World) -> Saved,
 }
 
+type Hasher = dyn Fn(&mut World, &mut Vec<u8>) -> u64 + Send + Sync;
 type Entities = BTreeMap<SimId, Entity>;
 type Restore = Box<dyn Fn(&mut World, &Entities) + Send + Sync>;
 

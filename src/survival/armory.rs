@@ -17,6 +17,16 @@ pub(crate) struct Armory {
 }
 
 impl Armory {
+    /// What the checksum covers: a card may be reworded without changing a run.
+    pub(crate) fn without_wording(&self) -> Self {
+        let mut bare = self.clone();
+        let weapons = bare.weapons.values_mut().flat_map(|weapon| [&mut weapon.title, &mut weapon.description]);
+        let upgrades = bare.upgrades.values_mut().flat_map(|upgrade| [&mut upgrade.title, &mut upgrade.description]);
+        let loadouts = bare.loadouts.values_mut().map(|loadout| &mut loadout.description);
+        weapons.chain(upgrades).chain(loadouts).for_each(String::clear);
+        bare
+    }
+
     /// The weapon that `name` evolves from, or `name` itself. An evolution shares its base's look.
     pub(crate) fn base_of<'a>(&'a self, name: &'a str) -> &'a str {
         let evolves = |(_, weapon): &(&String, &Weapon)| weapon.evolves_to.as_deref() == Some(name);

@@ -3,6 +3,7 @@
 mod armory;
 mod attacks;
 mod build;
+mod card;
 mod drops;
 mod foe;
 mod happening;
@@ -18,13 +19,14 @@ use bevy::prelude::*;
 pub(crate) use armory::{Action, Armory, DEFAULTS as ARMORY_DEFAULTS, Loadout, Upgrade, Weapon};
 pub(crate) use attacks::{ThreatShape, Threats};
 pub(crate) use build::Build;
+pub(crate) use card::Card;
 pub(crate) use drops::{DropKind, Drops};
 pub(crate) use foe::{Foe, spawn_foe};
 pub(crate) use happening::{Happening, Happenings};
 pub(crate) use hero::{Hero, PlayerSettings};
 pub(crate) use input::Input;
 pub use input::PlayerInput;
-pub(crate) use offers::{Offer, Offers, Reward};
+pub(crate) use offers::{Offers, Reward};
 pub use run::{Outcome, RunStatus};
 pub(crate) use run::{Placement, begin_run};
 pub(crate) use waves::{DEFAULTS as WAVE_DEFAULTS, Director, VIEW, WaveSettings, Waves, is_on_screen};
@@ -41,8 +43,8 @@ impl Plugin for SurvivalPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins((PursuitPlugin, IdleBehaviorPlugin))
             .track_resource::<PlayerSettings>(Part::Settings)
-            .track_resource::<WaveSettings>(Part::Settings)
-            .track_resource::<Armory>(Part::Settings)
+            .track_observed(Part::Settings, WaveSettings::without_wording)
+            .track_observed(Part::Settings, Armory::without_wording)
             .track_resource::<run::Streams>(Part::Random)
             .track_component::<Foe>(Part::Run)
             .init_tracked::<RunStatus>(Part::Run)

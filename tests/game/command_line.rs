@@ -47,6 +47,22 @@ fn the_smallest_change_of_state_alters_the_checksum() {
     }
 }
 
+#[test]
+fn wording_is_no_part_of_the_checksum_even_with_cards_on_the_table() {
+    let checksum_with = |settings: &str| {
+        let thief = "kinds.thief = { speed = 0, health = 1 }\nplace = [{ kind = 'thief', at = [300, 250] }]";
+        let scene = format!("waves.enabled = false\nplayer.at = [250, 250]\n{thief}\n{settings}");
+        let mut game = TestGame::with_settings(open_floor(5, 5), &scene);
+        game.run_seconds(1.0);
+        assert_eq!(game.status().kills, 1);
+        game.checksum()
+    };
+    let reworded =
+        "weapons.crossbow.title = 'Bow'\nupgrades.might.description = 'More'\nloadouts.ranger.description = 'Me'";
+    assert_eq!(checksum_with(reworded), checksum_with(""));
+    assert_ne!(checksum_with("upgrades.might.per_rank = 0.5"), checksum_with(""));
+}
+
 fn corridor_scene() -> Folder {
     let folder = Folder::new();
     folder.write(

@@ -22,7 +22,7 @@ fn a_format_1_replay_opens_whole() {
     let (status, stdout, stderr) = Folder::new().write("old", FORMAT_1).run("replay old --verify --json");
     let result: Value = serde_json::from_str(&stdout).unwrap();
     assert_eq!((&result["seed"], &result["ticks"], &result["cut_short"]), (&5.into(), &600.into(), &false.into()));
-    assert!(status == 0 || stderr.contains("older rules"), "{stderr}");
+    assert!(status < 2 && stderr.contains("may play differently") && stderr.contains("2234c5e"), "{stderr}");
 }
 
 #[test]

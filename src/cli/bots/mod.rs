@@ -9,7 +9,7 @@ use crate::{
     nav::{NavMesh, Wavefront},
     replay::{Scenario, settings::Fault},
     sim::{Clock, Player, direction_2d},
-    survival::{Offer, Offers, PlayerInput, PlayerSettings, Reward},
+    survival::{Offers, PlayerInput, PlayerSettings, Reward},
 };
 
 /// In centimetres.
@@ -92,8 +92,8 @@ pub(super) fn round_circle(at: Vec2, centre: Vec2, radius: f32) -> Vec2 {
 }
 
 /// Evolutions first, then weapons, then whatever comes first.
-fn favourite(cards: &[Offer]) -> Option<u8> {
-    let rank = |card: &Offer| match card.reward {
+fn favourite(cards: &[Reward]) -> Option<u8> {
+    let rank = |card: &Reward| match card {
         Reward::Evolution { .. } => 0,
         Reward::Weapon(_) => 1,
         Reward::Upgrade(_) => 2,

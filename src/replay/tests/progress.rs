@@ -23,7 +23,7 @@ fn pick(app: &mut App, card: u8) {
     app.update();
 }
 
-fn cards(app: &App) -> &[Offer] {
+fn cards(app: &App) -> &[Reward] {
     &app.world().resource::<Offers>().cards
 }
 
@@ -36,7 +36,7 @@ fn levels_gained_at_once_queue_their_picks() {
     assert_eq!((app.world().resource::<RunStatus>().level(), app.world().resource::<RunStatus>().experience), (4, 1));
     for _ in 0..3 {
         let [a, b, c] = cards(&app) else { panic!("three cards are on offer") };
-        assert!(a.reward != b.reward && b.reward != c.reward && a.reward != c.reward);
+        assert!(a != b && b != c && a != c);
         pick(&mut app, 2);
     }
     let build = app.world().resource::<Build>();
@@ -49,9 +49,11 @@ fn picking_for_ever_evolves_four_weapons_and_ends_in_rations() {
     let mut app = start("");
     app.world_mut().resource_mut::<Offers>().owed = 200;
     for _ in 0..100 {
+        let world = app.world();
         assert!(
             cards(&app)
                 .iter()
+                .map(|reward| Card::of(reward, world.resource(), world.resource(), world.resource()))
                 .all(|card| !card.changes.is_empty() && card.changes.iter().all(|[_, before, after]| before != after))
         );
         pick(&mut app, 0);
@@ -61,7 +63,7 @@ fn picking_for_ever_evolves_four_weapons_and_ends_in_rations() {
     assert!(
         build.upgrades.len() == 10 && build.upgrades.iter().all(|held| held.rank == armory.upgrades[&held.name].ranks)
     );
-    assert_eq!(cards(&app).iter().map(|card| &card.reward).collect::<Vec<_>>(), [&Reward::Rations]);
+    assert_eq!(cards(&app), [Reward::Rations]);
 }
 
 #[test]

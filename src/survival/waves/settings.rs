@@ -38,6 +38,16 @@ settings_section! {
     }
 }
 
+impl WaveSettings {
+    /// What the checksum covers: news may be reworded without changing a run.
+    pub(crate) fn without_wording(&self) -> Self {
+        let mut bare = self.clone();
+        bare.groups.values_mut().for_each(|group| group.news.clear());
+        bare.events.values_mut().for_each(|event| event.news.clear());
+        bare
+    }
+}
+
 settings_section! {
     #[serde(default)]
     pub(crate) struct Group {

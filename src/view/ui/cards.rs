@@ -7,16 +7,19 @@ use super::{
     widget::{FREE, Widget, centred_text, column, heading, icon, pips, row, spread, text},
 };
 use crate::{
-    survival::{Armory, Offer, Offers, Reward},
+    survival::{Armory, Card, Offers, Reward},
     view::{
         atlas::Slot,
         palette::{GOLD, ICE, LEAF, MUTED, PAPER, VENOM},
     },
 };
 
-pub(super) fn table(offers: &Offers, armory: &Armory) -> Vec<Widget> {
+pub(super) fn table(world: &World) -> Vec<Widget> {
+    let (offers, armory) = (world.resource::<Offers>(), world.resource::<Armory>());
     let more = if offers.owed > 1 { format!("   ·   {} more to come", offers.owed - 1) } else { String::new() };
-    let cards = (0..).zip(&offers.cards).map(|(number, offer)| card(number, offer, armory));
+    let cards = (0..).zip(&offers.cards).map(|(number, reward)| {
+        card(number, reward, &Card::of(reward, world.resource(), armory, world.resource()), armory)
+    });
     vec![
         heading("Choose one", 60.0, GOLD),
         row(16.0, cards).aligned(AlignItems::Stretch),
@@ -24,9 +27,9 @@ pub(super) fn table(offers: &Offers, armory: &Armory) -> Vec<Widget> {
     ]
 }
 
-fn card(number: u8, offer: &Offer, armory: &Armory) -> Widget {
+fn card(number: u8, reward: &Reward, offer: &Card, armory: &Armory) -> Widget {
     let (rank, top) = offer.rank;
-    let (picture, tag, colour) = match &offer.reward {
+    let (picture, tag, colour) = match reward {
         Reward::Weapon(name) if rank == 1 => (armory.base_of(name), "New weapon".into(), LEAF),
         Reward::Upgrade(name) if rank == 1 => (name.as_str(), "New".into(), LEAF),
         Reward::Weapon(name) | Reward::Upgrade(name) => (armory.base_of(name), format!("Rank {rank}"), ICE),

@@ -50,7 +50,7 @@ fn build(world: &World, &(overlay, _, shakes): &Shown) -> Widget {
     let contents = match overlay {
         Overlay::Paused => pause_menu(world, shakes),
         Overlay::Ended => end_screen(world),
-        Overlay::Cards | Overlay::None => cards::table(world.resource(), world.resource()),
+        Overlay::Cards | Overlay::None => cards::table(world),
     };
     staged(Layer::Menu, INK.with_alpha(0.85), contents)
 }
