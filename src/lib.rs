@@ -13,11 +13,17 @@
 mod ai;
 mod cli;
 mod files;
+mod grid;
 mod lab;
 mod level;
+mod math;
 mod movement;
 mod nav;
+mod overlay;
+mod race;
 mod replay;
+mod schema;
+mod settings;
 mod sim;
 mod survival;
 mod view;
@@ -34,12 +40,13 @@ pub mod prelude {
             PursuitPlugin, Reason, SpawnEnemy, styles,
         },
         files::InputError,
-        lab::{OverlayPlugin, Overlays},
-        level::{CELL, Grid},
+        grid::{CELL, Grid},
+        math::{direction_2d, step_toward},
         movement::{Body, Intent, MovementPlugin},
         nav::{NavMesh, NavPlugin},
+        overlay::{OverlayPlugin, Overlays},
         replay::{Scenario, checksum},
-        sim::{Health, Player, SimId, SimSystems, direction_2d, step_toward},
+        sim::{Health, Player, SimId, SimSystems},
         survival::{Outcome, PlayerInput, RunStatus},
     };
 }

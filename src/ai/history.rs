@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{EnemyState, Reason};
-use crate::sim::{Roll, SimId};
+use crate::{math::Roll, sim::SimId};
 
 /// An enemy entering, or re-entering, a state. It is also a line of `--events`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{BUILT_IN_STYLES, DEFAULTS};
-use crate::sim::schema::{embedded, settings_section};
+use crate::schema::{embedded, settings_section};
 
 settings_section! {
     /// What all enemies of one kind share. Start from `Kind::default()` and change fields.

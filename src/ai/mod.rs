@@ -2,11 +2,11 @@
 //! they do in each state.
 
 mod brain;
-mod course;
 mod history;
 mod idle;
 mod kinds;
 mod machine;
+mod plan;
 mod pursuit;
 mod senses;
 mod settings;
@@ -16,13 +16,13 @@ mod transitions;
 use bevy::prelude::*;
 
 pub use brain::{Brain, EnemyState, Reason};
-pub(crate) use course::Course;
 pub(crate) use history::{History, Transition, TransitionLog};
 pub use idle::{IdleBehaviorPlugin, IdleSettings};
 pub(crate) use kinds::KindId;
 pub use kinds::{Kind, Kinds};
+pub(crate) use plan::Plan;
 pub use pursuit::{AddPursuitStyle, Aim, Chase, PursuitPlugin, styles};
-pub(crate) use pursuit::{BUILT_IN_STYLES, Habit, Habits, Tactics, plan_ahead};
+pub(crate) use pursuit::{BUILT_IN_STYLES, Habit, Habits, PursuitMemory, plan_ahead};
 pub(crate) use settings::{DEFAULTS, GroupSettings, LearningSettings, SenseSettings};
 pub(crate) use spawner::{Arrival, MAX_ENEMIES, spawn_enemy};
 pub use spawner::{Enemy, SpawnEnemy};
@@ -45,8 +45,8 @@ impl Plugin for EnemyPlugin {
             .init_tracked::<GroupSettings>(Part::Settings)
             .track_component::<Enemy>(Part::Minds)
             .track_component::<Brain>(Part::Minds)
-            .track_component::<Course>(Part::Minds)
-            .track_component::<Tactics>(Part::Minds)
+            .track_component::<Plan>(Part::Minds)
+            .track_component::<PursuitMemory>(Part::Minds)
             .track_component::<History>(Part::Minds)
             .init_resource::<transitions::Pending>();
         let decide = (transitions::decide, transitions::call_allies, transitions::enter_states).chain();

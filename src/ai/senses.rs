@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{Brain, Enemy, EnemyState, Kind, Reason, SenseSettings};
 use crate::{
-    level::Grid,
+    grid::Grid,
     movement::Body,
     sim::{Noises, Prey},
 };

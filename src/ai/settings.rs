@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::sim::schema::{embedded, settings_section};
+use crate::schema::{embedded, settings_section};
 
 pub(crate) const DEFAULTS: &str = include_str!("../../assets/enemies.toml");
 

@@ -6,16 +6,17 @@ use rand::Rng;
 use serde::Serialize;
 
 use super::{
-    Brain, Course, EnemyState, History, KindId, Kinds, Reason, Tactics, Transition, TransitionLog,
+    Brain, EnemyState, History, KindId, Kinds, Plan, PursuitMemory, Reason, Transition, TransitionLog,
     machine::{self, Facts, Next},
     senses::SensesOn,
     transitions::fear,
 };
 use crate::{
-    level::Grid,
+    grid::Grid,
+    math::unit_at,
     movement::Body,
-    nav::Journey,
-    sim::{Clock, Entropy, Health, NextId, Prey, Stream, unit_at},
+    nav::Route,
+    sim::{Clock, Entropy, Health, NextId, Prey, Stream},
 };
 
 /// The most enemies in one run.
@@ -136,9 +137,9 @@ fn build(world: &mut World, kind_id: KindId, at: Vec2, arrival: Arrival) -> impl
         body,
         health,
         brain,
-        Course::toward(goal, tick),
-        Journey::default(),
-        Tactics::default(),
+        Plan::toward(goal, tick),
+        Route::default(),
+        PursuitMemory::default(),
         history,
         stream,
     )

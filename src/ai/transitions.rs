@@ -8,16 +8,16 @@ use bevy::{
 };
 
 use super::{
-    Brain, Course, Enemy, EnemyState, GroupSettings, History, Kind, Kinds, Reason, SenseSettings, Tactics, Transition,
-    TransitionLog,
+    Brain, Enemy, EnemyState, GroupSettings, History, Kind, Kinds, Plan, PursuitMemory, Reason, SenseSettings,
+    Transition, TransitionLog,
     idle::IdleChooser,
     machine::{self, Facts, Next},
     senses::{self, SensesOn, Surroundings},
 };
 use crate::{
-    level::Grid,
+    grid::Grid,
     movement::{Body, Crowd, Intent},
-    nav::Journey,
+    nav::Route,
     sim::{Clock, Health, Noises, Prey, SimId, Stream},
 };
 
@@ -50,8 +50,8 @@ pub(super) struct Decider {
     enemy: &'static Enemy,
     body: &'static Body,
     health: &'static Health,
-    course: &'static Course,
-    tactics: &'static Tactics,
+    plan: &'static Plan,
+    memory: &'static PursuitMemory,
     brain: &'static mut Brain,
 }
 
@@ -86,7 +86,7 @@ pub(super) fn decide(
         if let Some((_, at)) = clue {
             (brain.last_known, brain.known_at) = (at, clock.tick);
         }
-        let done = || match (brain.state, enemy.course.arrived_at) {
+        let done = || match (brain.state, enemy.plan.arrived_at) {
             (EnemyState::Search, arrival) => {
                 arrival.is_some_and(|at| clock.seconds_since(at) >= world.settings.search_seconds)
             }
@@ -97,7 +97,7 @@ pub(super) fn decide(
             in_reach: world.in_reach(kind, enemy.body, brain),
             // A flanker expects to lose sight of the player on its way round.
             lost: clock.seconds_since(brain.known_at) > world.settings.memory_seconds
-                && !enemy.tactics.is_flanking(clock.tick),
+                && !enemy.memory.is_flanking(clock.tick),
             done: !brain.state.is_aware() && done(),
             ..fear(kind, enemy.health)
         };
@@ -154,9 +154,9 @@ pub(super) struct Entrant {
     body: &'static Body,
     brain: &'static mut Brain,
     intent: &'static mut Intent,
-    course: &'static mut Course,
-    journey: &'static mut Journey,
-    tactics: &'static mut Tactics,
+    plan: &'static mut Plan,
+    route: &'static mut Route,
+    memory: &'static mut PursuitMemory,
     history: &'static mut History,
     stream: &'static mut Stream,
 }
@@ -186,12 +186,12 @@ pub(super) fn enter_states(
         };
         // A searcher is going where it was going as a hunter, so its route still serves.
         if state != EnemyState::Search {
-            enemy.journey.cancel();
+            enemy.route.cancel();
         }
         (enemy.brain.state, enemy.brain.reason, enemy.brain.since) = (state, reason, clock.tick);
         *enemy.intent = Intent::default();
-        *enemy.course = Course::toward(goal, clock.tick);
-        *enemy.tactics = Tactics::default();
+        *enemy.plan = Plan::toward(goal, clock.tick);
+        *enemy.memory = PursuitMemory::default();
 
         let transition = Transition { tick: clock.tick, id, state, reason, at, goal };
         enemy.history.note(&transition);

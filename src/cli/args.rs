@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use super::bots::BotKind;
-use crate::{files::InputError, replay::SettingsFile};
+use crate::{files::InputError, settings::SettingsFile};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -8,7 +8,7 @@ use bevy::{
 };
 
 use super::output::Progress;
-use crate::{ai::TransitionLog, level::Grid, nav::NavMesh, replay::headless_app, sim::Workers};
+use crate::{ai::TransitionLog, grid::Grid, nav::NavMesh, replay::headless_app, sim::Workers};
 
 pub(super) fn thread_count(asked: Option<u16>) -> usize {
     asked.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from)

@@ -11,9 +11,10 @@ use super::{
     output::{Failure, Progress, print, warn},
 };
 use crate::{
-    level::{CELL, Grid, Level, LevelRequest, ScenQuery, load_scen},
+    grid::{CELL, Grid},
+    level::{Level, LevelRequest, ScenQuery, load_scen},
     nav::{NavMesh, Wavefront},
-    replay::Settings,
+    settings::Settings,
 };
 
 /// The worst ratio leaves out queries this short, in cells, as the published targets do.
@@ -86,7 +87,9 @@ fn route_queries(mesh: &NavMesh, queries: &[ScenQuery]) -> (Vec<Option<Vec<Vec2>
     let query_ms = began.elapsed().as_secs_f64() * 1000.0 / queries.len().max(1) as f64;
 
     let solved = || queries.iter().zip(&routes).filter_map(|(query, route)| Some((query.optimum, route.as_ref()?)));
-    let length = |route: &[Vec2]| route.windows(2).map(|leg| f64::from(leg[0].distance(leg[1]) / CELL)).sum::<f64>();
+    let length = |route: &[Vec2]| {
+        route.windows(2).map(|waypoint| f64::from(waypoint[0].distance(waypoint[1]) / CELL)).sum::<f64>()
+    };
     let ratios = |longer_than: f64| {
         solved().filter(move |(optimum, _)| *optimum > longer_than).map(|(optimum, route)| length(route) / optimum)
     };
@@ -94,7 +97,7 @@ fn route_queries(mesh: &NavMesh, queries: &[ScenQuery]) -> (Vec<Option<Vec<Vec2>
     let summary = json!({
         "queries": queries.len(),
         "solved": solved().count(),
-        "touch_a_wall": solved().filter(|(_, route)| route.windows(2).any(|leg| !mesh.grid().sees(leg[0], leg[1]))).count(),
+        "touch_a_wall": solved().filter(|(_, route)| route.windows(2).any(|waypoint| !mesh.grid().sees(waypoint[0], waypoint[1]))).count(),
         "mean_ratio": tidy(ratios(0.0).sum::<f64>() / ratios(0.0).count() as f64),
         "worst_ratio": ratios(SHORT_QUERY).reduce(f64::max).map(tidy),
         "query_ms": tidy(query_ms),

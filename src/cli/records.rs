@@ -9,7 +9,7 @@ use super::{
     output::{Failure, Output, is_stdout, note, print},
 };
 use crate::{
-    ai::{Brain, Course, Enemy, Kinds, TransitionLog},
+    ai::{Brain, Enemy, Kinds, Plan, TransitionLog},
     movement::Body,
     sim::{Clock, SimId},
 };
@@ -78,7 +78,7 @@ impl Records {
 
 /// A kind's name is letters, digits and underscores, so no field ever needs quoting.
 fn trace_rows(world: &mut World, tick: u32) -> String {
-    let mut query = world.query::<(&SimId, &Body, Option<(&Enemy, &Brain, &Course)>)>();
+    let mut query = world.query::<(&SimId, &Body, Option<(&Enemy, &Brain, &Plan)>)>();
     let mut bodies: Vec<_> = query.iter(world).collect();
     bodies.sort_unstable_by_key(|(id, ..)| **id);
     let mut rows = String::new();
@@ -91,7 +91,7 @@ fn trace_rows(world: &mut World, tick: u32) -> String {
             }
             None => write!(rows, "{tick},{id},player,player,{x},{y},"),
         };
-        let _ = match mind.and_then(|(.., course)| course.goal) {
+        let _ = match mind.and_then(|(.., plan)| plan.goal) {
             Some(goal) => writeln!(rows, "{},{}", goal.x, goal.y),
             None => writeln!(rows, ","),
         };

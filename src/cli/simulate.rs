@@ -15,7 +15,7 @@ use super::{
 use crate::{
     movement::Body,
     nav::RouteField,
-    replay::{Keeping, Recorder, Scenario, Session, checksum},
+    replay::{Recorder, Rewind, Scenario, Session, checksum},
     sim::{Clock, Prey, Stage, StageTimes},
     survival::{Outcome, RunStatus, is_on_screen},
 };
@@ -38,7 +38,7 @@ pub(super) fn simulate(args: &SimArgs) -> Result<(), Failure> {
 
     let seed = scenario.seed();
     let mut app = prepare(&scenario.level.grid, thread_count(args.records.threads), args.records.events.is_some());
-    Session::start(app.world_mut(), scenario, Keeping::Nothing);
+    Session::start(app.world_mut(), scenario, Rewind::FromStart);
     if let Some(recorder) = recorder {
         Session::record_to(app.world_mut(), recorder);
     }

@@ -10,7 +10,8 @@ use super::{
     window,
 };
 use crate::{
-    replay::{Keeping, Replay, Session, SettingsFile, checksum},
+    replay::{Replay, Rewind, Session, checksum},
+    settings::SettingsFile,
     view::Launch,
 };
 
@@ -38,7 +39,7 @@ pub(super) fn replay(args: &ReplayArgs) -> Result<(), Failure> {
     let (ticks, rules, cut_short, seed) = (replay.ticks(), replay.rules, replay.cut_short, replay.scenario.seed());
     let mut app =
         prepare(&replay.scenario.level.grid, thread_count(args.records.threads), args.records.events.is_some());
-    Session::start_replay(app.world_mut(), replay, Keeping::Nothing);
+    Session::start_replay(app.world_mut(), replay, Rewind::FromStart);
     let progress = Progress::new("Replaying");
     records.write_tick(app.world_mut())?;
     for tick in 1..=ticks {

@@ -36,3 +36,12 @@ pub(crate) fn nearest_name<'a>(typed: &str, known: impl IntoIterator<Item = &'a 
     let likeness = |name: &str| strsim::jaro_winkler(&typed, name);
     known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
+
+/// The start of some text from a file, short and plain enough to quote in a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    let mut shown: String = text.chars().take(40).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if text.chars().nth(40).is_some() {
+        shown.push('…');
+    }
+    shown
+}

@@ -6,8 +6,7 @@ use bevy_egui::{
     egui::{self, Key},
 };
 
-use super::panel::Panel;
-use crate::view::InputCapture;
+use crate::{lab::focus::Panel, view::InputCapture};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, withhold_keys.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass));

@@ -1,14 +1,16 @@
-//! The AI lab: the debug panel, timeline, inspector, overlays and lessons.
+//! The AI lab: the debug panel, timeline, inspector and lessons.
 //!
 //! It reads the run freely, and changes it only through [`Session::edit`] and `Pace`.
 
 mod capture;
+mod editing;
+mod focus;
 mod inspector;
 mod kit;
+mod layers;
 mod lessons;
-mod overlay;
-mod palette;
 mod panel;
+mod spawner;
 mod timeline;
 mod tuning;
 mod viewport;
@@ -16,12 +18,10 @@ mod viewport;
 use bevy::{prelude::*, window::PrimaryWindow};
 use bevy_egui::{EguiContext, EguiPlugin, egui};
 
-pub use overlay::{OverlayPlugin, Overlays};
-
 use crate::{
-    replay::{Edit, Session},
-    sim::Clock,
-    view::{Screen, TickSet, Toast},
+    overlay::OverlayPlugin,
+    replay::Session,
+    view::{Screen, TickSet},
 };
 
 pub(crate) struct LabPlugin;
@@ -30,8 +30,8 @@ impl Plugin for LabPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins((EguiPlugin, OverlayPlugin));
         app.add_plugins((kit::plugin, capture::plugin, panel::plugin, inspector::plugin, tuning::plugin));
-        app.add_plugins(lessons::plugin);
-        app.add_systems(Update, (show, panel::apply_layers).chain().after(TickSet));
+        app.add_plugins((focus::plugin, lessons::plugin));
+        app.add_systems(Update, (show, layers::apply_layers).chain().after(TickSet));
     }
 }
 
@@ -60,16 +60,4 @@ fn show_run(context: &egui::Context, world: &mut World) {
     panel::show(context, world);
     inspector::show_over_level(context, world);
     tuning::commit(context, world);
-}
-
-/// Whether the player is in control, so that the run can be edited.
-fn is_live(world: &World) -> bool {
-    world.get_resource::<Session>().is_some_and(|session| session.is_live(world.resource::<Clock>().tick))
-}
-
-/// Changes the run, or tells the player why not.
-fn edit_run(world: &mut World, edit: Edit) {
-    if let Err(cause) = Session::edit(world, edit) {
-        world.send_event(Toast(format!("Not changed: {cause}")));
-    }
 }

@@ -3,12 +3,8 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align, Layout, RichText, Sense, Shape, Stroke, Ui, pos2, vec2};
 
-use super::{
-    kit::{chip, clock_time, code, key_line, note},
-    palette,
-    panel::Panel,
-};
-use crate::{replay::Session, sim::Clock, view::Pace};
+use super::kit::{chip, clock_time, code, key_line, note};
+use crate::{lab::focus::Panel, overlay::palette, replay::Session, sim::Clock, view::Pace};
 
 const SPEEDS: [(f32, &str); 6] = [(0.1, "0.1×"), (0.25, "¼×"), (0.5, "½×"), (1.0, "1×"), (2.0, "2×"), (4.0, "4×")];
 

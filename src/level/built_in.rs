@@ -1,6 +1,6 @@
 //! The levels that ship inside the binary.
 
-use super::{Level, LevelRequest, generator::generate, text_map, tmx};
+use super::{Level, LevelRequest, generator::generate, tmx};
 use crate::files::InputError;
 
 /// Each name, with a line for the title screen. The first is the default.
@@ -23,8 +23,8 @@ pub(crate) fn is_built_in(name: &str) -> bool {
 /// `None` if the request names no built-in level.
 pub(super) fn load(request: &LevelRequest) -> Option<Result<Level, InputError>> {
     Some(match request.level {
-        "keep" => text_map::load(request, include_str!("../../assets/levels/keep.map")),
-        "moor" => text_map::load(request, include_str!("../../assets/levels/moor.map")),
+        "keep" => Level::from_text_map(request, include_str!("../../assets/levels/keep.map")),
+        "moor" => Level::from_text_map(request, include_str!("../../assets/levels/moor.map")),
         "crypt" => tmx::load(request, include_str!("../../assets/levels/crypt.tmx"), CRYPT_FILES),
         "generated" => {
             let (grid, start) = generate(request.seed);
@@ -37,7 +37,7 @@ pub(super) fn load(request: &LevelRequest) -> Option<Result<Level, InputError>> 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::level::{Grid, Regions};
+    use crate::grid::{Grid, Regions};
 
     #[test]
     fn every_built_in_level_is_one_region_with_a_start_a_screen_from_the_edge() {

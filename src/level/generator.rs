@@ -8,7 +8,7 @@ use bevy::math::{IRect, IVec2};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::Grid;
+use crate::grid::Grid;
 
 const SIZE: IVec2 = IVec2::new(80, 56);
 /// The least floor between two ruins, in cells.
@@ -110,7 +110,7 @@ fn pillar(rng: &mut ChaCha8Rng) -> Ruin {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::level::Regions;
+    use crate::grid::Regions;
 
     #[test]
     fn every_arena_is_connected_and_has_cover_and_an_open_start() {

@@ -4,12 +4,11 @@ use std::path::Path;
 
 use bevy::prelude::*;
 
-use super::{
-    Grid,
-    load::{MAX_LEVEL_BYTES, excerpt},
-    text_map::filled_lines,
+use crate::{
+    files::{InputError, decode_text, excerpt, read_limited},
+    grid::{Grid, filled_lines},
+    level::contents::MAX_LEVEL_BYTES,
 };
-use crate::files::{InputError, decode_text, read_limited};
 
 /// A route to find. Both cells lie inside the grid, with y up, though either may be a wall.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,7 +70,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::level::mangling::{mangled, seeded};
+    use crate::files::mangling::{mangled, seeded};
 
     fn read(text: &str) -> Result<Vec<ScenQuery>, InputError> {
         parse("room.scen", text, &Grid::from_fn(4, 3, |_, _| false))

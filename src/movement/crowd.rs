@@ -8,12 +8,14 @@ use std::ops::{ControlFlow, Range};
 
 use bevy::prelude::*;
 
-use super::{Body, Intent, give_way::HEADWAY};
+use super::{Body, Intent};
 use crate::{
-    level::floor,
+    grid::floor,
     sim::{Player, SimId},
 };
 
+/// The gap in which a follower slows from full speed to a stop, in centimetres.
+pub(super) const HEADWAY: f32 = 10.0;
 /// Columns are padded so that a vector load at the last body stays in bounds.
 pub(super) const LANES: usize = 4;
 
@@ -32,7 +34,7 @@ pub(crate) struct Neighbour {
 /// A body and the move that it wants to make in this tick, in half a cache line.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
-pub(super) struct Wish {
+pub(super) struct DesiredMove {
     pub(super) position: Vec2,
     pub(super) radius: f32,
     /// How far it has to go.
@@ -56,7 +58,7 @@ pub(crate) struct Crowd {
     order: Vec<u32>,
     pub(super) x: Vec<f32>,
     pub(super) y: Vec<f32>,
-    pub(super) wishes: Vec<Wish>,
+    pub(super) desired: Vec<DesiredMove>,
     pub(super) ends: Vec<Vec2>,
     pub(super) largest_radius: f32,
 }
@@ -140,7 +142,7 @@ impl Crowd {
         for column in [&mut self.x, &mut self.y] {
             column.resize(count + 2 * LANES, 0.0);
         }
-        self.wishes.resize(count, Wish::default());
+        self.desired.resize(count, DesiredMove::default());
         self.ends.resize(count, Vec2::ZERO);
     }
 

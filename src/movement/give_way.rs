@@ -9,13 +9,11 @@ use bevy::prelude::*;
 use wide::{CmpGt, CmpLt, f32x4};
 
 use super::{
-    crowd::{Crowd, LANES, Wish},
+    crowd::{Crowd, DesiredMove, HEADWAY, LANES},
     near::Near,
 };
-use crate::sim::scatter_direction;
+use crate::math::scatter_direction;
 
-/// The gap in which a follower slows from full speed to a stop, in centimetres.
-pub(super) const HEADWAY: f32 = 10.0;
 /// The share of an overlap that each body undoes in a tick. Above a third, packed bodies ring.
 const PUSH: f32 = 0.25;
 /// The farthest that overlaps move a body in a tick, in centimetres.
@@ -39,14 +37,14 @@ struct Pressure {
 /// The move that the body in `slot` makes.
 #[inline(always)]
 pub(super) fn adjusted_move(crowd: &Crowd, slot: usize, near: &Near) -> Vec2 {
-    let own = &crowd.wishes[slot];
+    let own = &crowd.desired[slot];
     if near.len() == 0 {
         return own.heading * own.length;
     }
     let mut pressure = Pressure::default();
     for &[a, b, c, d] in near.groups() {
-        let wish = |slot: u32| &crowd.wishes[slot as usize];
-        pressure.add(own, [wish(a), wish(b), wish(c), wish(d)]);
+        let desired = |slot: u32| &crowd.desired[slot as usize];
+        pressure.add(own, [desired(a), desired(b), desired(c), desired(d)]);
     }
 
     // Lanes are combined in a stated order, so that every processor rounds alike.
@@ -57,7 +55,7 @@ pub(super) fn adjusted_move(crowd: &Crowd, slot: usize, near: &Near) -> Vec2 {
     let most = |lanes: f32x4| Vec4::from_array(lanes.to_array()).max_element();
     let mut push = Vec2::new(sum(pressure.push_x), sum(pressure.push_y)) * PUSH;
     if sum(pressure.apart) < near.len() as f32 {
-        push += scatter_direction(crowd.member(slot).id) * MAX_PUSH;
+        push += scatter_direction(crowd.member(slot).id.get()) * MAX_PUSH;
     }
     if push.length_squared() > MAX_PUSH * MAX_PUSH {
         push *= MAX_PUSH / push.length();
@@ -69,8 +67,10 @@ pub(super) fn adjusted_move(crowd: &Crowd, slot: usize, near: &Near) -> Vec2 {
 
 impl Pressure {
     #[inline(always)]
-    fn add(&mut self, own: &Wish, [a, b, c, d]: [&Wish; LANES]) {
-        let row = |wish: &Wish| f32x4::from([wish.position.x, wish.position.y, wish.radius, wish.remaining]);
+    fn add(&mut self, own: &DesiredMove, [a, b, c, d]: [&DesiredMove; LANES]) {
+        let row = |desired: &DesiredMove| {
+            f32x4::from([desired.position.x, desired.position.y, desired.radius, desired.remaining])
+        };
         let [x, y, radius, remaining] = f32x4::transpose([row(a), row(b), row(c), row(d)]);
         let up_to_one = |value: f32x4| value.fast_min(f32x4::ONE);
 

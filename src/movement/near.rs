@@ -3,10 +3,7 @@
 
 use wide::{CmpLt, f32x4};
 
-use super::{
-    crowd::{Crowd, LANES},
-    give_way::HEADWAY,
-};
+use super::crowd::{Crowd, HEADWAY, LANES};
 
 /// The search of a row of cells stops at this many bodies found, or tried. That is what keeps a
 /// pile-up from costing its square.
@@ -45,7 +42,7 @@ impl Default for Near {
 impl Near {
     #[inline(always)]
     pub(super) fn find(&mut self, crowd: &Crowd, slot: usize) {
-        let own = &crowd.wishes[slot];
+        let own = &crowd.desired[slot];
         let reach = own.radius + crowd.largest_radius + HEADWAY;
         let mut count = 0;
         crowd.for_block(

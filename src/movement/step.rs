@@ -4,13 +4,14 @@ use bevy::prelude::*;
 
 use super::{
     Body, Crowd, Intent,
-    crowd::{InCrowd, Wish},
+    crowd::{DesiredMove, InCrowd},
     give_way::adjusted_move,
     near::Near,
 };
 use crate::{
-    level::{CLEARANCE, Grid},
-    sim::{Clock, Player, Prey, Workers, scatter_direction, step_toward},
+    grid::{CLEARANCE, Grid},
+    math::{scatter_direction, step_toward},
+    sim::{Clock, Player, Prey, Workers},
 };
 
 /// The share of its remaining knockback that a body travels each second.
@@ -68,7 +69,7 @@ pub(super) fn move_crowd(
     let mut row = 0;
     bodies.iter_mut().for_each(|(mut body, intent)| {
         // The next pass marks every body as changed.
-        note_wish(crowd, row, body.bypass_change_detection(), intent, dt);
+        note_desired_move(crowd, row, body.bypass_change_detection(), intent, dt);
         row += 1;
     });
 
@@ -99,29 +100,29 @@ pub(super) fn move_crowd(
 }
 
 #[inline(always)]
-fn note_wish(crowd: &mut Crowd, row: usize, body: &mut Body, intent: &Intent, dt: f32) {
+fn note_desired_move(crowd: &mut Crowd, row: usize, body: &mut Body, intent: &Intent, dt: f32) {
     let slot = crowd.slots[row] as usize;
     let Body { position, radius, .. } = *body;
     (crowd.x[slot], crowd.y[slot]) = (position.x, position.y);
     let (ahead, step) = (intent.target - position, intent.speed * dt);
     let distance = ahead.length();
     // A body that stands has no claim to the way at all.
-    let mut wish = Wish { position, radius, remaining: f32::MAX, bucket: crowd.buckets[row].0, ..default() };
+    let mut desired = DesiredMove { position, radius, remaining: f32::MAX, bucket: crowd.buckets[row].0, ..default() };
     if step > 0.0 && distance > REST {
         body.facing = ahead / distance;
-        (wish.heading, wish.length) = (body.facing, if step < distance { step } else { distance });
-        wish.remaining = intent.beyond + distance;
+        (desired.heading, desired.length) = (body.facing, if step < distance { step } else { distance });
+        desired.remaining = intent.beyond + distance;
     }
-    crowd.wishes[slot] = wish;
+    crowd.desired[slot] = desired;
 }
 
 /// Where a move ends once the player's body and the walls have had their say.
 #[inline(always)]
 fn end_of_move(crowd: &Crowd, slot: usize, mut delta: Vec2, prey: Prey, grid: Option<&Grid>) -> Vec2 {
-    let Wish { position: from, radius, .. } = crowd.wishes[slot];
+    let DesiredMove { position: from, radius, .. } = crowd.desired[slot];
     let (offset, contact) = (from + delta - prey.position, radius + prey.radius);
     if prey.present && offset.length_squared() < contact * contact {
-        let outward = offset.try_normalize().unwrap_or_else(|| scatter_direction(crowd.member(slot).id));
+        let outward = offset.try_normalize().unwrap_or_else(|| scatter_direction(crowd.member(slot).id.get()));
         delta += outward * (contact - offset.length()).min(delta.length() + SHOULDER);
     }
     slide(grid, from, if delta.length_squared() < REST * REST { Vec2::ZERO } else { delta })

@@ -16,7 +16,7 @@ use oxidized_navigation::{
 use parry3d::na::Point3;
 
 use super::tiling::{Corners, TILE, TileFloor, VOXELS_PER_CELL, join};
-use crate::level::Grid;
+use crate::grid::Grid;
 
 pub(super) struct Baked {
     /// In voxels, anticlockwise, meeting edge to edge, in a canonical order.

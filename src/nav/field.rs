@@ -22,7 +22,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// The next stretch of a route.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(crate) struct Leg {
+pub(crate) struct Waypoint {
     pub(crate) to: Vec2,
     /// The length of the route after `to`.
     pub(crate) beyond: f32,
@@ -103,26 +103,32 @@ impl RouteField {
         [&self.near, &self.far].map(|layer| tick.saturating_sub(layer.true_at))
     }
 
-    /// The legs of the shortest route from `from` to the player; none if there is no way.
+    /// The waypoints of the shortest route from `from` to the player; none if there is no way.
     #[inline]
-    pub(crate) fn legs<'a>(&'a self, mesh: &'a NavMesh, from: Vec2) -> Option<impl Iterator<Item = Leg> + 'a> {
+    pub(crate) fn waypoints<'a>(
+        &'a self,
+        mesh: &'a NavMesh,
+        from: Vec2,
+    ) -> Option<impl Iterator<Item = Waypoint> + 'a> {
         let point = whole(from);
         let triangle = mesh.triangles_holding(point).next()?;
         let (near, far) = (&self.near.wavefront, &self.far.wavefront);
         let may_be_near = from.distance_squared(near.source()) < NEAR_RANGE * NEAR_RANGE;
-        let near_way = may_be_near.then(|| near.way_within(triangle, point)).flatten();
+        let near_way = may_be_near.then(|| near.link_within(triangle, point)).flatten();
         let (wavefront, way) = match near_way.filter(|way| way.distance <= NEAR_RANGE) {
             Some(way) => (near, way),
-            None => (far, far.way_within(triangle, point)?),
+            None => (far, far.link_within(triangle, point)?),
         };
-        let turns = wavefront.turns(mesh, way).map(|turn| Leg { to: turn.at, beyond: turn.beyond, is_last: false });
-        Some(turns.chain([Leg { to: wavefront.source(), beyond: 0.0, is_last: true }]))
+        let turns =
+            wavefront.turns(mesh, way).map(|turn| Waypoint { to: turn.at, beyond: turn.beyond, is_last: false });
+        Some(turns.chain([Waypoint { to: wavefront.source(), beyond: 0.0, is_last: true }]))
     }
 
-    /// The leg to walk now. A corner within `step` counts as reached.
+    /// The waypoint to walk now. A corner within `step` counts as reached.
     #[inline]
-    pub(crate) fn next_leg(&self, mesh: &NavMesh, from: Vec2, step: f32) -> Option<Leg> {
-        self.legs(mesh, from)?.find(|leg| leg.is_last || leg.to.distance_squared(from) > step * step)
+    pub(crate) fn next_waypoint(&self, mesh: &NavMesh, from: Vec2, step: f32) -> Option<Waypoint> {
+        self.waypoints(mesh, from)?
+            .find(|waypoint| waypoint.is_last || waypoint.to.distance_squared(from) > step * step)
     }
 }
 

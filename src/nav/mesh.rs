@@ -5,11 +5,10 @@ use std::{collections::BTreeMap, sync::Arc};
 use bevy::prelude::*;
 
 use super::{
-    Wavefront,
     bake::bake,
     tiling::{Corners, VOXEL, cross, is_walkable},
 };
-use crate::level::{CELL, Grid, Regions, floor};
+use crate::grid::{CELL, Grid, Regions, floor};
 
 /// In place of an index: nothing there.
 pub(super) const NONE: u32 = u32::MAX;
@@ -58,12 +57,6 @@ impl NavMesh {
     /// Bakes the mesh for a grid. [`NavPlugin`](crate::NavPlugin) does this for you.
     pub fn bake(grid: &Grid) -> Self {
         Self::bake_with_progress(grid, 1, &|_, _| {})
-    }
-
-    /// The shortest route for a body, as points that include both ends, or `None` if there is no
-    /// way. An end that is in a wall's margin moves out of it; one inside a wall has no route.
-    pub fn route(&self, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
-        Wavefront::default().shortest_route(self, from, to)
     }
 
     /// `progress` gets the number of tiles done and the total.

@@ -3,22 +3,22 @@
 mod bake;
 mod cone;
 mod field;
-mod journey;
 mod mesh;
 mod reachable;
+mod route;
 mod tiling;
 mod wavefront;
 
 use bevy::prelude::*;
 
-pub(crate) use field::{Leg, RouteField};
-pub(crate) use journey::{Journey, RouteQueue};
+pub(crate) use field::{RouteField, Waypoint};
 pub use mesh::NavMesh;
 pub(crate) use reachable::PointPicker;
+pub(crate) use route::{Route, RouteQueue};
 pub(crate) use wavefront::Wavefront;
 
 use crate::{
-    level::Grid,
+    grid::Grid,
     sim::{SimPlugin, SimTick, Stage, require},
 };
 
@@ -41,7 +41,7 @@ impl Plugin for NavPlugin {
             return;
         }
         require(app, SimPlugin);
-        app.add_plugins((field::plugin, journey::plugin));
+        app.add_plugins((field::plugin, route::plugin));
         app.add_systems(SimTick, follow_grid.in_set(Stage::Begin));
     }
 }
@@ -61,8 +61,8 @@ pub(crate) fn follow_grid(world: &mut World) {
     if world.resource::<RouteField>().mesh != fingerprint {
         world.insert_resource(RouteField::over(fingerprint));
         world.insert_resource(RouteQueue::default());
-        for mut journey in world.query::<&mut Journey>().iter_mut(world) {
-            journey.cancel();
+        for mut route in world.query::<&mut Route>().iter_mut(world) {
+            route.cancel();
         }
     }
 }

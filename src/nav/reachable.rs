@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use rand::Rng;
 
 use super::{NavMesh, Wavefront, mesh::whole};
-use crate::sim::weighted_choice;
+use crate::math::weighted_choice;
 
 /// A walk counts as short up to this many times the radius.
 const DETOUR: f32 = 1.5;
@@ -42,7 +42,7 @@ impl PointPicker {
             // The far half of the parallelogram folds back onto the triangle.
             let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
             let point = mesh.grid().nearest_floor(a + (b - a) * u + (c - a) * v);
-            let walk = self.wavefront.way_within(triangle, whole(point))?.distance;
+            let walk = self.wavefront.link_within(triangle, whole(point))?.distance;
             (point.distance(centre) <= radius && walk <= longest_walk).then_some(point)
         })
     }
@@ -72,7 +72,7 @@ mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
-    use crate::level::Grid;
+    use crate::grid::Grid;
 
     fn draws(grid: &Grid, centre: Vec2, radius: f32) -> Vec<Vec2> {
         let (mesh, mut picker) = (NavMesh::bake(grid), PointPicker::default());

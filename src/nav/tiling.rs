@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bevy::prelude::*;
 
-use crate::level::{CELL, CLEARANCE, Grid};
+use crate::grid::{CELL, CLEARANCE, Grid};
 
 /// A voxel is as wide as the walls' margin, so the edge of the walkable floor follows voxels exactly.
 pub(super) const VOXEL: i32 = CLEARANCE as i32;

@@ -4,6 +4,9 @@
 //! each. Where it grazes a wall's corner, that corner lights the shadow behind itself, at its own
 //! distance. Each triangle keeps the cones that reached it, so the best way back from any point is
 //! a scan of a short list. With a goal to aim for, the same spreading is an A* search.
+//!
+//! Its relative in the literature is Polyanya (Cui, Harabor and Grastien, 2017), whose search nodes
+//! are such cones. Unlike it, this one also runs with no goal, to serve a whole crowd.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -34,7 +37,7 @@ const UNREACHED: Mark = Mark { distance: f32::INFINITY, next: SOURCE, spread: fa
 
 /// The first stretch of the shortest way from a point back to the source.
 #[derive(Clone, Copy, Serialize)]
-pub(super) struct Way {
+pub(super) struct Link {
     root: u32,
     /// The length of the whole way.
     pub(super) distance: f32,
@@ -50,7 +53,7 @@ pub(super) struct Turn {
 pub(crate) struct Wavefront {
     source: IVec2,
     goal: Option<IVec2>,
-    way_from_goal: Option<Way>,
+    link_from_goal: Option<Link>,
     cones: Vec<Cone>,
     /// For each triangle, the last cone that reached it.
     latest: Vec<u32>,
@@ -59,6 +62,14 @@ pub(crate) struct Wavefront {
     queue: BinaryHeap<Reverse<u64>>,
     /// Triangles crossed and corners spread since the start.
     work: u32,
+}
+
+impl NavMesh {
+    /// The shortest route for a body, as points that include both ends, or `None` if there is no
+    /// way. An end that is in a wall's margin moves out of it; one inside a wall has no route.
+    pub fn route(&self, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
+        Wavefront::default().shortest_route(self, from, to)
+    }
 }
 
 impl Wavefront {
@@ -106,7 +117,7 @@ impl Wavefront {
         }
         self.cones.clear();
         self.queue.clear();
-        (self.work, self.way_from_goal) = (0, None);
+        (self.work, self.link_from_goal) = (0, None);
     }
 
     pub(super) fn source(&self) -> Vec2 {
@@ -123,7 +134,7 @@ impl Wavefront {
         let stop_at = self.work.saturating_add(budget);
         while let Some(&Reverse(entry)) = self.queue.peek() {
             let at_least = f32::from_bits((entry >> 32) as u32);
-            if at_least > limit || self.way_from_goal.is_some_and(|way| way.distance <= at_least) {
+            if at_least > limit || self.link_from_goal.is_some_and(|way| way.distance <= at_least) {
                 break;
             }
             if self.work >= stop_at {
@@ -256,8 +267,8 @@ impl Wavefront {
             && cone.holds(goal - cone.origin)
         {
             let distance = cone.distance + (goal - cone.origin).as_vec2().length();
-            if self.way_from_goal.is_none_or(|way| distance < way.distance) {
-                self.way_from_goal = Some(Way { root: cone.root, distance });
+            if self.link_from_goal.is_none_or(|way| distance < way.distance) {
+                self.link_from_goal = Some(Link { root: cone.root, distance });
             }
         }
     }
@@ -268,7 +279,7 @@ impl Wavefront {
         }
         let [left, right] = Gate::of(mesh, &cone).lit;
         let ahead = match self.goal {
-            None => crate::sim::distance_to_segment(Vec2::ZERO, left, right),
+            None => crate::math::distance_to_segment(Vec2::ZERO, left, right),
             Some(goal) => shortest_via(left, right, (goal - cone.origin).as_vec2()),
         };
         let index = self.store(cone);
@@ -300,14 +311,14 @@ impl Wavefront {
 
     /// The shortest way found from `point`, which lies in `triangle`.
     #[inline]
-    pub(super) fn way_within(&self, triangle: u32, point: IVec2) -> Option<Way> {
-        let mut best = Way { root: SOURCE, distance: f32::INFINITY };
+    pub(super) fn link_within(&self, triangle: u32, point: IVec2) -> Option<Link> {
+        let mut best = Link { root: SOURCE, distance: f32::INFINITY };
         let mut index = *self.latest.get(triangle as usize)?;
         while let Some(cone) = self.cones.get(index as usize) {
             let offset = point - cone.origin;
             let distance = cone.distance + offset.as_vec2().length();
             if cone.holds(offset) & (distance < best.distance) {
-                best = Way { root: cone.root, distance };
+                best = Link { root: cone.root, distance };
             }
             index = cone.earlier;
         }
@@ -316,7 +327,7 @@ impl Wavefront {
 
     /// The corners that a way turns at, in order toward the source.
     #[inline]
-    pub(super) fn turns<'a>(&'a self, mesh: &'a NavMesh, way: Way) -> impl Iterator<Item = Turn> + 'a {
+    pub(super) fn turns<'a>(&'a self, mesh: &'a NavMesh, way: Link) -> impl Iterator<Item = Turn> + 'a {
         let mut root = way.root;
         std::iter::from_fn(move || {
             let mark = self.marks.get(root as usize)?;
@@ -327,7 +338,7 @@ impl Wavefront {
 
     /// The corners from the goal back to the source, once a search for a goal has finished.
     pub(super) fn turns_from_goal<'a>(&'a self, mesh: &'a NavMesh) -> Option<impl Iterator<Item = Turn> + 'a> {
-        Some(self.turns(mesh, self.way_from_goal?))
+        Some(self.turns(mesh, self.link_from_goal?))
     }
 
     /// The triangles that cones have reached, each once.

@@ -6,10 +6,10 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Tuning;
 use crate::{
     ai::{Arrival, Kinds, MAX_ENEMIES},
-    level::Grid,
+    grid::Grid,
+    settings::Tuning,
     survival::{Foe, RunStatus, spawn_foe},
 };
 

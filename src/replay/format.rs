@@ -12,12 +12,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    Scenario, Settings, SettingsFile,
+    Scenario,
     tape::{Check, Tape},
 };
 use crate::{
     files::{InputError, MIB, read_limited},
-    level::{Grid, Level, LevelRequest, Marker, is_built_in},
+    grid::Grid,
+    level::{Level, LevelRequest, Marker, is_built_in},
+    settings::{Settings, SettingsFile},
     survival::Input,
 };
 

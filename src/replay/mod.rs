@@ -6,7 +6,6 @@ mod format;
 mod recorder;
 mod scenario;
 mod session;
-pub(crate) mod settings;
 mod snapshots;
 mod store;
 mod tape;
@@ -20,11 +19,11 @@ pub(crate) use format::Replay;
 pub(crate) use recorder::Recorder;
 pub use scenario::Scenario;
 pub(crate) use scenario::headless_app;
-pub(crate) use session::{Keeping, Session};
-pub(crate) use settings::{Settings, SettingsFile, Tuning};
+pub(crate) use session::{Rewind, Session};
 pub(crate) use store::{ReplayStore, data_folder};
 
 use crate::{
+    settings::Tuning,
     sim::{Checksum, ManualTicks, Part, TrackState},
     survival::{PlayerInput, SurvivalPlugin},
 };

@@ -4,11 +4,13 @@ use std::{path::Path, sync::Arc};
 
 use bevy::{ecs::schedule::ExecutorKind, prelude::*};
 
-use super::{GamePlugin, Keeping, Session, Settings, SettingsFile, settings::Fault};
+use super::{GamePlugin, Rewind, Session};
 use crate::{
     ai::MAX_ENEMIES,
     files::InputError,
-    level::{Grid, Level, LevelRequest, Regions},
+    grid::{Grid, Regions},
+    level::{Level, LevelRequest},
+    settings::{Fault, Settings, SettingsFile},
     sim::{DEFAULT_SEED, SimTick, StateRegistry},
     survival::{Placement, PlayerInput, begin_run},
 };
@@ -51,7 +53,7 @@ impl Scenario {
     /// [`PlayerInput`] resource.
     pub fn into_app(self) -> App {
         let mut app = headless_app();
-        Session::start(app.world_mut(), self, Keeping::Nothing);
+        Session::start(app.world_mut(), self, Rewind::FromStart);
         app
     }
 

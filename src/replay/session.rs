@@ -15,12 +15,12 @@ use crate::{
     survival::{Input, Outcome, PlayerInput, RunStatus},
 };
 
-/// What a session keeps beyond the tape.
+/// Where a seek backward starts playing from.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Keeping {
-    Nothing,
-    /// For seeking quickly.
-    Snapshots,
+pub(crate) enum Rewind {
+    FromStart,
+    /// Quick, at the cost of memory.
+    FromSnapshots,
 }
 
 /// The first check that playback failed.
@@ -56,7 +56,7 @@ pub(crate) struct Session {
 
 impl Session {
     /// Ends any earlier run and starts a live one at tick 0.
-    pub(crate) fn start(world: &mut World, scenario: Scenario, keeping: Keeping) {
+    pub(crate) fn start(world: &mut World, scenario: Scenario, rewind: Rewind) {
         let problems = world.contains_resource::<Self>().then(|| {
             Self::stop_recording(world);
             std::mem::take(&mut world.resource_mut::<Self>().problems)
@@ -66,7 +66,7 @@ impl Session {
             scenario,
             tape: Tape::default(),
             unrecorded: Vec::new(),
-            snapshots: (keeping == Keeping::Snapshots).then(Snapshots::default),
+            snapshots: (rewind == Rewind::FromSnapshots).then(Snapshots::default),
             recorder: None,
             is_replay: false,
             tampered: false,
@@ -76,8 +76,8 @@ impl Session {
     }
 
     /// Ends any earlier run and starts playing a replay at tick 0.
-    pub(crate) fn start_replay(world: &mut World, replay: Replay, keeping: Keeping) {
-        Self::start(world, replay.scenario, keeping);
+    pub(crate) fn start_replay(world: &mut World, replay: Replay, rewind: Rewind) {
+        Self::start(world, replay.scenario, rewind);
         world.resource_scope(|world, mut session: Mut<Self>| {
             (session.tape, session.is_replay, session.tampered) = (replay.tape, true, true);
             session.verify(world, 0);

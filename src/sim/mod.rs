@@ -3,12 +3,10 @@
 mod clock;
 mod health;
 mod ids;
-mod math;
 mod noise;
 mod player;
 mod random;
 mod schedule;
-pub(crate) mod schema;
 mod state;
 mod workers;
 
@@ -18,12 +16,10 @@ pub(crate) use clock::{Clock, TICKS_PER_SECOND};
 pub use health::Health;
 pub(crate) use ids::NextId;
 pub use ids::SimId;
-pub use math::{direction_2d, step_toward};
-pub(crate) use math::{distance_to_segment, scatter_direction, unit_at};
 pub(crate) use noise::Noises;
 pub use player::Player;
 pub(crate) use player::Prey;
-pub(crate) use random::{DEFAULT_SEED, Entropy, Roll, Stream, check_weights, weighted_choice};
+pub(crate) use random::{DEFAULT_SEED, Entropy, Stream};
 pub use schedule::SimSystems;
 pub(crate) use schedule::{ManualTicks, SimTick, Stage, StageTimes, run_tick};
 pub(crate) use state::{Checksum, Part, Snapshot, StateRegistry, TrackState};

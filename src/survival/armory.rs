@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::sim::schema::settings_section;
+use crate::schema::settings_section;
 
 pub(crate) const DEFAULTS: &str = include_str!("../../assets/armory.toml");
 

@@ -5,12 +5,13 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use serde::Serialize;
 
-use super::{Foe, Happening, Happenings, Shot, Shots, hero::Wounds};
+use super::{Foe, Happening, Happenings, Shot, Shots, player::Wounds};
 use crate::{
-    ai::{Brain, Course, Enemy, EnemyState, KindId, Kinds, styles::meeting_time},
-    level::Grid,
+    ai::{Brain, Enemy, EnemyState, KindId, Kinds, Plan, styles::meeting_time},
+    grid::Grid,
+    math::{direction_2d, unit_at},
     movement::{Body, Intent},
-    sim::{Clock, Prey, SimId, direction_2d, unit_at},
+    sim::{Clock, Prey, SimId},
 };
 
 /// How long each attack is announced for, in seconds.
@@ -25,7 +26,7 @@ const VOLLEY_SHOTS: u32 = 20;
 const PERIOD: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(crate) enum ThreatShape {
+pub(crate) enum TelegraphShape {
     /// One shot from `at`, led with the intercept maths when it is loosed.
     Spit,
     /// A blow to the circle round `at`.
@@ -36,8 +37,8 @@ pub(crate) enum ThreatShape {
 
 /// An attack that has been announced.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct Threat {
-    pub(crate) shape: ThreatShape,
+pub(crate) struct Telegraph {
+    pub(crate) shape: TelegraphShape,
     pub(crate) at: Vec2,
     pub(crate) announced_at: u32,
     pub(crate) lands_at: u32,
@@ -45,17 +46,17 @@ pub(crate) struct Threat {
 }
 
 #[derive(Resource, Clone, Default, Serialize)]
-pub(crate) struct Threats {
-    pub(crate) announced: Vec<Threat>,
+pub(crate) struct Telegraphs {
+    pub(crate) announced: Vec<Telegraph>,
     /// Boss attacks alternate.
     boss_attacks: u32,
 }
 
-type Attacker<'a> = (&'a SimId, &'a Enemy, &'a Brain, &'a Body, &'a mut Foe, &'a mut Intent, &'a mut Course);
+type Attacker<'a> = (&'a SimId, &'a Enemy, &'a Brain, &'a Body, &'a mut Foe, &'a mut Intent, &'a mut Plan);
 
 pub(super) fn attack(
     mut enemies: Query<Attacker>,
-    mut threats: ResMut<Threats>,
+    mut telegraphs: ResMut<Telegraphs>,
     (kinds, prey, grid, clock): (Res<Kinds>, Res<Prey>, Res<Grid>, Res<Clock>),
 ) {
     if !clock.tick.is_multiple_of(PERIOD) {
@@ -74,49 +75,51 @@ pub(super) fn attack(
         .filter(|(_, enemy, brain, body, foe, ..)| is_ready(enemy, brain, body, foe))
         .for_each(|attacker| ready.push(attacker));
     ready.sort_unstable_by_key(|(id, ..)| **id);
-    for (_, enemy, _, body, mut foe, mut intent, mut course) in ready {
+    for (_, enemy, _, body, mut foe, mut intent, mut plan) in ready {
         let kind = &kinds[enemy.kind];
-        threats.boss_attacks += u32::from(kind.boss);
-        let (shape, at, warning) = match (kind.boss, threats.boss_attacks % 2) {
-            (false, _) => (ThreatShape::Spit, body.position, SPIT_WARNING),
-            (true, 0) => (ThreatShape::Volley, body.position, BOSS_WARNING),
+        telegraphs.boss_attacks += u32::from(kind.boss);
+        let (shape, at, warning) = match (kind.boss, telegraphs.boss_attacks % 2) {
+            (false, _) => (TelegraphShape::Spit, body.position, SPIT_WARNING),
+            (true, 0) => (TelegraphShape::Volley, body.position, BOSS_WARNING),
             (true, _) => {
                 let ahead = grid.farthest_toward(prey.position, prey.position + prey.velocity * (0.6 * BOSS_WARNING));
-                (ThreatShape::Slam { radius: SLAM_RADIUS }, ahead, BOSS_WARNING)
+                (TelegraphShape::Slam { radius: SLAM_RADIUS }, ahead, BOSS_WARNING)
             }
         };
         let lands_at = clock.after(warning);
-        threats.announced.push(Threat { shape, at, announced_at: clock.tick, lands_at, kind: enemy.kind });
+        telegraphs.announced.push(Telegraph { shape, at, announced_at: clock.tick, lands_at, kind: enemy.kind });
         foe.ready_at = clock.after(warning + kind.reload_seconds);
         // It stands still while it winds up.
-        (*intent, course.replan_at) = (Intent::default(), lands_at);
+        (*intent, plan.replan_at) = (Intent::default(), lands_at);
     }
 }
 
-pub(super) fn land_threats(
-    mut threats: ResMut<Threats>,
+pub(super) fn land_attacks(
+    mut telegraphs: ResMut<Telegraphs>,
     mut shots: ResMut<Shots>,
     mut wounds: Wounds,
     mut happenings: ResMut<Happenings>,
     (kinds, prey, grid, clock): (Res<Kinds>, Res<Prey>, Res<Grid>, Res<Clock>),
 ) {
-    for Threat { shape, at, kind: by, .. } in threats.announced.extract_if(.., |threat| threat.lands_at <= clock.tick) {
+    for Telegraph { shape, at, kind: by, .. } in
+        telegraphs.announced.extract_if(.., |telegraph| telegraph.lands_at <= clock.tick)
+    {
         let kind = &kinds[by];
         let mut loose = |direction: Vec2, damage| {
             shots.0.push(Shot::hostile(at, direction * kind.shot_speed, SHOT_RANGE, damage, by))
         };
         let in_sight = grid.sees(at, prey.position);
         match shape {
-            ThreatShape::Spit if in_sight => {
+            TelegraphShape::Spit if in_sight => {
                 let lead = meeting_time(prey.position - at, prey.velocity, kind.shot_speed).unwrap_or(0.0);
                 loose(direction_2d(at, prey.position + prey.velocity * lead), kind.damage);
             }
-            ThreatShape::Spit => {}
-            ThreatShape::Volley => {
+            TelegraphShape::Spit => {}
+            TelegraphShape::Volley => {
                 (0..VOLLEY_SHOTS)
                     .for_each(|shot| loose(unit_at(shot as f32 * TAU / VOLLEY_SHOTS as f32), kind.damage / 2.0));
             }
-            ThreatShape::Slam { radius } => {
+            TelegraphShape::Slam { radius } => {
                 happenings.note(Happening::Slam { at, radius });
                 if in_sight && at.distance(prey.position) < radius {
                     wounds.inflict(kind.damage, by, &mut happenings);

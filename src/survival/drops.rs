@@ -5,8 +5,9 @@ use serde::Serialize;
 
 use super::{Armory, Build, Happening, Happenings, Offers, PlayerSettings, RunStatus, armory::Stat};
 use crate::{
-    level::Grid,
-    sim::{Clock, Health, Player, Prey, step_toward},
+    grid::Grid,
+    math::step_toward,
+    sim::{Clock, Health, Player, Prey},
 };
 
 /// Past this many, drops of a kind merge.

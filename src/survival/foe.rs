@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{DropKind, Drops, Happening, Happenings, RunStatus, run::Streams};
 use crate::{
     ai::{Arrival, Enemy, KindId, Kinds, spawn_enemy},
-    level::Grid,
+    grid::Grid,
     movement::{Body, Crowd, Neighbour},
     sim::{Clock, Health, Player, SimId},
 };

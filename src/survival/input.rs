@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use crate::sim::unit_at;
+use crate::math::unit_at;
 
 /// The controls, as a resource. `dash` and `pick` are cleared once a tick has used them.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]

@@ -1,4 +1,4 @@
-//! The game round the enemies: the hero, weapons, upgrades, drops and waves.
+//! The game round the enemies: the player, weapons, upgrades, drops and waves.
 
 mod armory;
 mod attacks;
@@ -7,9 +7,9 @@ mod card;
 mod drops;
 mod foe;
 mod happening;
-mod hero;
 mod input;
 mod offers;
+mod player;
 mod run;
 mod waves;
 mod weapons;
@@ -17,16 +17,16 @@ mod weapons;
 use bevy::prelude::*;
 
 pub(crate) use armory::{Action, Armory, DEFAULTS as ARMORY_DEFAULTS, Loadout, Upgrade, Weapon};
-pub(crate) use attacks::{ThreatShape, Threats};
+pub(crate) use attacks::{TelegraphShape, Telegraphs};
 pub(crate) use build::Build;
 pub(crate) use card::Card;
 pub(crate) use drops::{DropKind, Drops};
 pub(crate) use foe::{Foe, spawn_foe};
 pub(crate) use happening::{Happening, Happenings};
-pub(crate) use hero::{Hero, PlayerSettings};
 pub(crate) use input::Input;
 pub use input::PlayerInput;
 pub(crate) use offers::{Offers, Reward};
+pub(crate) use player::{PlayerSettings, PlayerTimers};
 pub use run::{Outcome, RunStatus};
 pub(crate) use run::{Placement, begin_run};
 pub(crate) use waves::{DEFAULTS as WAVE_DEFAULTS, Director, VIEW, WaveSettings, Waves, is_on_screen};
@@ -48,11 +48,11 @@ impl Plugin for SurvivalPlugin {
             .track_resource::<run::Streams>(Part::Random)
             .track_component::<Foe>(Part::Run)
             .init_tracked::<RunStatus>(Part::Run)
-            .init_tracked::<Hero>(Part::Run)
+            .init_tracked::<PlayerTimers>(Part::Run)
             .init_tracked::<Build>(Part::Run)
             .init_tracked::<Offers>(Part::Run)
             .init_tracked::<Shots>(Part::Run)
-            .init_tracked::<Threats>(Part::Run)
+            .init_tracked::<Telegraphs>(Part::Run)
             .init_tracked::<Drops>(Part::Run)
             .init_tracked::<Waves>(Part::Run)
             .init_tracked::<Director>(Part::Run)
@@ -61,12 +61,12 @@ impl Plugin for SurvivalPlugin {
             .init_resource::<foe::Fallen>();
         let combat = (
             offers::take_pick,
-            hero::act,
+            player::act,
             weapons::fire,
             attacks::attack,
-            attacks::land_threats,
+            attacks::land_attacks,
             weapons::fly_shots,
-            hero::suffer_contact,
+            player::suffer_contact,
             drops::collect,
             offers::make_offer,
         );

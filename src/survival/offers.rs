@@ -9,7 +9,10 @@ use super::{
     build::{raise, rank_in},
     run::Streams,
 };
-use crate::sim::{Health, Player, weighted_choice};
+use crate::{
+    math::weighted_choice,
+    sim::{Health, Player},
+};
 
 const CARDS: usize = 3;
 const MAX_WEAPONS: usize = 4;

@@ -5,10 +5,10 @@ use bevy_rand::prelude::ForkableRng;
 use rand::{Rng, SeedableRng, seq::SliceRandom};
 use serde::Serialize;
 
-use super::{Armory, Build, Foe, PlayerSettings, WaveSettings, armory::Stat, build::raise, hero, spawn_foe, waves};
+use super::{Armory, Build, Foe, PlayerSettings, WaveSettings, armory::Stat, build::raise, player, spawn_foe, waves};
 use crate::{
     ai::{Arrival, KindId, Kinds, plan_ahead},
-    level::{CELL, CLEARANCE, Grid},
+    grid::{CELL, CLEARANCE, Grid},
     movement::Body,
     nav::{NavMesh, RouteField, follow_grid},
     sim::{Clock, Entropy, Health, Player, Prey, SimId, Stream},
@@ -132,8 +132,8 @@ fn spawn_player(world: &mut World, at: Vec2) {
     }
     let health = Health::full(build.stat(Stat::Health, armory, settings));
     world.insert_resource(build);
-    world.spawn((SimId::PLAYER, Player, Body::new(at, hero::RADIUS), health));
-    world.insert_resource(Prey { present: true, position: at, velocity: Vec2::ZERO, radius: hero::RADIUS });
+    world.spawn((SimId::PLAYER, Player, Body::new(at, player::RADIUS), health));
+    world.insert_resource(Prey { present: true, position: at, velocity: Vec2::ZERO, radius: player::RADIUS });
 }
 
 pub(super) fn judge(

@@ -136,7 +136,7 @@ fn colour_of(picture: &RgbaImage, slot: Slot) -> Color {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{replay::Settings, survival::Armory};
+    use crate::{settings::Settings, survival::Armory};
 
     #[test]
     fn the_picture_has_the_layout_that_slots_assume() {

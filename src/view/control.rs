@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 
-use crate::replay::{Replay, SettingsFile};
+use crate::{replay::Replay, settings::SettingsFile};
 
 /// What the command line asked the window to do.
 #[derive(Resource, Clone)]

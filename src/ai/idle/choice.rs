@@ -6,8 +6,9 @@ use rand::Rng;
 use super::IdleSettings;
 use crate::{
     ai::{EnemyState, History},
+    math::weighted_choice,
     nav::{NavMesh, PointPicker},
-    sim::{Stream, weighted_choice},
+    sim::Stream,
 };
 
 /// A patrol ends on arrival; this only catches one that never arrives, in seconds.

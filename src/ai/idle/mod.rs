@@ -8,14 +8,12 @@ pub(super) use choice::IdleChooser;
 
 use super::{
     DEFAULTS, EnemyPlugin, EnemyState, Kinds,
-    course::{Walker, Ways},
+    plan::{Navigation, Walker},
 };
 use crate::{
     nav::{NavMesh, PointPicker, RouteQueue},
-    sim::{
-        Clock, Part, SimTick, Stage, TrackState, require,
-        schema::{embedded, settings_section},
-    },
+    schema::{embedded, settings_section},
+    sim::{Clock, Part, SimTick, Stage, TrackState, require},
 };
 
 /// Has unaware enemies wait, look around or patrol, by a weighted roll from their own random
@@ -72,15 +70,15 @@ fn act_idle(
     (settings, kinds, mesh, queue): (Res<IdleSettings>, Res<Kinds>, Res<NavMesh>, Res<RouteQueue>),
     clock: Res<Clock>,
 ) {
-    let ways = Ways { mesh: &mesh, queue: &queue, clock: *clock };
+    let navigation = Navigation { mesh: &mesh, queue: &queue, clock: *clock };
     let busy = enemies
         .iter_mut()
         .filter(|walker| matches!(walker.brain.state, EnemyState::LookAround | EnemyState::ShortPatrol));
     busy.for_each(|mut walker| {
         if walker.brain.state == EnemyState::LookAround {
-            walker.sweep_view(settings.look_seconds, ways.clock);
-        } else if walker.course.goal.is_some() && walker.course.replan_at <= clock.tick {
-            walker.finish_course(1.0, kinds[walker.enemy.kind].speed * settings.patrol_pace, ways);
+            walker.sweep_view(settings.look_seconds, navigation.clock);
+        } else if walker.plan.goal.is_some() && walker.plan.replan_at <= clock.tick {
+            walker.walk_to_goal(1.0, kinds[walker.enemy.kind].speed * settings.patrol_pace, navigation);
         }
     });
 }

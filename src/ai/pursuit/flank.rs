@@ -8,8 +8,9 @@ use serde::Serialize;
 
 use super::Chase;
 use crate::{
+    math::{direction_2d, unit_at},
     nav::NavMesh,
-    sim::{SimId, direction_2d, unit_at},
+    sim::SimId,
 };
 
 /// How far round each member goes, in degrees. A pack has consecutive ids, so it takes them all.

@@ -9,8 +9,9 @@ use serde::Serialize;
 
 use crate::{
     ai::{Brain, Enemy, Kinds, LearningSettings},
-    level::Grid,
-    sim::{Clock, Prey, unit_at},
+    grid::Grid,
+    math::unit_at,
+    sim::{Clock, Prey},
 };
 
 /// The time between observations, and between the points of a forecast, in seconds.

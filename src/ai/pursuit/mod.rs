@@ -12,7 +12,7 @@ use bevy::{ecs::system::RunSystemOnce, prelude::*};
 
 pub use chase::{Aim, Chase};
 pub(crate) use habits::{Habit, Habits};
-pub(crate) use steer::Tactics;
+pub(crate) use steer::PursuitMemory;
 
 use super::{EnemyPlugin, LearningSettings, senses::SensesOn};
 use crate::{

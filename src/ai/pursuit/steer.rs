@@ -14,10 +14,10 @@ use super::{
 use crate::{
     ai::{
         Enemy, EnemyState, GroupSettings, Kind, Kinds, SenseSettings,
-        course::{REPLAN_PERIOD, Walker, WalkerItem, Ways},
+        plan::{Navigation, REPLAN_PERIOD, Walker, WalkerItem},
     },
     movement::{Crowd, Intent},
-    nav::{Leg, NavMesh, RouteField, RouteQueue},
+    nav::{NavMesh, RouteField, RouteQueue, Waypoint},
     sim::{Clock, Prey, Workers},
 };
 
@@ -33,14 +33,14 @@ const SEARCHED: f32 = 50.0;
 
 /// What a hunter remembers between plans. Every change of state clears it.
 #[derive(Component, Clone, Copy, Debug, Default, Serialize)]
-pub(crate) struct Tactics {
+pub(crate) struct PursuitMemory {
     /// When a naive hunter gave up and took the route.
     pub(crate) detour_since: Option<u32>,
     pub(crate) line: Option<LineWalk>,
     flank: Flank,
 }
 
-impl Tactics {
+impl PursuitMemory {
     pub(crate) fn is_flanking(&self, tick: u32) -> bool {
         self.flank.is_under_way(tick)
     }
@@ -62,7 +62,7 @@ pub(super) struct Knowledge<'w> {
 }
 
 pub(super) fn steer(
-    mut hunters: Query<(Walker, &mut Tactics)>,
+    mut hunters: Query<(Walker, &mut PursuitMemory)>,
     enemies: Query<&Enemy>,
     known: Knowledge,
     workers: Res<Workers>,
@@ -85,22 +85,22 @@ pub(super) fn steer(
             habits: &known.habits,
             kind_of: &|entity| enemies.get(entity).ok().map(|enemy| enemy.kind),
         },
-        ways: Ways { mesh: &known.mesh, queue: &known.queue, clock: *known.clock },
+        navigation: Navigation { mesh: &known.mesh, queue: &known.queue, clock: *known.clock },
         prey: *known.prey,
         surround: known.groups.surround,
         search_seconds: known.senses.search_seconds,
     };
     let (kinds, tick) = (&*known.kinds, known.clock.tick);
-    let due = hunters.iter_mut().filter(|(walker, _)| walker.course.replan_at <= tick && !walker.brain.state.is_idle());
-    workers.for_each(due, |(walker, tactics)| {
+    let due = hunters.iter_mut().filter(|(walker, _)| walker.plan.replan_at <= tick && !walker.brain.state.is_idle());
+    workers.for_each(due, |(walker, memory)| {
         let kind = walker.enemy.kind;
-        pilot.plan(walker, tactics, &kinds[kind], styles[kind.index()]);
+        pilot.plan(walker, memory, &kinds[kind], styles[kind.index()]);
     });
 }
 
 struct Pilot<'a> {
     ground: Ground<'a>,
-    ways: Ways<'a>,
+    navigation: Navigation<'a>,
     prey: Prey,
     surround: bool,
     search_seconds: f32,
@@ -108,8 +108,8 @@ struct Pilot<'a> {
 
 impl Pilot<'_> {
     #[inline]
-    fn plan(&self, walker: &mut WalkerItem, tactics: &mut Mut<Tactics>, kind: &Kind, style: Style) {
-        let (brain, clock) = (walker.brain, self.ways.clock);
+    fn plan(&self, walker: &mut WalkerItem, memory: &mut Mut<PursuitMemory>, kind: &Kind, style: Style) {
+        let (brain, clock) = (walker.brain, self.navigation.clock);
         let senses = brain.senses_player && self.prey.present;
         let chase = Chase {
             position: walker.body.position,
@@ -119,15 +119,15 @@ impl Pilot<'_> {
             prey_position: if senses { self.prey.position } else { brain.last_known },
             prey_velocity: if senses { self.prey.velocity } else { Vec2::ZERO },
             clock,
-            line: Cell::new(tactics.line),
+            line: Cell::new(memory.line),
             ground: Some((&self.ground, walker.enemy.kind)),
         };
         let distance = chase.position.distance(chase.prey_position);
         let aim = match brain.state {
-            EnemyState::Search if walker.course.arrived_at.is_some() => {
+            EnemyState::Search if walker.plan.arrived_at.is_some() => {
                 return walker.sweep_view(self.search_seconds, clock);
             }
-            EnemyState::Search => return walker.finish_course(SEARCHED, kind.speed, self.ways),
+            EnemyState::Search => return walker.walk_to_goal(SEARCHED, kind.speed, self.navigation),
             EnemyState::Flee => styles::evade(&chase),
             EnemyState::Attack if kind.range > 0.0 && distance < kind.range * TOO_CLOSE => styles::evade(&chase),
             EnemyState::Attack if kind.range > 0.0 => {
@@ -137,15 +137,15 @@ impl Pilot<'_> {
             EnemyState::Pursue
                 if kind.pack
                     && self.surround
-                    && let Some(point) = tactics.flank.next_point(*walker.id, &chase, self.ground.mesh) =>
+                    && let Some(point) = memory.flank.next_point(*walker.id, &chase, self.ground.mesh) =>
             {
                 Aim::GoTo(point)
             }
             _ if senses => style(&chase),
             _ => Aim::GoTo(brain.last_known),
         };
-        if chase.line.get() != tactics.line {
-            tactics.line = chase.line.get();
+        if chase.line.get() != memory.line {
+            memory.line = chase.line.get();
         }
         let period = match distance {
             _ if brain.state == EnemyState::Flee => 2 * REPLAN_PERIOD,
@@ -153,57 +153,67 @@ impl Pilot<'_> {
             ..FAR => REPLAN_PERIOD,
             _ => 3 * REPLAN_PERIOD,
         };
-        self.follow(aim, walker, tactics, &chase, period);
+        self.follow(aim, walker, memory, &chase, period);
     }
 
     #[inline]
-    fn follow(&self, aim: Aim, walker: &mut WalkerItem, tactics: &mut Mut<Tactics>, chase: &Chase, mut period: u32) {
-        let (clock, from) = (self.ways.clock, chase.position);
+    fn follow(
+        &self,
+        aim: Aim,
+        walker: &mut WalkerItem,
+        memory: &mut Mut<PursuitMemory>,
+        chase: &Chase,
+        mut period: u32,
+    ) {
+        let (clock, from) = (self.navigation.clock, chase.position);
         // However far ahead it aims, its claim to the way in a crowd is its distance from the player.
         let straight =
-            |to: Vec2| Leg { to, beyond: from.distance(chase.prey_position) - from.distance(to), is_last: true };
-        let (leg, goal) = match aim {
+            |to: Vec2| Waypoint { to, beyond: from.distance(chase.prey_position) - from.distance(to), is_last: true };
+        let (waypoint, goal) = match aim {
             Aim::GoTo(point) if point.is_finite() => {
-                walker.course.goal = Some(point);
-                walker.travel(point, chase.speed, period.max(REPLAN_PERIOD), self.ways);
+                walker.plan.goal = Some(point);
+                walker.travel(point, chase.speed, period.max(REPLAN_PERIOD), self.navigation);
                 return;
             }
             Aim::Toward(point) if point.is_finite() => {
                 let is_clear = self.ground.mesh.grid().can_walk(from, point);
-                (if is_clear { Some(straight(point)) } else { self.route_leg(chase) }, Some(point))
+                (if is_clear { Some(straight(point)) } else { self.route_waypoint(chase) }, Some(point))
             }
             Aim::Blindly(point) if point.is_finite() => {
-                if tactics.detour_since.is_none() && walker.seconds_without_progress(clock) > STUCK_SECONDS {
-                    tactics.detour_since = Some(clock.tick);
+                if memory.detour_since.is_none() && walker.seconds_without_progress(clock) > STUCK_SECONDS {
+                    memory.detour_since = Some(clock.tick);
                 }
-                let mut leg = Some(straight(point));
-                if let Some(since) = tactics.detour_since {
-                    leg = self.route_leg(chase);
-                    if leg.is_some_and(|leg| leg.is_last) && clock.seconds_since(since) > STUCK_SECONDS {
-                        (tactics.detour_since, tactics.line, walker.course.moved_at) = (None, None, clock.tick);
+                let mut waypoint = Some(straight(point));
+                if let Some(since) = memory.detour_since {
+                    waypoint = self.route_waypoint(chase);
+                    if waypoint.is_some_and(|waypoint| waypoint.is_last) && clock.seconds_since(since) > STUCK_SECONDS {
+                        (memory.detour_since, memory.line, walker.plan.moved_at) = (None, None, clock.tick);
                     }
                 } else {
                     period = 1;
                 }
-                (leg, None)
+                (waypoint, None)
             }
             Aim::Route => {
                 // Woken to turn a corner that a crowd has kept it from, it has nothing new to look up.
                 let Intent { target: to, speed, beyond } = *walker.intent;
                 let is_early = !clock.is_turn_of(*walker.id, period) && speed > 0.0 && to.distance(from) > chase.step();
-                (if is_early { Some(Leg { to, beyond, is_last: false }) } else { self.route_leg(chase) }, None)
+                (
+                    if is_early { Some(Waypoint { to, beyond, is_last: false }) } else { self.route_waypoint(chase) },
+                    None,
+                )
             }
             _ => (None, None),
         };
-        walker.course.goal = leg.map(|leg| goal.unwrap_or(leg.to));
-        walker.walk(leg, chase.speed, period, clock);
+        walker.plan.goal = waypoint.map(|waypoint| goal.unwrap_or(waypoint.to));
+        walker.walk(waypoint, chase.speed, period, clock);
     }
 
     #[inline]
-    fn route_leg(&self, chase: &Chase) -> Option<Leg> {
-        let leg = self.ground.field.next_leg(self.ground.mesh, chase.position, chase.step())?;
-        // The field is a few ticks old, which matters only on a short last leg.
-        let sees_end = leg.is_last && leg.to.distance_squared(chase.position) < FAR * FAR;
-        Some(if sees_end { Leg { to: chase.prey_position, ..leg } } else { leg })
+    fn route_waypoint(&self, chase: &Chase) -> Option<Waypoint> {
+        let waypoint = self.ground.field.next_waypoint(self.ground.mesh, chase.position, chase.step())?;
+        // The field is a few ticks old, which matters only on a short last waypoint.
+        let sees_end = waypoint.is_last && waypoint.to.distance_squared(chase.position) < FAR * FAR;
+        Some(if sees_end { Waypoint { to: chase.prey_position, ..waypoint } } else { waypoint })
     }
 }

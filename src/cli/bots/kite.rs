@@ -8,11 +8,13 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::{
     ai::Enemy,
-    level::Grid,
+    grid::Grid,
+    math::{distance_to_segment, unit_at},
     movement::Body,
-    sim::{Clock, Health, Player, SimId, distance_to_segment, unit_at},
+    sim::{Clock, Health, Player, SimId},
     survival::{
-        DropKind, Drops, Hero, PlayerInput, PlayerSettings, Shooter, Shots, ThreatShape, Threats, is_on_screen,
+        DropKind, Drops, PlayerInput, PlayerSettings, PlayerTimers, Shooter, Shots, TelegraphShape, Telegraphs,
+        is_on_screen,
     },
 };
 
@@ -53,7 +55,7 @@ impl Kite {
         if !tick.is_multiple_of(REACTION) {
             return PlayerInput { movement: self.heading, ..default() };
         }
-        let can_dash = tick >= world.resource::<Hero>().dash_ready_at;
+        let can_dash = tick >= world.resource::<PlayerTimers>().dash_ready_at;
         let dash_distance = world.resource::<PlayerSettings>().dash_distance;
         let sight = Sight::of(world, body.position);
         let headings = || (0..HEADINGS).map(|index| unit_at(index as f32 * TAU / HEADINGS as f32));
@@ -107,8 +109,8 @@ impl<'a> Sight<'a> {
             .0
             .iter()
             .filter(|shot| matches!(shot.shooter, Shooter::Enemy(_)) && on_screen(shot.position));
-        let slams = world.resource::<Threats>().announced.iter().filter_map(|threat| match threat.shape {
-            ThreatShape::Slam { radius } if on_screen(threat.at) => Some((threat.at, radius)),
+        let slams = world.resource::<Telegraphs>().announced.iter().filter_map(|threat| match threat.shape {
+            TelegraphShape::Slam { radius } if on_screen(threat.at) => Some((threat.at, radius)),
             _ => None,
         });
         Self {

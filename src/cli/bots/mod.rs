@@ -7,8 +7,10 @@ use bevy::prelude::*;
 use crate::{
     movement::Body,
     nav::{NavMesh, Wavefront},
-    replay::{Scenario, settings::Fault},
-    sim::{Clock, Player, direction_2d},
+    race::round_circle,
+    replay::Scenario,
+    settings::Fault,
+    sim::{Clock, Player},
     survival::{Offers, PlayerInput, PlayerSettings, Reward},
 };
 
@@ -28,11 +30,11 @@ pub(super) enum BotKind {
 }
 
 pub(super) struct Bot {
-    legs: Legs,
+    gait: Gait,
     takes_upgrades: bool,
 }
 
-enum Legs {
+enum Gait {
     Still,
     Route { next_stop: usize, corners: Vec<Vec2>, search: Box<Wavefront> },
     Circle { centre: Vec2 },
@@ -41,27 +43,27 @@ enum Legs {
 
 impl Bot {
     pub(super) fn new(kind: BotKind, takes_upgrades: bool, scenario: &Scenario) -> Result<Self, Fault> {
-        let legs = match kind {
-            BotKind::Still => Legs::Still,
+        let gait = match kind {
+            BotKind::Still => Gait::Still,
             BotKind::Route if scenario.settings.player.route.is_empty() => {
                 return Err(Fault::new(&["player", "route"], "needs at least one point for the `route` bot"));
             }
-            BotKind::Route => Legs::Route { next_stop: 0, corners: Vec::new(), search: default() },
-            BotKind::Circle => Legs::Circle { centre: scenario.start() - Vec2::X * CIRCLE_RADIUS },
-            BotKind::Kite => Legs::Kite(Box::new(kite::Kite::new(scenario.seed()))),
+            BotKind::Route => Gait::Route { next_stop: 0, corners: Vec::new(), search: default() },
+            BotKind::Circle => Gait::Circle { centre: scenario.start() - Vec2::X * CIRCLE_RADIUS },
+            BotKind::Kite => Gait::Kite(Box::new(kite::Kite::new(scenario.seed()))),
         };
-        Ok(Self { legs, takes_upgrades })
+        Ok(Self { gait, takes_upgrades })
     }
 
     /// The controls for the next tick.
     pub(super) fn play(&mut self, world: &mut World) -> PlayerInput {
         let body = *world.query_filtered::<&Body, With<Player>>().single(world);
         let mut input = PlayerInput::default();
-        match &mut self.legs {
-            Legs::Still => {}
-            Legs::Circle { centre } => input.movement = round_circle(body.position, *centre, CIRCLE_RADIUS),
-            Legs::Kite(kite) => input = kite.play(world, &body),
-            Legs::Route { next_stop, corners, search } => {
+        match &mut self.gait {
+            Gait::Still => {}
+            Gait::Circle { centre } => input.movement = round_circle(body.position, *centre, CIRCLE_RADIUS),
+            Gait::Kite(kite) => input = kite.play(world, &body),
+            Gait::Route { next_stop, corners, search } => {
                 let settings = world.resource::<PlayerSettings>();
                 let step = body.velocity.length().max(settings.speed) * world.resource::<Clock>().dt;
                 // A stop that cannot be reached is skipped.
@@ -83,12 +85,6 @@ impl Bot {
         }
         input
     }
-}
-
-/// The heading that follows a circle anticlockwise, and rejoins it after a bump.
-pub(super) fn round_circle(at: Vec2, centre: Vec2, radius: f32) -> Vec2 {
-    let outward = direction_2d(centre, at);
-    outward.perp() - outward * ((at.distance(centre) - radius) / 20.0).clamp(-1.0, 1.0)
 }
 
 /// Evolutions first, then weapons, then whatever comes first.

@@ -1,4 +1,4 @@
-//! One hunter against one scripted prey, under the game's own rules.
+//! The arenas and runners of a duel, and one race among them.
 
 use std::f32::consts::TAU;
 
@@ -7,13 +7,10 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::{
-    ai::Enemy,
-    cli::bots::round_circle,
-    level::Grid,
-    movement::Body,
-    replay::{Keeping, Scenario, Session},
-    sim::{Player, TICKS_PER_SECOND, direction_2d, unit_at},
-    survival::PlayerInput,
+    grid::Grid,
+    math::unit_at,
+    race::{Lineup, Script},
+    sim::TICKS_PER_SECOND,
 };
 
 pub(super) const SEEDS: u32 = 8;
@@ -45,26 +42,26 @@ impl Arena {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Prey {
+pub(super) enum Runner {
     Straight,
     Circling,
     Zigzag,
     Fleeing,
 }
 
-impl Prey {
+impl Runner {
     pub(super) const ALL: [Self; 4] = [Self::Straight, Self::Circling, Self::Zigzag, Self::Fleeing];
 
     pub(super) fn name(self) -> &'static str {
         ["straight", "circling", "zigzag", "fleeing"][self as usize]
     }
 
-    fn heading(self, tick: u32, at: Vec2, hunter: Vec2) -> Vec2 {
+    fn script(self) -> Script {
         match self {
-            Self::Straight => Vec2::X,
-            Self::Circling => round_circle(at, START + Vec2::new(-300.0, 300.0), 425.0),
-            Self::Zigzag => Vec2::new(1.0, if (tick / TICKS_PER_SECOND).is_multiple_of(2) { 1.5 } else { -1.5 }),
-            Self::Fleeing => direction_2d(hunter, at),
+            Self::Straight => Script::Straight,
+            Self::Circling => Script::Circle { centre: START + Vec2::new(-300.0, 300.0), radius: 425.0 },
+            Self::Zigzag => Script::Zigzag { ticks: TICKS_PER_SECOND, slope: 1.5 },
+            Self::Fleeing => Script::AwayFromHunter,
         }
     }
 }
@@ -72,7 +69,7 @@ impl Prey {
 pub(super) struct Bout {
     pub(super) arena: Arena,
     pub(super) style: &'static str,
-    pub(super) prey: Prey,
+    pub(super) prey: Runner,
     /// Sets where the hunter starts, on a circle round the prey.
     pub(super) seed: u32,
 }
@@ -82,33 +79,22 @@ impl Bout {
     pub(super) fn fight(&self, app: &mut App, mut watch: impl FnMut(Vec2, Vec2)) -> Option<f32> {
         let grid = self.arena.grid();
         let turn = (self.seed as f32 + ChaCha8Rng::seed_from_u64(self.seed.into()).r#gen::<f32>()) / SEEDS as f32;
-        let from = grid.nearest_floor(START + unit_at(turn * TAU) * START_GAP);
-        let settings = format!(
-            "seed = {}\nwaves.enabled = false\nplayer = {{ at = {START}, speed = {PREY_SPEED}, invulnerable = true, armed = false }}\n\
-             kinds.hunter = {{ pursuit = '{}', speed = {HUNTER_SPEED} }}\nplace = [{{ kind = 'hunter', at = {from}, alert = true }}]",
-            self.seed, self.style,
-        );
-        let world = app.world_mut();
-        Session::start(
-            world,
-            Scenario::on_grid(grid.clone(), &settings).expect("a duel's settings are valid"),
-            Keeping::Nothing,
-        );
-        let (mut hunters, mut players) =
-            (world.query_filtered::<&Body, With<Enemy>>(), world.query_filtered::<&Body, With<Player>>());
+        let lineup = Lineup {
+            grid: &grid,
+            seed: self.seed,
+            style: self.style,
+            hunter_at: grid.nearest_floor(START + unit_at(turn * TAU) * START_GAP),
+            hunter_speed: HUNTER_SPEED,
+            runner_at: START,
+            runner_speed: PREY_SPEED,
+        };
+        let mut standing = lineup.start(app.world_mut());
         for tick in 0..(TIME_LIMIT as u32 * TICKS_PER_SECOND) {
-            let (hunter, prey) = (*hunters.single(world), *players.single(world));
-            watch(hunter.position, prey.position);
-            if hunter.touches(&prey) {
+            watch(standing.hunter.position, standing.runner.position);
+            if standing.is_caught() {
                 return Some(tick as f32 / TICKS_PER_SECOND as f32);
             }
-            // Prey swerves as little as it must to miss a pillar.
-            let wanted = self.prey.heading(tick, prey.position, hunter.position).normalize_or_zero();
-            let mut swerves =
-                [0.0, 0.4, -0.4, 0.8, -0.8, 1.2, -1.2, 1.6].into_iter().map(|angle| wanted.rotate(unit_at(angle)));
-            let movement =
-                swerves.find(|&heading| grid.can_walk(prey.position, prey.position + heading * 90.0)).unwrap_or(wanted);
-            Session::step(world, PlayerInput { movement, ..default() });
+            standing.advance(app.world_mut(), self.prey.script());
         }
         None
     }
@@ -120,7 +106,7 @@ mod tests {
 
     #[test]
     fn a_straight_chase_takes_the_gap_over_the_difference_in_speed() {
-        let bout = Bout { arena: Arena::Open, style: "direct", prey: Prey::Fleeing, seed: 0 };
+        let bout = Bout { arena: Arena::Open, style: "direct", prey: Runner::Fleeing, seed: 0 };
         let seconds = bout.fight(&mut crate::replay::headless_app(), |_, _| {}).unwrap();
         // The two bodies touch 40 cm apart.
         assert!((seconds - (START_GAP - 40.0) / (HUNTER_SPEED - PREY_SPEED)).abs() < 0.1, "{seconds}");

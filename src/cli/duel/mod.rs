@@ -5,7 +5,7 @@ mod trails;
 
 use serde_json::json;
 
-use bout::{Arena, Bout, Prey, SEEDS, TIME_LIMIT};
+use bout::{Arena, Bout, Runner, SEEDS, TIME_LIMIT};
 
 use super::{
     args::DuelArgs,
@@ -29,17 +29,17 @@ pub(super) fn duel(args: &DuelArgs) -> Result<(), Failure> {
         picture.finish()?;
     }
 
-    let (progress, total) = (Progress::new("Duelling"), Arena::ALL.len() * hunters().count() * Prey::ALL.len());
+    let (progress, total) = (Progress::new("Duelling"), Arena::ALL.len() * hunters().count() * Runner::ALL.len());
     let mut results = Vec::new();
     let mut text = format!(
         "Mean seconds to catch over {SEEDS} seeds. An escape counts as {TIME_LIMIT} s; escapes are in brackets."
     );
     for arena in Arena::ALL {
         text += &format!("\n\n{:<18}", arena.name());
-        text.extend(Prey::ALL.map(|prey| format!("{:>11}", prey.name())));
+        text.extend(Runner::ALL.map(|prey| format!("{:>11}", prey.name())));
         for style in hunters() {
             text += &format!("\n{style:<18}");
-            for prey in Prey::ALL {
+            for prey in Runner::ALL {
                 let times: Vec<Option<f32>> =
                     (0..SEEDS).map(|seed| Bout { arena, style, prey, seed }.fight(&mut app, |_, _| {})).collect();
                 let mean =

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::bout::{Arena, Bout, Prey};
+use super::bout::{Arena, Bout, Runner};
 use crate::ai::BUILT_IN_STYLES;
 
 /// The side of one panel, in pixels, and how many stand in a row.
@@ -21,10 +21,10 @@ pub(super) fn draw(app: &mut App) -> String {
 
 fn panel(app: &mut App, index: usize, style: &'static str) -> String {
     let (arena, prey) = match style {
-        "path" | "flock" => (Arena::Pillars, Prey::Zigzag),
-        "evade" => (Arena::Pillars, Prey::Straight),
-        "intercept_learned" => (Arena::Open, Prey::Circling),
-        _ => (Arena::Open, Prey::Straight),
+        "path" | "flock" => (Arena::Pillars, Runner::Zigzag),
+        "evade" => (Arena::Pillars, Runner::Straight),
+        "intercept_learned" => (Arena::Open, Runner::Circling),
+        _ => (Arena::Open, Runner::Straight),
     };
     let mut trails = [Vec::new(), Vec::new()];
     let seed = if style == "evade" { 0 } else { 6 };
@@ -47,7 +47,7 @@ fn panel(app: &mut App, index: usize, style: &'static str) -> String {
     let grid = arena.grid();
     let shown = Rect::from_center_size(bounds.center(), Vec2::splat(PANEL as f32 / scale));
     for centre in
-        grid.cells().filter(|&cell| grid.is_wall(cell)).map(crate::level::Grid::centre).filter(|&at| shown.contains(at))
+        grid.cells().filter(|&cell| grid.is_wall(cell)).map(crate::grid::Grid::centre).filter(|&at| shown.contains(at))
     {
         let (corner, size) = (place(centre + Vec2::new(-50.0, 50.0)), (100.0 * scale).ceil());
         svg += &format!("<rect x='{}' y='{}' width='{size}' height='{size}' fill='#3d4363'/>", corner.x, corner.y);

@@ -3,20 +3,21 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui, vec2};
 
-use super::drawing::VELOCITY_SECONDS;
 use crate::{
     ai::{
         Chase, Kinds,
         styles::{Closing, meeting_time},
     },
-    lab::{
-        kit::{Lens, code, note, tag},
-        overlay::SubjectItem,
+    lab::kit::{Lens, code, note, tag},
+    overlay::{
+        SubjectItem,
         palette::{self, Tint},
     },
     sim::Prey,
 };
 
+/// A velocity is drawn as long as this much travel, in seconds.
+pub(super) const VELOCITY_SECONDS: f32 = 0.6;
 const RANGE: Tint = palette::MOON;
 const VELOCITY: Tint = palette::CAUTION;
 

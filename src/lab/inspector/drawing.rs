@@ -5,21 +5,21 @@ use std::iter::once;
 use bevy::prelude::*;
 use bevy_egui::egui::{Stroke, StrokeKind, Ui, vec2};
 
-use super::{closing::chase_of, draw_closing, trails::Trails};
+use super::{
+    closing::{VELOCITY_SECONDS, chase_of},
+    draw_closing,
+    trails::Trails,
+};
 use crate::{
-    ai::{EnemyState, IdleSettings, Kinds, Tactics},
-    lab::{
-        kit::{Lens, arrow, key_line, tag},
-        overlay::{Framing, Subject, SubjectItem, view_rim},
-        palette,
-    },
-    sim::{Clock, step_toward},
+    ai::{EnemyState, IdleSettings, Kinds, PursuitMemory},
+    lab::kit::{Lens, arrow, key_line, tag},
+    math::step_toward,
+    overlay::{Framing, Subject, SubjectItem, palette, view_rim},
+    sim::Clock,
 };
 
 /// From a body to the ring that marks it, in centimetres.
 pub(super) const RING_GAP: f32 = 30.0;
-/// A velocity is drawn as long as this much travel, in seconds.
-pub(super) const VELOCITY_SECONDS: f32 = 0.6;
 const CONE_RAYS: u32 = 720;
 
 pub(super) fn legend(ui: &mut Ui) {
@@ -40,7 +40,7 @@ pub(super) fn legend(ui: &mut Ui) {
 }
 
 pub(super) fn draw(lens: &Lens, world: &mut World, entity: Entity) {
-    let Ok((enemy, tactics)) = world.query::<(Subject, &Tactics)>().get(world, entity) else {
+    let Ok((enemy, memory)) = world.query::<(Subject, &PursuitMemory)>().get(world, entity) else {
         return;
     };
     let (at, state) = (enemy.drawn_at(world.resource::<Framing>().lag), enemy.brain.state());
@@ -51,7 +51,7 @@ pub(super) fn draw(lens: &Lens, world: &mut World, entity: Entity) {
         let opacity = if state == EnemyState::ShortPatrol { 0.3 } else { 0.8 };
         lens.dashed_ring(at, radius, palette::of_state(EnemyState::ShortPatrol).faded(opacity));
     }
-    let cells = tactics.line.into_iter().flat_map(|line| line.cells()).map(|cell| lens.cell(cell).shrink(1.5));
+    let cells = memory.line.into_iter().flat_map(|line| line.cells()).map(|cell| lens.cell(cell).shrink(1.5));
     for cell in cells.filter(|cell| lens.painter.clip_rect().intersects(*cell)) {
         let outline = Stroke::new(1.0, palette::CELLS.faded(0.7));
         lens.painter.rect(cell, 2.0, palette::CELLS.faded(0.14), outline, StrokeKind::Inside);
@@ -64,7 +64,7 @@ pub(super) fn draw(lens: &Lens, world: &mut World, entity: Entity) {
         tag(&lens.painter, above, "last known", palette::of_state(EnemyState::Search));
     }
     if let Some(chase) = chase_of(world, &enemy) {
-        draw_closing(lens, &chase, enemy.course.goal);
+        draw_closing(lens, &chase, enemy.plan.goal);
     }
     let wanted = wanted_velocity(&enemy, world.resource());
     for (velocity, width, tint) in [(wanted, 4.5, palette::WANTED), (enemy.body.velocity, 1.8, palette::ACTUAL)] {

@@ -3,17 +3,18 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, CursorIcon, LayerId, pos2, vec2};
 
-use super::{Selection, drawing, select, selected};
+use super::drawing;
 use crate::{
+    grid::Grid,
     lab::{
-        edit_run, is_live,
+        editing::{edit_run, is_live},
+        focus::{Panel, Selection, Tab, select, selected},
         kit::{Lens, tag},
-        overlay::{Framing, Subject, area_seen_by, nearest_in},
-        palette,
-        panel::{Layers, Panel, Spawner, Tab},
+        layers::Layers,
+        spawner::Spawner,
     },
-    level::Grid,
     movement::Body,
+    overlay::{Framing, Subject, area_seen_by, nearest_in, palette},
     view::{Overlay, WorldCamera},
 };
 

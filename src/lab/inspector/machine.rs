@@ -4,7 +4,8 @@ use bevy_egui::egui::{Align2, FontId, Pos2, Rect, Sense, Stroke, StrokeKind, Ui,
 
 use crate::{
     ai::EnemyState::{self, Attack, Flee, LookAround, Pursue, Search, ShortPatrol, Wait},
-    lab::{kit::arrow, palette},
+    lab::kit::arrow,
+    overlay::palette,
 };
 
 /// In points.

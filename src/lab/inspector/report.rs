@@ -3,14 +3,15 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
 
-use super::{Selection, closing::chase_of, closing_terms, drawing, machine, selected};
+use super::{closing::chase_of, closing_terms, drawing, machine};
 use crate::{
     ai::{EnemyState, History, Kinds, Reason},
     lab::{
+        focus::{Selection, selected},
         kit::{clock_time, code, heading, note, state_chip, weight_bar},
-        overlay::{Subject, SubjectItem, is_interceptor},
-        palette, timeline,
+        timeline,
     },
+    overlay::{Subject, SubjectItem, is_interceptor, palette},
     sim::{Clock, Health},
     view::Pace,
 };

@@ -6,9 +6,9 @@
 
 use bevy::prelude::*;
 
-use super::Selection;
 use crate::{
     ai::Enemy,
+    lab::focus::Selection,
     movement::Body,
     sim::{Clock, Prey, SimId, SimTick, Stage, TICKS_PER_SECOND},
     survival::VIEW,
@@ -76,8 +76,8 @@ fn sample(
 mod tests {
     use super::*;
     use crate::{
-        level::Grid,
-        replay::{Keeping, Scenario, Session, checksum, headless_app},
+        grid::Grid,
+        replay::{Rewind, Scenario, Session, checksum, headless_app},
     };
 
     fn hound_in_a_corridor(with_trails: bool) -> App {
@@ -85,10 +85,10 @@ mod tests {
                      place = [{ kind = 'hound', at = [50, 50], alert = true }]";
         let mut app = headless_app();
         if with_trails {
-            app.add_plugins(crate::lab::inspector::plugin);
+            app.add_plugins((crate::lab::focus::plugin, plugin));
         }
         let scenario = Scenario::on_grid(Grid::from_fn(16, 1, |_, _| false), scene).unwrap();
-        Session::start(app.world_mut(), scenario, Keeping::Snapshots);
+        Session::start(app.world_mut(), scenario, Rewind::FromSnapshots);
         (0..120).for_each(|_| app.update());
         app
     }

@@ -4,7 +4,7 @@ use bevy_egui::egui::{Align2, FontId, Rect, Sense, Shape, Stroke, Ui, pos2, vec2
 
 use crate::{
     ai::EnemyState,
-    lab::palette::{self, Tint},
+    overlay::palette::{self, Tint},
 };
 
 const SMALL: FontId = FontId::proportional(12.0);

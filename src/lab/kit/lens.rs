@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Painter, Pos2, Shape, Stroke, vec2};
 
 use crate::{
-    lab::palette::{self, Tint},
-    level::{CELL, Grid},
+    grid::{CELL, Grid},
+    overlay::palette::{self, Tint},
 };
 
 pub(in crate::lab) struct Lens {

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Align2, FontId, Painter, Pos2, RichText, Sense, Stro
 
 use crate::{
     ai::EnemyState,
-    lab::palette::{self, Tint},
+    overlay::palette::{self, Tint},
     sim::TICKS_PER_SECOND,
 };
 

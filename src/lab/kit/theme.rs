@@ -6,7 +6,7 @@ use bevy_egui::{
     egui::{self, Color32, FontFamily, FontId, Stroke, TextStyle, vec2},
 };
 
-use crate::lab::palette::{self, Tint};
+use crate::overlay::palette::{self, Tint};
 
 pub(in crate::lab) fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, dress.after(EguiPreUpdateSet::InitContexts).before(EguiPreUpdateSet::BeginPass));

@@ -11,12 +11,9 @@ use super::{
 };
 use crate::{
     ai::{EnemyState, IdleSettings, Kinds},
-    lab::{
-        kit::{code, heading, note, share_chart, state_chip, tag, weight_bar},
-        overlay::{Subject, view_rim},
-        palette,
-    },
-    level::CELL,
+    grid::CELL,
+    lab::kit::{code, heading, note, share_chart, state_chip, tag, weight_bar},
+    overlay::{Subject, palette, view_rim},
     sim::DEFAULT_SEED,
 };
 
@@ -93,7 +90,7 @@ impl Page for Chance {
 
     fn words(&mut self, ui: &mut Ui) {
         ui.label("Lay the weights end to end, roll one number in their sum, and take the interval that it lands in. The rolls come from this enemy's own stream, so a seed always repeats them.");
-        source(ui, "weighted_choice(&weights, &mut stream)", "src/sim/random.rs");
+        source(ui, "weighted_choice(&weights, &mut stream)", "src/math/chance.rs");
         heading(ui, "Try it");
         self.controls(ui);
 

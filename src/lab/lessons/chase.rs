@@ -12,8 +12,8 @@ use crate::{
     lab::{
         inspector::{closing_terms, draw_closing},
         kit::{Lens, code, heading, note, tag},
-        palette::{self, Tint},
     },
+    overlay::palette::{self, Tint},
     sim::TICKS_PER_SECOND,
 };
 
@@ -61,8 +61,8 @@ impl ChaseLesson {
 
     /// The focused hunter's situation, until it has caught the prey.
     fn chase(&self) -> Option<Chase<'static>> {
-        let (runner, prey) = (&self.race.runners[self.focus], self.race.prey);
-        let at = runner.trail.last().filter(|_| runner.caught_at.is_none())?;
+        let (hunter, prey) = (&self.race.hunters[self.focus], self.race.prey);
+        let at = hunter.trail.last().filter(|_| hunter.caught_at.is_none())?;
         Some(Chase::new(*at, self.race.rules.hunter_speed, prey.position, prey.velocity))
     }
 
@@ -93,7 +93,7 @@ impl ChaseLesson {
     }
 
     fn standings(&mut self, ui: &mut Ui) {
-        let times = self.race.runners.each_ref().map(|runner| runner.caught_at);
+        let times = self.race.hunters.each_ref().map(|hunter| hunter.caught_at);
         egui::Grid::new("standings").spacing([14.0, 1.0]).show(ui, |ui| {
             ui.visuals_mut().selection.bg_fill = palette::RAISED.into();
             for (index, (style, (tint, _))) in STYLES.into_iter().zip(LOOKS).enumerate() {
@@ -101,7 +101,7 @@ impl ChaseLesson {
                 if let Some(tick) = times[index] {
                     let place = 1 + times.iter().flatten().filter(|&&other| other < tick).count();
                     ui.label(code(format!("#{place}  caught in {:.2} s", seconds(tick)), palette::TEXT));
-                } else if let Some(at) = self.race.runners[index].trail.last() {
+                } else if let Some(at) = self.race.hunters[index].trail.last() {
                     ui.label(code(format!("{:.0} cm to go", at.distance(self.race.prey.position)), palette::DIM));
                 }
                 ui.end_row();
@@ -146,11 +146,11 @@ impl Page for ChaseLesson {
         self.pointer = ui.ctx().pointer_hover_pos().map(|at| lens.to_world(at)).filter(|at| lens.area.contains(*at));
 
         draw_trail(&lens, &self.race.prey_trail, 1.5, palette::TEXT.faded(0.6));
-        for (index, (runner, (tint, _))) in self.race.runners.iter().zip(LOOKS).enumerate() {
+        for (index, (hunter, (tint, _))) in self.race.hunters.iter().zip(LOOKS).enumerate() {
             let is_underlaid = UNDERLAID.contains(&STYLES[index]);
             let (width, opacity, radius) = if is_underlaid { (5.5, 0.55, 8.5) } else { (1.8, 1.0, 5.5) };
-            draw_trail(&lens, &runner.trail, width, tint.faded(opacity));
-            if let Some(&at) = runner.trail.last() {
+            draw_trail(&lens, &hunter.trail, width, tint.faded(opacity));
+            if let Some(&at) = hunter.trail.last() {
                 lens.token(at, radius, tint);
                 if index == self.focus {
                     lens.painter.circle_stroke(lens.to_screen(at), 13.0, Stroke::new(1.5, tint));
@@ -158,7 +158,7 @@ impl Page for ChaseLesson {
             }
         }
         if let Some(chase) = self.chase() {
-            let aim = self.race.runners[self.focus].goal.filter(|_| STYLES[self.focus].starts_with("intercept"));
+            let aim = self.race.hunters[self.focus].goal().filter(|_| STYLES[self.focus].starts_with("intercept"));
             draw_closing(&lens, &chase, aim);
         }
         let prey = self.race.prey.position;

@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 
 use crate::{
-    ai::{Course, History},
-    level::Grid,
-    replay::{Keeping, Scenario, Session, headless_app},
-    sim::Roll,
+    ai::{History, Plan},
+    grid::Grid,
+    math::Roll,
+    replay::{Rewind, Scenario, Session, headless_app},
     survival::PlayerInput,
 };
 
@@ -37,16 +37,16 @@ impl Idler {
              kinds.idler = {{ sight = 350, hearing = 0 }}\nplace = [{{ kind = 'idler', at = [1100, 600] }}]"
         );
         let scenario = Scenario::on_grid(grid, &settings).expect("the lesson's settings are valid");
-        Session::start(self.app.world_mut(), scenario, Keeping::Nothing);
+        Session::start(self.app.world_mut(), scenario, Rewind::FromStart);
         self.rolls.clear();
     }
 
     pub(super) fn tick(&mut self) {
         let world = self.app.world_mut();
         Session::step(world, PlayerInput::default());
-        let (history, course) = world.query::<(&History, &Course)>().single(world);
+        let (history, plan) = world.query::<(&History, &Plan)>().single(world);
         if history.choice_counts.iter().sum::<u32>() as usize > self.rolls.len() {
-            self.rolls.extend(history.last_roll.map(|(roll, _)| (roll, course.goal)));
+            self.rolls.extend(history.last_roll.map(|(roll, _)| (roll, plan.goal)));
         }
     }
 

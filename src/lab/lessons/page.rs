@@ -4,11 +4,9 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align, Layout, RichText, Sense, Stroke, StrokeKind, Ui};
 
 use crate::{
-    lab::{
-        kit::{Lens, code},
-        palette::{self, Tint},
-    },
-    level::{CELL, Grid},
+    grid::{CELL, Grid},
+    lab::kit::{Lens, code},
+    overlay::palette::{self, Tint},
     sim::TICKS_PER_SECOND,
     view::{Lesson, Screen},
 };

@@ -3,13 +3,12 @@
 use bevy::prelude::*;
 
 use crate::{
-    ai::{Course, Enemy},
-    level::Grid,
+    grid::Grid,
     movement::Body,
     nav::NavMesh,
-    replay::{Keeping, Scenario, Session, headless_app},
-    sim::{Player, TICKS_PER_SECOND, direction_2d},
-    survival::PlayerInput,
+    race::{Lineup, Script, Standing},
+    replay::headless_app,
+    sim::{DEFAULT_SEED, TICKS_PER_SECOND},
 };
 
 /// One hunter alone cannot flock, and `evade` does not race.
@@ -47,18 +46,24 @@ impl Default for Rules {
     }
 }
 
-pub(super) struct Runner {
+pub(super) struct Hunter {
     app: App,
+    standing: Option<Standing>,
     pub(super) trail: Vec<Vec2>,
-    pub(super) goal: Option<Vec2>,
     pub(super) caught_at: Option<u32>,
+}
+
+impl Hunter {
+    pub(super) fn goal(&self) -> Option<Vec2> {
+        self.standing?.goal
+    }
 }
 
 pub(super) struct Race {
     pub(super) rules: Rules,
     pub(super) mesh: NavMesh,
     /// In the order of [`STYLES`].
-    pub(super) runners: [Runner; STYLES.len()],
+    pub(super) hunters: [Hunter; STYLES.len()],
     pub(super) prey: Body,
     /// Where the prey was on each tick.
     pub(super) prey_trail: Vec<Vec2>,
@@ -66,9 +71,10 @@ pub(super) struct Race {
 
 impl Race {
     pub(super) fn new(rules: Rules) -> Self {
-        let runners = STYLES.map(|_| Runner { app: headless_app(), trail: Vec::new(), goal: None, caught_at: None });
+        let hunters =
+            STYLES.map(|_| Hunter { app: headless_app(), standing: None, trail: Vec::new(), caught_at: None });
         let mesh = NavMesh::bake(&arena(rules.has_walls));
-        let mut race = Self { rules, mesh, runners, prey: Body::new(Vec2::ZERO, 0.0), prey_trail: Vec::new() };
+        let mut race = Self { rules, mesh, hunters, prey: Body::new(Vec2::ZERO, 0.0), prey_trail: Vec::new() };
         race.restart(rules);
         race
     }
@@ -82,18 +88,18 @@ impl Race {
             Track::Circle | Track::Pointer => CIRCLE_CENTRE + Vec2::Y * CIRCLE_RADIUS,
         };
         (self.rules, self.prey, self.prey_trail) = (rules, Body::new(start, 0.0), vec![start]);
-        for (runner, style) in self.runners.iter_mut().zip(STYLES) {
-            let settings = format!(
-                "waves.enabled = false\nplayer = {{ at = {start}, speed = {PREY_SPEED}, invulnerable = true, armed = false }}\n\
-                 kinds.hunter = {{ pursuit = '{style}', speed = {} }}\n\
-                 place = [{{ kind = 'hunter', at = {HUNTER_START}, alert = true }}]",
-                rules.hunter_speed
-            );
-            let scenario =
-                Scenario::on_grid(self.mesh.grid().clone(), &settings).expect("the lesson's settings are valid");
-            runner.app.insert_resource(self.mesh.clone());
-            Session::start(runner.app.world_mut(), scenario, Keeping::Nothing);
-            (runner.trail, runner.goal, runner.caught_at) = (vec![HUNTER_START], None, None);
+        for (hunter, style) in self.hunters.iter_mut().zip(STYLES) {
+            let lineup = Lineup {
+                grid: self.mesh.grid(),
+                seed: DEFAULT_SEED,
+                style,
+                hunter_at: HUNTER_START,
+                hunter_speed: rules.hunter_speed,
+                runner_at: start,
+                runner_speed: PREY_SPEED,
+            };
+            hunter.standing = Some(lineup.start(hunter.app.insert_resource(self.mesh.clone()).world_mut()));
+            (hunter.trail, hunter.caught_at) = (vec![HUNTER_START], None);
         }
     }
 
@@ -102,34 +108,26 @@ impl Race {
     }
 
     pub(super) fn is_over(&self) -> bool {
-        self.ticks() >= TIME_LIMIT_TICKS || self.runners.iter().all(|runner| runner.caught_at.is_some())
+        self.ticks() >= TIME_LIMIT_TICKS || self.hunters.iter().all(|hunter| hunter.caught_at.is_some())
     }
 
     /// Nothing shoves a player, so the same input keeps the prey in the same place in every world.
     pub(super) fn tick(&mut self, pointer: Option<Vec2>) {
-        let (input, tick) = (PlayerInput { movement: self.heading(pointer), ..default() }, self.ticks() + 1);
-        for runner in self.runners.iter_mut().filter(|runner| runner.caught_at.is_none()) {
-            let world = runner.app.world_mut();
-            Session::step(world, input);
-            self.prey = *world.query_filtered::<&Body, With<Player>>().single(world);
-            let (hunter, course) = world.query_filtered::<(&Body, &Course), With<Enemy>>().single(world);
-            runner.trail.push(hunter.position);
-            (runner.goal, runner.caught_at) = (course.goal, hunter.touches(&self.prey).then_some(tick));
+        let script = match self.rules.track {
+            Track::Straight => Script::Straight,
+            Track::Circle => Script::Circle { centre: CIRCLE_CENTRE, radius: CIRCLE_RADIUS },
+            Track::Zigzag => Script::Zigzag { ticks: ZIGZAG_TICKS, slope: 1.0 },
+            Track::Pointer => Script::Toward(pointer.unwrap_or(self.prey.position)),
+        };
+        let tick = self.ticks() + 1;
+        for Hunter { app, standing, trail, caught_at } in &mut self.hunters {
+            if let Some(standing) = standing.as_mut().filter(|_| caught_at.is_none()) {
+                standing.advance(app.world_mut(), script);
+                trail.push(standing.hunter.position);
+                (self.prey, *caught_at) = (standing.runner, standing.is_caught().then_some(tick));
+            }
         }
         self.prey_trail.push(self.prey.position);
-    }
-
-    fn heading(&self, pointer: Option<Vec2>) -> Vec2 {
-        let at = self.prey.position;
-        match self.rules.track {
-            Track::Straight => Vec2::X,
-            Track::Circle => {
-                let outward = direction_2d(CIRCLE_CENTRE, at);
-                outward.perp() - outward * (at.distance(CIRCLE_CENTRE) / CIRCLE_RADIUS - 1.0) * 10.0
-            }
-            Track::Zigzag => Vec2::new(1.0, if (self.ticks() / ZIGZAG_TICKS).is_multiple_of(2) { 1.0 } else { -1.0 }),
-            Track::Pointer => pointer.filter(|to| to.distance(at) > self.prey.radius).map_or(Vec2::ZERO, |to| to - at),
-        }
     }
 }
 
@@ -149,7 +147,7 @@ mod tests {
         while !race.is_over() {
             race.tick(None);
         }
-        let ticks = race.runners.map(|runner| runner.caught_at.unwrap());
+        let ticks = race.hunters.map(|hunter| hunter.caught_at.unwrap());
         assert!(ticks[4..].iter().all(|&interceptor| interceptor < ticks[0]), "{ticks:?}");
     }
 }

@@ -5,12 +5,10 @@ use bevy_egui::egui::{self, CursorIcon, RichText, Sense, Slider, Ui, vec2};
 
 use super::page::{Page, floor, source};
 use crate::{
-    lab::{
-        kit::{Lens, code, heading, note, tag},
-        palette::{self, Tint},
-    },
-    level::CELL,
-    sim::{direction_2d, step_toward},
+    grid::CELL,
+    lab::kit::{Lens, code, heading, note, tag},
+    math::{direction_2d, step_toward},
+    overlay::palette::{self, Tint},
 };
 
 /// In centimetres.
@@ -89,7 +87,7 @@ impl Page for Vectors {
 
     fn words(&mut self, ui: &mut Ui) {
         ui.label("To − From points the right way, but it is as long as the gap. Dividing by that length leaves a pure direction, which speed and time turn into a step.");
-        source(ui, "direction_2d(from, to)\nstep_toward(from, to, speed, seconds)", "src/sim/math.rs");
+        source(ui, "direction_2d(from, to)\nstep_toward(from, to, speed, seconds)", "src/math/vectors.rs");
         heading(ui, "Try it");
         note(ui, "Drag From and To, then switch a safeguard off.");
         let mut changed = ui.checkbox(&mut self.normalises, "Normalise the direction").changed();

@@ -6,10 +6,10 @@ use bevy_egui::egui::{self, Align, Layout, Ui, vec2};
 use crate::{
     ai::{Enemy, EnemyState, History, Kinds},
     lab::{
-        inspector::select,
+        focus::select,
         kit::{chip, heading, note},
-        palette,
     },
+    overlay::palette,
     sim::SimId,
 };
 

@@ -7,10 +7,8 @@ use bevy_egui::egui::{RichText, Sense, Ui, vec2};
 
 use crate::{
     ai::{Habit, Habits, Kinds, LearningSettings},
-    lab::{
-        kit::{Lens, heading, meter, note},
-        palette,
-    },
+    lab::kit::{Lens, heading, meter, note},
+    overlay::palette,
     sim::{Clock, Prey},
     survival::Director,
 };

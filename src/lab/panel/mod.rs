@@ -1,44 +1,31 @@
 //! The panel at the right, and its tabs.
 
 mod idle_log;
-mod layers;
 mod learning;
 mod seed;
-mod spawner;
 mod timing;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui, vec2};
 
-pub(super) use layers::{Layers, apply_layers};
-pub(super) use spawner::Spawner;
-
-use super::{inspector, is_live, kit::note, palette, timeline::take_over_button, tuning};
-use crate::{survival::RunStatus, view::Pace};
+use super::{
+    focus::{Panel, Tab},
+    inspector,
+    kit::note,
+    layers::{self, Layers},
+    spawner::{self, Spawner},
+    timeline::take_over_button,
+    tuning,
+};
+use crate::{lab::editing::is_live, overlay::palette, survival::RunStatus, view::Pace};
 
 /// In points.
 const WIDTH: f32 = 340.0;
 const TABS: [Tab; 5] = [Tab::Run, Tab::Inspect, Tab::Tune, Tab::Learning, Tab::Cost];
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Panel>().init_resource::<Layers>().init_resource::<Spawner>();
+    app.init_resource::<Layers>().init_resource::<Spawner>();
     app.init_resource::<seed::SeedField>().init_resource::<idle_log::IdleLog>().init_resource::<timing::Timing>();
-}
-
-#[derive(Resource, Default)]
-pub(super) struct Panel {
-    pub(super) open: bool,
-    pub(super) tab: Tab,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) enum Tab {
-    #[default]
-    Run,
-    Inspect,
-    Tune,
-    Learning,
-    Cost,
 }
 
 pub(super) fn toggle(world: &mut World) {
@@ -120,7 +107,8 @@ fn playback_notice(ui: &mut Ui, world: &mut World) {
 mod tests {
     use super::*;
     use crate::{
-        replay::{Keeping, Scenario, Session, checksum, headless_app},
+        lab::focus,
+        replay::{Rewind, Scenario, Session, checksum, headless_app},
         sim::SimId,
     };
 
@@ -129,10 +117,10 @@ mod tests {
         let scenario = Scenario::parse("idle.wait = 33.3\nplace = [{ kind = 'seer', alert = true }]").unwrap();
         let mut unwatched = scenario.clone().into_app();
         let mut watched = headless_app();
-        watched.add_plugins((plugin, inspector::plugin, tuning::plugin)).init_resource::<Pace>();
-        Session::start(watched.world_mut(), scenario, Keeping::Nothing);
+        watched.add_plugins((plugin, focus::plugin, inspector::plugin, tuning::plugin)).init_resource::<Pace>();
+        Session::start(watched.world_mut(), scenario, Rewind::FromStart);
         let seer = watched.world_mut().query::<&SimId>().iter(watched.world()).copied().find(|id| id.get() == 1);
-        inspector::select(watched.world_mut(), seer.unwrap());
+        focus::select(watched.world_mut(), seer.unwrap());
 
         let context = egui::Context::default();
         context.memory_mut(|memory| memory.set_everything_is_visible(true));

@@ -3,11 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
 
-use crate::{
-    lab::{kit::heading, palette},
-    replay::Session,
-    view::Restart,
-};
+use crate::{lab::kit::heading, overlay::palette, replay::Session, view::Restart};
 
 #[derive(Resource, Default)]
 pub(super) struct SeedField {

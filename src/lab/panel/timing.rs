@@ -4,11 +4,9 @@ use bevy::prelude::*;
 use bevy_egui::egui::Ui;
 
 use crate::{
-    lab::{
-        kit::{heading, meter, note},
-        palette,
-    },
+    lab::kit::{heading, meter, note},
     nav::{NavMesh, RouteField},
+    overlay::palette,
     sim::{Clock, Stage, StageTimes, TICKS_PER_SECOND},
 };
 

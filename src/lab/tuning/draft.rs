@@ -7,8 +7,9 @@ use bevy_egui::egui;
 use serde_json::Value;
 
 use crate::{
-    lab::edit_run,
-    replay::{Edit, Tuning, settings::tree},
+    lab::editing::edit_run,
+    replay::Edit,
+    settings::{Tuning, tree},
 };
 
 /// A drag becomes at most one edit in this many seconds, because each one goes into the replay.
@@ -57,7 +58,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::{level::Grid, replay::Scenario};
+    use crate::{grid::Grid, replay::Scenario};
 
     #[test]
     fn a_drag_makes_few_edits_and_the_last_holds_the_final_value() {

@@ -7,8 +7,8 @@ use bevy_egui::egui::{self, RichText, Ui, vec2};
 
 use super::scene::save_scene;
 use crate::{
-    lab::palette,
-    replay::Tuning,
+    overlay::palette,
+    settings::Tuning,
     view::{Launch, Toast},
 };
 

@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 
 use super::inputs;
 use crate::{
-    lab::{kit::note, palette},
-    sim::schema::{Field, Rule},
+    lab::kit::note,
+    overlay::palette,
+    schema::{Field, Rule},
 };
 
 /// The keys that only shape the start of a run.

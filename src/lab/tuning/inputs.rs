@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use bevy_egui::egui::{self, DragValue, Slider, SliderClamping, Ui, vec2};
 use serde_json::{Value, json};
 
-use crate::{level::CELL, sim::schema::Rule};
+use crate::{grid::CELL, schema::Rule};
 
 /// In points.
 const FIGURE_WIDTH: f32 = 78.0;

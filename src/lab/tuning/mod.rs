@@ -15,13 +15,14 @@ pub(super) use draft::commit;
 pub(super) use files::show as show_files;
 
 use super::{
-    is_live,
+    focus::FeaturedKind,
     kit::{heading, note},
 };
 use crate::{
     ai::{IdleSettings, Kind},
-    replay::Settings,
-    sim::schema::Field,
+    lab::editing::is_live,
+    schema::Field,
+    settings::Settings,
 };
 use draft::Draft;
 use form::Form;
@@ -31,17 +32,8 @@ const IDLE_WEIGHTS: [&str; 3] = ["wait", "look_around", "short_patrol"];
 const SPEED_AND_SENSES: [&str; 4] = ["speed", "sight", "view_angle", "hearing"];
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Draft>().init_resource::<tally::Tally>().init_resource::<FeaturedKind>();
+    app.init_resource::<Draft>().init_resource::<tally::Tally>();
     app.init_resource::<files::Files>().add_plugins(reload::plugin);
-}
-
-/// The kind whose speed and senses are at the top.
-#[derive(Resource, Default)]
-struct FeaturedKind(String);
-
-/// Puts a kind's speed and senses at the top of the tab.
-pub(super) fn feature_kind(world: &mut World, name: String) {
-    world.resource_mut::<FeaturedKind>().0 = name;
 }
 
 pub(super) fn show(ui: &mut Ui, world: &mut World) {

@@ -11,8 +11,9 @@ use serde_json::{Value, json};
 
 use super::files::report;
 use crate::{
-    lab::is_live,
-    replay::{Edit, Session, SettingsFile, Tuning, settings::tree},
+    lab::editing::is_live,
+    replay::{Edit, Session},
+    settings::{SettingsFile, Tuning, tree},
     view::{Launch, Screen, TickSet},
 };
 
@@ -74,7 +75,7 @@ impl Watch {
             self.read = stamp;
             match SettingsFile::load(&self.path) {
                 Ok(file) => self.waiting = Some(file.settings.to_tree()),
-                Err(error) => return Some(Err(format!("Keeping the last good values. {error}"))),
+                Err(error) => return Some(Err(format!("Rewind the last good values. {error}"))),
             }
         }
         let name = self.path.display().to_string();

@@ -7,10 +7,11 @@ use bevy::prelude::*;
 use crate::{
     ai::Enemy,
     files::{InputError, write_atomically},
-    level::Grid,
+    grid::Grid,
     movement::Body,
     nav::NavMesh,
-    replay::{Scenario, Settings, Tuning, settings::Place},
+    replay::Scenario,
+    settings::{Place, Settings, Tuning},
     sim::{Player, SimId},
 };
 

@@ -8,7 +8,8 @@ use bevy_egui::egui::Ui;
 use crate::{
     ai::{History, IdleSettings},
     lab::kit::{note, share_chart},
-    replay::{Session, Settings},
+    replay::Session,
+    settings::Settings,
     sim::{Clock, SimId},
 };
 
@@ -55,7 +56,7 @@ mod tests {
 
     use super::*;
     use crate::{
-        level::Grid,
+        grid::Grid,
         replay::{Edit, Scenario},
     };
 

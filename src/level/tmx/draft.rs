@@ -7,8 +7,8 @@ use roxmltree::Node;
 
 use super::{schema, tile_data};
 use crate::{
-    files::{InputError, MIB, line_of},
-    level::load::{MAX_LEVEL_BYTES, excerpt},
+    files::{InputError, MIB, excerpt, line_of},
+    level::contents::MAX_LEVEL_BYTES,
 };
 
 /// The top bits of a tile number flip it. The fourth only turns hexagons.

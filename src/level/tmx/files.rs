@@ -7,7 +7,7 @@ use std::{
 
 use crate::{
     files::{InputError, read_limited},
-    level::load::MAX_LEVEL_BYTES,
+    level::contents::MAX_LEVEL_BYTES,
 };
 
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use bevy::math::{DVec2, IVec2, Vec2};
 
 use super::layers::FlatLayer;
-use crate::level::{CELL, load::check_size};
+use crate::grid::{CELL, check_size};
 
 #[derive(Clone, Copy)]
 pub(super) struct Frame {

@@ -11,7 +11,8 @@ use super::{
 };
 use crate::{
     files::{InputError, line_of},
-    level::{Grid, Level, Marker},
+    grid::Grid,
+    level::{Level, Marker},
 };
 
 const PLAYER: &str = "player";

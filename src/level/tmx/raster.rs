@@ -3,7 +3,7 @@
 use bevy::math::{DVec2, IVec2};
 
 use super::{frame::Frame, outline::Outline};
-use crate::level::Grid;
+use crate::grid::Grid;
 
 /// Less than this, in cells, is rounding and not overlap.
 const SLACK: f64 = 1e-4;

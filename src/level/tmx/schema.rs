@@ -2,7 +2,7 @@
 
 use roxmltree::Node;
 
-use crate::level::load::excerpt;
+use crate::files::excerpt;
 
 const MAX_POINTS: usize = 10_000;
 

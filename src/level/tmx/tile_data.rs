@@ -6,7 +6,7 @@ use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use roxmltree::Node;
 
-use crate::level::load::{check_size, excerpt};
+use crate::{files::excerpt, grid::check_size};
 
 /// The width and height, in cells, of a map, layer or chunk.
 pub(super) fn size_of(element: Node) -> Result<(u32, u32), String> {

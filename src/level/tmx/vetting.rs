@@ -14,8 +14,8 @@ use roxmltree::Node;
 
 use super::{Files, draft::Draft, schema, xml};
 use crate::{
-    files::{InputError, MIB, decode_text},
-    level::load::{MAX_LEVEL_BYTES, excerpt},
+    files::{InputError, MIB, decode_text, excerpt},
+    level::contents::MAX_LEVEL_BYTES,
 };
 
 /// Map, template, tileset and collision template make four.

@@ -11,7 +11,7 @@ use super::{
     placement::{PlacedTile, layer_to_cells, object_to_layer, tile_pixels},
     raster::WallRaster,
 };
-use crate::level::{Grid, LevelRequest, load::excerpt};
+use crate::{files::excerpt, grid::Grid, level::LevelRequest};
 
 const WALL_LAYER_NAMES: [&str; 7] = ["wall", "walls", "collision", "collisions", "solid", "obstacle", "obstacles"];
 /// How many layers a message lists.

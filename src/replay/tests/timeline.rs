@@ -7,7 +7,7 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use serde_json::json;
 
 use crate::{
-    level::Grid,
+    grid::Grid,
     movement::Body,
     replay::{format::encode_start, session::Mismatch, *},
     sim::{Clock, Player},
@@ -22,10 +22,10 @@ const BUSY: &str = "
         { kind = 'spitter', alert = true }, { kind = 'warden' }, { kind = 'thief' }, { kind = 'sentry', count = 4 },
     ]";
 
-fn start(keeping: Keeping) -> App {
+fn start(rewind: Rewind) -> App {
     let grid = Grid::from_fn(46, 24, |x, y| x % 9 == 4 && y % 8 > 1);
     let mut app = headless_app();
-    Session::start(app.world_mut(), Scenario::on_grid(grid, BUSY).unwrap(), keeping);
+    Session::start(app.world_mut(), Scenario::on_grid(grid, BUSY).unwrap(), rewind);
     app
 }
 
@@ -51,7 +51,7 @@ fn play(world: &mut World, ticks: u32) -> Vec<u64> {
 fn verify(replay: Replay) -> (Option<Mismatch>, u64) {
     let mut app = headless_app();
     let world = app.world_mut();
-    Session::start_replay(world, replay, Keeping::Nothing);
+    Session::start_replay(world, replay, Rewind::FromStart);
     assert!(Session::seek(world, u32::MAX, u32::MAX));
     assert!(!Session::step(world, default()));
     (world.resource::<Session>().mismatch.clone(), checksum(world))
@@ -74,7 +74,7 @@ proptest! {
 
     #[test]
     fn whatever_is_recorded_verifies(script in prop::collection::vec((any::<[u8; 2]>(), 1..40_u32, prop::option::of(an_edit())), 1..25)) {
-        let (mut app, file) = (start(Keeping::Nothing), tempfile::NamedTempFile::new().unwrap());
+        let (mut app, file) = (start(Rewind::FromStart), tempfile::NamedTempFile::new().unwrap());
         let world = app.world_mut();
         record(world, file.path());
         for ([heading, flags], ticks, edit) in script {
@@ -88,7 +88,7 @@ proptest! {
 }
 
 fn recorded(ticks: u32) -> (Vec<u8>, Replay) {
-    let (mut app, file) = (start(Keeping::Nothing), tempfile::NamedTempFile::new().unwrap());
+    let (mut app, file) = (start(Rewind::FromStart), tempfile::NamedTempFile::new().unwrap());
     record(app.world_mut(), file.path());
     play(app.world_mut(), ticks);
     Session::stop_recording(app.world_mut());
@@ -139,7 +139,7 @@ fn a_difference_is_named_by_tick_and_part() {
 
 #[test]
 fn seeking_gives_the_checksum_of_playing_straight_there() {
-    let mut app = start(Keeping::Snapshots);
+    let mut app = start(Rewind::FromSnapshots);
     let world = app.world_mut();
     let mut straight = vec![checksum(world)];
     straight.extend(play(world, 700));
@@ -155,7 +155,7 @@ fn seeking_gives_the_checksum_of_playing_straight_there() {
 
 #[test]
 fn taking_over_branches_and_leaves_the_first_recording_whole() {
-    let (mut app, folder) = (start(Keeping::Snapshots), tempfile::tempdir().unwrap());
+    let (mut app, folder) = (start(Rewind::FromSnapshots), tempfile::tempdir().unwrap());
     let (world, [first, branch]) = (app.world_mut(), ["first", "branch"].map(|name| folder.path().join(name)));
     record(world, &first);
     let first_end = *play(world, 700).last().unwrap();
@@ -174,12 +174,12 @@ fn taking_over_branches_and_leaves_the_first_recording_whole() {
 
 #[test]
 fn a_restart_leaves_nothing_of_the_run_before() {
-    let mut app = start(Keeping::Snapshots);
+    let mut app = start(Rewind::FromSnapshots);
     let world = app.world_mut();
     let (scenario, entities) = (world.resource::<Session>().scenario.clone(), world.entities().len());
     let first = play(world, 300);
     for _ in 0..3 {
-        Session::start(world, scenario.clone(), Keeping::Snapshots);
+        Session::start(world, scenario.clone(), Rewind::FromSnapshots);
         assert_eq!(world.entities().len(), entities);
         assert_eq!(world.query_filtered::<&Body, With<Player>>().iter(world).count(), 1);
         assert_eq!(play(world, 300), first);

@@ -6,8 +6,8 @@ use rand::{Rng, seq::SliceRandom};
 use super::{WaveSettings, entrance::is_on_screen};
 use crate::{
     ai::{Arrival, Kinds, MAX_ENEMIES},
-    level::Grid,
-    sim::unit_at,
+    grid::Grid,
+    math::unit_at,
     survival::{DropKind, Drops, Foe, RunStatus, spawn_foe},
 };
 

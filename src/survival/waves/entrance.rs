@@ -4,9 +4,9 @@ use bevy::prelude::*;
 use rand::Rng;
 
 use crate::{
-    level::{CELL, Grid},
+    grid::{CELL, Grid},
+    math::{unit_at, weighted_choice},
     nav::{NavMesh, RouteField},
-    sim::{unit_at, weighted_choice},
 };
 
 /// The area that the camera shows, centred on the player, at any window size. In centimetres.
@@ -28,7 +28,9 @@ pub(crate) fn is_on_screen(player: Vec2, point: Vec2, margin: f32) -> bool {
 }
 
 pub(super) fn find_entrance(mesh: &NavMesh, field: &RouteField, player: Vec2, rng: &mut impl Rng) -> Entrance {
-    let walk_from = |at: Vec2| field.next_leg(mesh, at, 0.0).map_or(f32::MAX, |leg| at.distance(leg.to) + leg.beyond);
+    let walk_from = |at: Vec2| {
+        field.next_waypoint(mesh, at, 0.0).map_or(f32::MAX, |waypoint| at.distance(waypoint.to) + waypoint.beyond)
+    };
     let rim = VIEW / 2.0 + MARGIN + CELL;
     let on_rim = |_| {
         let direction = unit_at(rng.gen_range(0.0..std::f32::consts::TAU));

@@ -20,9 +20,10 @@ pub(crate) use settings::{DEFAULTS, WaveSettings};
 use super::{Foe, Happening, Happenings, RunStatus, run::Streams, spawn_foe};
 use crate::{
     ai::{Arrival, Brain, KindId, Kinds, MAX_ENEMIES},
+    math::{scatter_direction, weighted_choice},
     movement::Body,
     nav::{NavMesh, RouteField},
-    sim::{Clock, NextId, Prey, scatter_direction, weighted_choice},
+    sim::{Clock, NextId, Prey},
 };
 
 /// How long a spawn in plain view is announced for, in seconds.
@@ -46,7 +47,7 @@ struct Party {
 
 /// A party that is about to appear in plain view.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct Omen {
+pub(crate) struct SpawnTelegraph {
     pub(crate) at: Vec2,
     pub(crate) lands_at: u32,
     party: Party,
@@ -57,7 +58,7 @@ pub(crate) struct Waves {
     /// Enemies owed to the schedule. A group is sent whenever it is not negative.
     owed: f32,
     waiting: VecDeque<Party>,
-    pub(crate) omens: Vec<Omen>,
+    pub(crate) telegraphs: Vec<SpawnTelegraph>,
 }
 
 pub(super) fn send_waves(world: &mut World) {
@@ -134,7 +135,7 @@ impl Waves {
     /// Lets in each waiting party, or as much of it as there is room for.
     fn admit(&mut self, world: &mut World, clock: Clock, streams: &mut Streams) {
         let (mesh, player) = (world.resource::<NavMesh>().clone(), world.resource::<Prey>().position);
-        let mut promised: u32 = self.omens.iter().map(|omen| omen.party.count).sum();
+        let mut promised: u32 = self.telegraphs.iter().map(|telegraph| telegraph.party.count).sum();
         for waiting in &mut self.waiting {
             let limit = if waiting.is_event { MAX_ENEMIES } else { world.resource::<WaveSettings>().max_alive };
             let room = limit.saturating_sub(world.resource::<RunStatus>().enemies + promised);
@@ -146,14 +147,14 @@ impl Waves {
             match find_entrance(&mesh, world.resource::<RouteField>(), player, &mut streams.waves) {
                 Entrance::Hidden(at) => spawn_party(world, party, at, clock),
                 Entrance::InView(at) => {
-                    self.omens.push(Omen { at, lands_at: clock.after(WARNING), party });
+                    self.telegraphs.push(SpawnTelegraph { at, lands_at: clock.after(WARNING), party });
                     promised += party.count;
                 }
             }
         }
         self.waiting.retain(|party| party.count > 0);
-        for omen in self.omens.extract_if(.., |omen| omen.lands_at <= clock.tick) {
-            spawn_party(world, omen.party, omen.at, clock);
+        for telegraph in self.telegraphs.extract_if(.., |telegraph| telegraph.lands_at <= clock.tick) {
+            spawn_party(world, telegraph.party, telegraph.at, clock);
         }
     }
 }
@@ -173,7 +174,7 @@ fn spawn_party(world: &mut World, party: Party, middle: Vec2, clock: Clock) {
     let (arrival, toughness) = if is_boss { (Arrival::Alert, 1.0) } else { (Arrival::Wave(player), toughness) };
     for _ in 0..party.count.min(MAX_ENEMIES.saturating_sub(world.resource::<RunStatus>().enemies)) {
         let next_id = world.resource::<NextId>().clone().take();
-        let at = mesh.grid().slide(middle, scatter_direction(next_id) * PARTY_SPREAD);
+        let at = mesh.grid().slide(middle, scatter_direction(next_id.get()) * PARTY_SPREAD);
         let foe = Foe { elite: party.elite, transient: !is_prize && !is_boss, ..default() };
         spawn_foe(world, party.kind, at, arrival, foe, toughness);
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use crate::{ai::MAX_ENEMIES, sim::schema::settings_section};
+use crate::{ai::MAX_ENEMIES, schema::settings_section};
 
 pub(crate) const DEFAULTS: &str = include_str!("../../../assets/waves.toml");
 

@@ -12,7 +12,8 @@ pub(crate) use shots::{Shooter, Shot, Shots};
 use super::{Armory, Build, Happening, Input, PlayerSettings, Weapon, armory::Action, build::Power, foe::Targets};
 use crate::{
     ai::styles::meeting_time,
-    sim::{Noises, Prey, direction_2d, unit_at},
+    math::{direction_2d, unit_at},
+    sim::{Noises, Prey},
 };
 
 /// In centimetres.

@@ -5,8 +5,9 @@ use serde::Serialize;
 
 use crate::{
     ai::KindId,
-    sim::{Prey, SimId, distance_to_segment},
-    survival::{Happening, build::Power, foe::Targets, hero::Wounds},
+    math::distance_to_segment,
+    sim::{Prey, SimId},
+    survival::{Happening, build::Power, foe::Targets, player::Wounds},
 };
 
 /// In centimetres. The player's shots are generous, and the enemies' are not.

@@ -35,7 +35,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_event::<Restart>()
         .add_event::<Toast>()
         .add_event::<Happened>()
-        .add_event::<Cut>()
+        .add_event::<TimeJumped>()
         .add_systems(Startup, starting::launch)
         .add_systems(OnEnter(Screen::Title), leave_run.run_if(resource_exists::<Session>))
         .add_systems(Last, recording::close.run_if(on_event::<AppExit>.and(resource_exists::<Session>)));
@@ -69,7 +69,7 @@ pub(super) struct Happened(pub(super) Happening);
 
 /// The run began or jumped in time, so whatever lingers from before is stale.
 #[derive(Event)]
-pub(super) struct Cut;
+pub(super) struct TimeJumped;
 
 /// Where replays and best runs go, or why there is no such place.
 #[derive(Resource)]

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 
-use super::{Cut, Happened, Overlay, awaits_pick, recording};
+use super::{Happened, Overlay, TimeJumped, awaits_pick, recording};
 use crate::{
     replay::Session,
     sim::TICKS_PER_SECOND,
@@ -71,7 +71,7 @@ pub(super) fn seek(world: &mut World) {
         }
     }
     world.resource_mut::<Happenings>().0 = Some(Vec::new());
-    world.send_event(Cut);
+    world.send_event(TimeJumped);
 }
 
 pub(super) fn take_over(world: &mut World) {

@@ -6,7 +6,8 @@ use bevy::prelude::*;
 
 use super::{DataFolder, report};
 use crate::{
-    replay::{Session, Settings},
+    replay::Session,
+    settings::Settings,
     sim::Clock,
     survival::{Outcome, RunStatus},
     view::best_runs::{BestRun, BestRuns},

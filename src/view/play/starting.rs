@@ -11,12 +11,13 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{Cut, Overlay, Standing, recording, report};
+use super::{Overlay, Standing, TimeJumped, recording, report};
 use crate::{
     files::InputError,
     level::{Level, is_built_in},
     nav::NavMesh,
-    replay::{Keeping, Replay, Scenario, Session, Settings, SettingsFile, Tuning},
+    replay::{Replay, Rewind, Scenario, Session},
+    settings::{Settings, SettingsFile, Tuning},
     sim::DEFAULT_SEED,
     survival::{Happenings, PlayerInput},
     view::{InputCapture, Launch, Pace, Restart, Screen},
@@ -130,12 +131,12 @@ fn begin(world: &mut World, start: Start) {
     world.insert_resource(Happenings(Some(Vec::new())));
     let seek = match start {
         Start::Live(scenario) => {
-            Session::start(world, scenario, Keeping::Snapshots);
+            Session::start(world, scenario, Rewind::FromSnapshots);
             recording::begin(world);
             None
         }
         Start::Watch(replay, from) => {
-            Session::start_replay(world, replay, Keeping::Snapshots);
+            Session::start_replay(world, replay, Rewind::FromSnapshots);
             (from > 0).then_some(from)
         }
     };
@@ -146,7 +147,7 @@ fn begin(world: &mut World, start: Start) {
     world.insert_resource(PlayerInput::default());
     world.insert_resource(Overlay::None);
     world.insert_resource(Standing::Unfinished);
-    world.send_event(Cut);
+    world.send_event(TimeJumped);
     if *world.resource::<State<Screen>>() != Screen::Run {
         world.resource_mut::<NextState<Screen>>().set(Screen::Run);
     }

@@ -6,7 +6,8 @@ use bevy::{state::app::StatesPlugin, time::TimePlugin, time::TimeUpdateStrategy,
 
 use super::*;
 use crate::{
-    replay::{GamePlugin, Replay, SettingsFile},
+    replay::{GamePlugin, Replay},
+    settings::SettingsFile,
     view::Launch,
 };
 

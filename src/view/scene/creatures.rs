@@ -11,7 +11,7 @@ use crate::{
     ai::{Brain, Enemy, EnemyState, Kinds, Reason},
     movement::Body,
     sim::{Clock, Health, Player, SimId},
-    survival::{Foe, Hero, PlayerSettings},
+    survival::{Foe, PlayerSettings, PlayerTimers},
     view::{
         atlas::Slot,
         palette::{BLOOD, GOLD, ICE, INK},
@@ -19,7 +19,7 @@ use crate::{
 };
 
 const ELITE_SCALE: f32 = 1.35;
-const HERO_SIDE: f32 = USUAL_SIDE * 1.1;
+const PLAYER_SIDE: f32 = USUAL_SIDE * 1.1;
 /// Slower than this is standing, in centimetres a second.
 const WALKING: f32 = 30.0;
 /// In seconds.
@@ -31,7 +31,7 @@ const GHOST_GAP: f32 = 0.03;
 
 type Seen<'a> = (&'a Body, &'a Enemy, &'a SimId, &'a Health, &'a Brain, &'a Foe);
 
-pub(super) fn paint(mut canvas: ResMut<Canvas>, mut hero: HeroLook, enemies: Query<Seen>, kinds: Res<Kinds>) {
+pub(super) fn paint(mut canvas: ResMut<Canvas>, mut hero: PlayerLook, enemies: Query<Seen>, kinds: Res<Kinds>) {
     let player = hero.figure();
     let moment = &*hero.moment;
     let looks: Vec<(Slot, f32)> = kinds.iter().map(|(_, name, kind)| (Slot::creature(name), side_of(kind))).collect();
@@ -94,9 +94,9 @@ fn paint_health(quads: &mut Quads, figure: &Figure, share: f32, colour: Color) {
 }
 
 #[derive(SystemParam)]
-pub(super) struct HeroLook<'w, 's> {
+pub(super) struct PlayerLook<'w, 's> {
     player: Single<'w, (&'static Body, &'static Health), With<Player>>,
-    hero: Res<'w, Hero>,
+    hero: Res<'w, PlayerTimers>,
     settings: Res<'w, PlayerSettings>,
     clock: Res<'w, Clock>,
     moment: Res<'w, Moment>,
@@ -104,7 +104,7 @@ pub(super) struct HeroLook<'w, 's> {
     faces_left: Local<'s, bool>,
 }
 
-impl HeroLook<'_, '_> {
+impl PlayerLook<'_, '_> {
     fn figure(&mut self) -> Figure {
         let (body, health) = *self.player;
         if body.facing.x.abs() > 0.1 {
@@ -114,7 +114,7 @@ impl HeroLook<'_, '_> {
         let slot = slot.unwrap_or(Slot::named("ranger"));
         Figure {
             faces_left: *self.faces_left,
-            ..pose(slot, HERO_SIDE, self.moment.seconds, body, health, &self.moment)
+            ..pose(slot, PLAYER_SIDE, self.moment.seconds, body, health, &self.moment)
         }
     }
 
@@ -123,7 +123,7 @@ impl HeroLook<'_, '_> {
         if health.current <= 0.0 {
             return quads.sprite(Slot::named("skull"), figure.at, 90.0, Color::WHITE);
         }
-        quads.sprite(Slot::named("glow"), figure.at, 2.2 * HERO_SIDE, ICE.with_alpha(0.12));
+        quads.sprite(Slot::named("glow"), figure.at, 2.2 * PLAYER_SIDE, ICE.with_alpha(0.12));
         let mut figures = Vec::new();
         if self.clock.tick < self.hero.dash_ends_at {
             let ghosts = (self.moment.seconds_since(self.hero.dashed_at) / GHOST_GAP) as u32;

@@ -17,7 +17,7 @@ use crate::{
     view::{
         atlas::{Slot, SlotColours},
         palette::{BLOOD, EMBER, GOLD, ICE, LEAF, PAPER},
-        play::{Cut, Happened},
+        play::{Happened, TimeJumped},
     },
 };
 
@@ -29,11 +29,11 @@ const KINK: f32 = 55.0;
 const STRAY: f32 = 22.0;
 
 pub(super) fn stage_happenings(
-    (mut happened, mut cuts): (EventReader<Happened>, EventReader<Cut>),
+    (mut happened, mut jumps): (EventReader<Happened>, EventReader<TimeJumped>),
     (mut particles, mut shake): (ResMut<Particles>, ResMut<Shake>),
     (moment, kinds, colours, prey): (Res<Moment>, Res<Kinds>, Res<SlotColours>, Res<Prey>),
 ) {
-    if cuts.read().count() > 0 {
+    if jumps.read().count() > 0 {
         *particles = Particles::default();
         shake.settle();
     }

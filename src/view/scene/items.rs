@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{Canvas, Moment};
 use crate::{
-    level::CELL,
+    grid::CELL,
     movement::Body,
     sim::Player,
     survival::{Action, Armory, Build, DropKind, Drops, Input, PlayerSettings, Shooter, Shots, blade_positions},

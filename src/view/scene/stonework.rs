@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::quads::{Quads, corners, uv_corners};
 use crate::{
-    level::{CELL, Grid},
+    grid::{CELL, Grid},
     view::{atlas::Slot, palette::INK},
 };
 

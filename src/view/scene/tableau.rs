@@ -10,7 +10,8 @@ use super::{
     figure::{Figure, USUAL_SIDE, paint_figures, side_of},
 };
 use crate::{
-    level::{Grid, Level},
+    grid::Grid,
+    level::Level,
     replay::Scenario,
     view::{WorldCamera, atlas::Slot, palette::ICE},
 };

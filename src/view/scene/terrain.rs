@@ -9,7 +9,8 @@ use bevy::{
 
 use super::{CANVAS_DEPTH, Canvas, Moment, Tableau, stonework, tileset::Tileset};
 use crate::{
-    level::{CELL, Level},
+    grid::CELL,
+    level::Level,
     replay::Session,
     view::{
         Screen,

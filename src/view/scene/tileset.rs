@@ -6,7 +6,8 @@ use bevy::{image::ImageSampler, prelude::*};
 
 use super::quads::{Quads, corners, uv_corners};
 use crate::{
-    level::{ArtLayer, ArtTile, CELL, Grid, LevelArt},
+    grid::{CELL, Grid},
+    level::{ArtLayer, ArtTile, LevelArt},
     view::atlas::texture,
 };
 

@@ -10,7 +10,7 @@ use crate::{
     ai::{Enemy, Kinds},
     replay::Session,
     sim::{Clock, Health, Player, SimId},
-    survival::{Armory, Build, Hero, RunStatus},
+    survival::{Armory, Build, PlayerTimers, RunStatus},
     view::{
         Launch, Screen,
         atlas::Slot,
@@ -57,7 +57,7 @@ struct Vitals {
 fn watch_vitals(world: &mut World) -> Option<Vitals> {
     let health = *world.query_filtered::<&Health, With<Player>>().iter(world).find(|_| shows_run(world))?;
     let (status, hero, tick) =
-        (world.resource::<RunStatus>(), world.resource::<Hero>(), world.resource::<Clock>().tick);
+        (world.resource::<RunStatus>(), world.resource::<PlayerTimers>(), world.resource::<Clock>().tick);
     let cooldown = hero.dash_ready_at.saturating_sub(hero.dashed_at).max(1);
     Some(Vitals {
         health: health.current.ceil(),

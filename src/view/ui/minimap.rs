@@ -10,14 +10,14 @@ use super::{
 };
 use crate::{
     ai::Enemy,
-    level::Grid,
+    grid::Grid,
     movement::Body,
     sim::{Clock, Prey},
     survival::{DropKind, Drops},
     view::{
         atlas::texture,
         palette::{BLOOD, EDGE, GOLD, ICE, INK},
-        play::{Cut, in_run},
+        play::{TimeJumped, in_run},
     },
 };
 
@@ -44,12 +44,12 @@ fn frame(_: &World, size: &IVec2) -> Widget {
 
 fn redraw(
     mut images: ResMut<Assets<Image>>,
-    (mut drawn_at, mut cuts): (Local<Option<u32>>, EventReader<Cut>),
+    (mut drawn_at, mut jumps): (Local<Option<u32>>, EventReader<TimeJumped>),
     enemies: Query<&Body, With<Enemy>>,
     (grid, prey, drops, clock): (Res<Grid>, Res<Prey>, Res<Drops>, Res<Clock>),
 ) {
     let turn = Some(clock.tick / TICKS_BETWEEN_REDRAWS);
-    if cuts.read().count() == 0 && *drawn_at == turn {
+    if jumps.read().count() == 0 && *drawn_at == turn {
         return;
     }
     *drawn_at = turn;

@@ -14,7 +14,7 @@ use crate::{
     view::{
         Pace, Screen, TickSet, Toast,
         palette::{GOLD, ICE, INK, PAPER},
-        play::{Baking, Cut, Happened, Overlay},
+        play::{Baking, Happened, Overlay, TimeJumped},
     },
 };
 
@@ -40,10 +40,10 @@ struct Notices {
 
 fn gather(
     mut notices: ResMut<Notices>,
-    (mut toasts, mut happened, mut cuts): (EventReader<Toast>, EventReader<Happened>, EventReader<Cut>),
+    (mut toasts, mut happened, mut jumps): (EventReader<Toast>, EventReader<Happened>, EventReader<TimeJumped>),
     (time, clock): (Res<Time>, Res<Clock>),
 ) {
-    let is_cut = cuts.read().count() > 0;
+    let is_cut = jumps.read().count() > 0;
     notices.news.retain(|(_, until)| !is_cut && clock.seconds() < *until);
     for Happened(happening) in happened.read() {
         if let Happening::News(line) = happening {

@@ -9,7 +9,8 @@ use super::{
 };
 use crate::{
     level::BUILT_IN_LEVELS,
-    replay::{Scenario, SettingsFile},
+    replay::Scenario,
+    settings::SettingsFile,
     view::{
         InputCapture, Launch, Lesson, Screen,
         best_runs::{BestRun, BestRuns},

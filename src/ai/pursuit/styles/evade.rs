@@ -5,7 +5,7 @@ use std::{f32::consts::TAU, sync::LazyLock};
 use bevy::prelude::*;
 
 use super::{Aim, Chase};
-use crate::sim::{distance_to_segment, unit_at};
+use crate::math::{distance_to_segment, unit_at};
 
 /// How far it looks along each way out, and how far from the player it is content. In centimetres.
 const LOOK: f32 = 500.0;

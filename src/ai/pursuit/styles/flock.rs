@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use bevy::prelude::*;
 
 use super::{Aim, Chase};
-use crate::sim::direction_2d;
+use crate::math::direction_2d;
 
 /// Flockmates count within `VIEW` and repel within `ELBOW_ROOM`. In centimetres.
 const VIEW: f32 = 220.0;
@@ -24,9 +24,10 @@ pub fn flock(chase: &Chase) -> Aim {
     let Some((ground, kind)) = chase.ground else {
         return Aim::Route;
     };
-    let leg = ground.field.next_leg(ground.mesh, chase.position, chase.step());
-    let Some(leg) = leg.filter(|leg| {
-        leg.to.distance(chase.position) > STRIDE && leg.to.distance(chase.position) + leg.beyond > 2.0 * STRIDE
+    let waypoint = ground.field.next_waypoint(ground.mesh, chase.position, chase.step());
+    let Some(waypoint) = waypoint.filter(|waypoint| {
+        waypoint.to.distance(chase.position) > STRIDE
+            && waypoint.to.distance(chase.position) + waypoint.beyond > 2.0 * STRIDE
     }) else {
         return Aim::Route;
     };
@@ -48,6 +49,6 @@ pub fn flock(chase: &Chase) -> Aim {
     let flocking = apart.clamp_length_max(1.0) * SEPARATION
         + velocities * (share / chase.speed.max(1.0)) * ALIGNMENT
         + (offsets * share * 2.0 / VIEW).clamp_length_max(1.0) * COHESION;
-    let hunt = direction_2d(chase.position, leg.to);
+    let hunt = direction_2d(chase.position, waypoint.to);
     Aim::Toward(chase.position + (hunt + flocking.clamp_length_max(0.9)).normalize_or(hunt) * STRIDE)
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::Serialize;
 
 use super::{Aim, Chase};
-use crate::level::{CELL, Grid, floor};
+use crate::grid::{CELL, Grid, floor};
 
 /// Straight at the player.
 pub fn direct(chase: &Chase) -> Aim {

@@ -4,10 +4,10 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use proptest::prelude::*;
 
 use super::*;
-use crate::level::{
-    Grid,
-    mangling::{mangled, seeded},
-    tmx::{self, Files},
+use crate::{
+    files::mangling::{mangled, seeded},
+    grid::Grid,
+    level::tmx::{self, Files},
 };
 
 fn packed_layer(compression: &str, bytes: &[u8]) -> String {

@@ -8,10 +8,8 @@ use super::{Settings, VERSION};
 use crate::{
     ai::MAX_ENEMIES,
     files::nearest_name,
-    sim::{
-        check_weights,
-        schema::{Field, Rule},
-    },
+    math::check_weights,
+    schema::{Field, Rule},
 };
 
 /// The most entries in a table such as `[kinds]`.

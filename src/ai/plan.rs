@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use super::{Brain, Enemy};
 use crate::{
+    math::unit_at,
     movement::{Body, Intent},
-    nav::{Journey, Leg, NavMesh, RouteQueue},
-    sim::{Clock, SimId, unit_at},
+    nav::{NavMesh, Route, RouteQueue, Waypoint},
+    sim::{Clock, SimId},
 };
 
 /// A plan normally stands for this many ticks.
@@ -21,7 +22,7 @@ const STRIDE: f32 = 30.0;
 const PATIENCE: f32 = 3.0;
 
 #[derive(Component, Clone, Copy, Debug, Serialize)]
-pub(crate) struct Course {
+pub(crate) struct Plan {
     /// Where it is heading. For an interceptor, that is the intercept point.
     pub(crate) goal: Option<Vec2>,
     /// The tick on which it next thinks about where to head.
@@ -33,7 +34,7 @@ pub(crate) struct Course {
     moved_to: Vec2,
 }
 
-impl Course {
+impl Plan {
     pub(super) fn toward(goal: Option<Vec2>, tick: u32) -> Self {
         Self { goal, replan_at: tick, arrived_at: None, moved_at: tick, moved_to: Vec2::ZERO }
     }
@@ -48,45 +49,51 @@ pub(super) struct Walker {
     pub(super) brain: &'static Brain,
     pub(super) body: &'static mut Body,
     pub(super) intent: &'static mut Intent,
-    pub(super) course: &'static mut Course,
-    pub(super) journey: &'static mut Journey,
+    pub(super) plan: &'static mut Plan,
+    pub(super) route: &'static mut Route,
 }
 
 /// What walking needs from the world.
 #[derive(Clone, Copy)]
-pub(super) struct Ways<'a> {
+pub(super) struct Navigation<'a> {
     pub(super) mesh: &'a NavMesh,
     pub(super) queue: &'a RouteQueue,
     pub(super) clock: Clock,
 }
 
 impl WalkerItem<'_> {
-    /// Walks a leg, or stands if there is none. It plans again on its next turn in `period`, or
-    /// sooner if it will reach the end of the leg first.
+    /// Walks a waypoint, or stands if there is none. It plans again on its next turn in `period`, or
+    /// sooner if it will reach the end of the waypoint first.
     #[inline]
-    pub(super) fn walk(&mut self, leg: Option<Leg>, speed: f32, period: u32, clock: Clock) {
+    pub(super) fn walk(&mut self, waypoint: Option<Waypoint>, speed: f32, period: u32, clock: Clock) {
         let mut ticks = period - clock.tick.wrapping_add(self.id.get()) % period;
-        *self.intent = leg.map_or_else(Intent::default, |leg| {
-            ticks = ticks.min((leg.to.distance(self.body.position) / (speed * clock.dt)) as u32).max(1);
-            Intent { target: leg.to, speed, beyond: leg.beyond }
+        *self.intent = waypoint.map_or_else(Intent::default, |waypoint| {
+            ticks = ticks.min((waypoint.to.distance(self.body.position) / (speed * clock.dt)) as u32).max(1);
+            Intent { target: waypoint.to, speed, beyond: waypoint.beyond }
         });
-        self.course.replan_at = clock.tick + ticks;
+        self.plan.replan_at = clock.tick + ticks;
     }
 
     /// Walks toward a point, round walls if need be. Returns false if there is no way.
-    pub(super) fn travel(&mut self, goal: Vec2, speed: f32, period: u32, ways: Ways) -> bool {
-        let leg = self.journey.next_leg(ways.mesh, ways.queue, self.body.position, goal, speed * ways.clock.dt);
-        self.walk(leg, speed, period, ways.clock);
-        leg.is_some() || self.journey.is_waiting()
+    pub(super) fn travel(&mut self, goal: Vec2, speed: f32, period: u32, navigation: Navigation) -> bool {
+        let waypoint = self.route.next_waypoint(
+            navigation.mesh,
+            navigation.queue,
+            self.body.position,
+            goal,
+            speed * navigation.clock.dt,
+        );
+        self.walk(waypoint, speed, period, navigation.clock);
+        waypoint.is_some() || self.route.is_waiting()
     }
 
-    /// Walks to the course's goal, and notes the arrival once within `near_enough` of it.
-    pub(super) fn finish_course(&mut self, near_enough: f32, speed: f32, ways: Ways) {
-        let held_up = self.seconds_without_progress(ways.clock) > PATIENCE;
-        let goal = self.course.goal.filter(|goal| !held_up && goal.distance(self.body.position) > near_enough);
-        if !goal.is_some_and(|goal| self.travel(goal, speed, REPLAN_PERIOD, ways)) {
-            self.course.arrived_at = Some(ways.clock.tick);
-            self.walk(None, 0.0, 1, ways.clock);
+    /// Walks to the plan's goal, and notes the arrival once within `near_enough` of it.
+    pub(super) fn walk_to_goal(&mut self, near_enough: f32, speed: f32, navigation: Navigation) {
+        let held_up = self.seconds_without_progress(navigation.clock) > PATIENCE;
+        let goal = self.plan.goal.filter(|goal| !held_up && goal.distance(self.body.position) > near_enough);
+        if !goal.is_some_and(|goal| self.travel(goal, speed, REPLAN_PERIOD, navigation)) {
+            self.plan.arrived_at = Some(navigation.clock.tick);
+            self.walk(None, 0.0, 1, navigation.clock);
         }
     }
 
@@ -94,10 +101,10 @@ impl WalkerItem<'_> {
     pub(super) fn seconds_without_progress(&mut self, clock: Clock) -> f32 {
         let (body, speed) = (*self.body, self.intent.speed);
         let gets_on = body.velocity.dot(body.facing) >= PROGRESS * speed;
-        if speed == 0.0 || (gets_on && body.position.distance_squared(self.course.moved_to) >= STRIDE * STRIDE) {
-            (self.course.moved_at, self.course.moved_to) = (clock.tick, body.position);
+        if speed == 0.0 || (gets_on && body.position.distance_squared(self.plan.moved_to) >= STRIDE * STRIDE) {
+            (self.plan.moved_at, self.plan.moved_to) = (clock.tick, body.position);
         }
-        clock.seconds_since(self.course.moved_at) - STRIDE / speed
+        clock.seconds_since(self.plan.moved_at) - STRIDE / speed
     }
 
     /// Turns on the spot by one tick's share of a full circle in `seconds`.

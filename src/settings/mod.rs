@@ -21,7 +21,7 @@ use crate::{
     ai::{self, Enemy, GroupSettings, IdleSettings, Kind, Kinds, LearningSettings, MAX_ENEMIES, SenseSettings},
     level::BUILT_IN_LEVELS,
     movement::Body,
-    sim::schema::settings_section,
+    schema::settings_section,
     survival::{self, Armory, Loadout, PlayerSettings, Upgrade, WaveSettings, Weapon},
 };
 
@@ -115,7 +115,7 @@ impl Settings {
     }
 
     /// Hands each layer its section. Living enemies take their kind's new size.
-    pub(super) fn apply(self: Arc<Self>, world: &mut World) {
+    pub(crate) fn apply(self: Arc<Self>, world: &mut World) {
         let mut kinds = world.resource::<Kinds>().clone();
         for (name, kind) in &self.kinds {
             kinds.define(name, kind.clone());

@@ -3,10 +3,11 @@
 mod enemies;
 mod geometry;
 mod ground;
+pub(crate) mod palette;
 
 use bevy::{gizmos::GizmoPlugin, prelude::*, transform::TransformSystem};
 
-pub(super) use geometry::{Subject, SubjectItem, area_seen_by, is_interceptor, nearest_in, view_rim};
+pub(crate) use geometry::{Subject, SubjectItem, area_seen_by, is_interceptor, nearest_in, view_rim};
 
 use crate::{ai::Kinds, nav::NavMesh};
 
@@ -68,7 +69,7 @@ pub struct Overlays {
 }
 
 impl Overlays {
-    pub(super) const NONE: Self =
+    pub(crate) const NONE: Self =
         Self { arrows: false, intercepts: false, routes: false, view_cones: false, navmesh: false, route_field: false };
 }
 
@@ -80,10 +81,10 @@ impl Default for Overlays {
 
 /// Where and when this frame is drawn.
 #[derive(Resource, Default)]
-pub(super) struct Framing {
+pub(crate) struct Framing {
     area: Option<Rect>,
     /// How far sprites are drawn behind the last tick, in seconds.
-    pub(super) lag: f32,
+    pub(crate) lag: f32,
 }
 
 #[derive(Default, Reflect, GizmoConfigGroup)]

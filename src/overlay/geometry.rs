@@ -3,79 +3,85 @@
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use crate::{
-    ai::{Brain, Course, Enemy, EnemyState, Kind, SenseSettings},
-    level::Grid,
+    ai::{Brain, Enemy, EnemyState, Kind, Plan, SenseSettings},
+    grid::Grid,
+    math::unit_at,
     movement::{Body, Intent},
-    nav::{Journey, NavMesh, RouteField},
-    sim::{SimId, unit_at},
+    nav::{NavMesh, Route, RouteField},
+    sim::SimId,
 };
 
 /// The most corners of one route that are drawn.
-const MAX_LEGS: usize = 48;
+const MAX_WAYPOINTS: usize = 48;
 
 /// What there is to see of an enemy.
 #[derive(QueryData)]
-pub(in crate::lab) struct Subject {
-    pub(in crate::lab) id: &'static SimId,
-    pub(in crate::lab) enemy: &'static Enemy,
-    pub(in crate::lab) brain: &'static Brain,
-    pub(in crate::lab) body: &'static Body,
-    pub(in crate::lab) intent: &'static Intent,
-    pub(in crate::lab) course: &'static Course,
-    journey: &'static Journey,
+pub(crate) struct Subject {
+    pub(crate) id: &'static SimId,
+    pub(crate) enemy: &'static Enemy,
+    pub(crate) brain: &'static Brain,
+    pub(crate) body: &'static Body,
+    pub(crate) intent: &'static Intent,
+    pub(crate) plan: &'static Plan,
+    route: &'static Route,
 }
 
 impl SubjectItem<'_> {
     /// Where its sprite is, `lag` seconds behind the last tick.
-    pub(in crate::lab) fn drawn_at(&self, lag: f32) -> Vec2 {
+    pub(crate) fn drawn_at(&self, lag: f32) -> Vec2 {
         self.body.position - self.body.velocity * lag
     }
 
     /// The points that it means to pass through, after the one where it is.
-    pub(in crate::lab) fn route(&self, mesh: &NavMesh, field: &RouteField) -> Vec<Vec2> {
+    pub(crate) fn route(&self, mesh: &NavMesh, field: &RouteField) -> Vec<Vec2> {
         if self.intent.speed <= 0.0 {
             return Vec::new();
         }
-        let mut points: Vec<Vec2> = self.journey.legs().map(|leg| leg.to).take(MAX_LEGS).collect();
+        let mut points: Vec<Vec2> = self.route.waypoints().map(|waypoint| waypoint.to).take(MAX_WAYPOINTS).collect();
         if points.is_empty() && self.brain.senses_player {
             // It follows the shared field only if it is walking to one of the field's corners.
-            let corners = field.legs(mesh, self.body.position).into_iter().flatten().map(|leg| leg.to).take(MAX_LEGS);
+            let corners = field
+                .waypoints(mesh, self.body.position)
+                .into_iter()
+                .flatten()
+                .map(|waypoint| waypoint.to)
+                .take(MAX_WAYPOINTS);
             points.extend(corners.skip_while(|&corner| corner != self.intent.target));
         }
         if points.is_empty() { vec![self.intent.target] } else { points }
     }
 
     /// How far it sees and hears now, and the width of its view in degrees.
-    pub(in crate::lab) fn senses(&self, kind: &Kind, settings: &SenseSettings) -> (f32, f32, f32) {
+    pub(crate) fn senses(&self, kind: &Kind, settings: &SenseSettings) -> (f32, f32, f32) {
         let (keen, angle) =
             if self.brain.state().is_aware() { (settings.keep_range, 360.0) } else { (1.0, kind.view_angle) };
         (kind.sight * keen, kind.hearing * keen, angle)
     }
 
     /// The point that it is leading the player to, if it is doing so now.
-    pub(in crate::lab) fn intercept_point(&self, kind: &Kind) -> Option<Vec2> {
+    pub(crate) fn intercept_point(&self, kind: &Kind) -> Option<Vec2> {
         let is_hunting = matches!(self.brain.state(), EnemyState::Pursue | EnemyState::Attack);
-        self.course.goal.filter(|_| is_hunting && self.brain.senses_player && is_interceptor(kind))
+        self.plan.goal.filter(|_| is_hunting && self.brain.senses_player && is_interceptor(kind))
     }
 }
 
-pub(in crate::lab) fn is_interceptor(kind: &Kind) -> bool {
+pub(crate) fn is_interceptor(kind: &Kind) -> bool {
     kind.pursuit.starts_with("intercept")
 }
 
 /// The far edge of a view that is `degrees` wide, as the ends of rays that walls stop.
-pub(in crate::lab) fn view_rim(grid: &Grid, eye: Vec2, facing: Vec2, sight: f32, degrees: f32, rays: u32) -> Vec<Vec2> {
+pub(crate) fn view_rim(grid: &Grid, eye: Vec2, facing: Vec2, sight: f32, degrees: f32, rays: u32) -> Vec<Vec2> {
     let direction = |ray: u32| facing.rotate(unit_at(degrees.to_radians() * (ray as f32 / rays as f32 - 0.5)));
     (0..=rays).map(direction).map(|direction| eye + direction * grid.cast(eye, direction, sight)).collect()
 }
 
-pub(in crate::lab) fn area_seen_by(camera: &Camera, place: &GlobalTransform) -> Option<Rect> {
+pub(crate) fn area_seen_by(camera: &Camera, place: &GlobalTransform) -> Option<Rect> {
     let corner = |side: f32| camera.ndc_to_world(place, Vec3::new(side, side, 1.0)).map(Vec3::truncate);
     Some(Rect::from_corners(corner(-1.0)?, corner(1.0)?))
 }
 
 /// Up to `limit` of the enemies in `area`, nearest its middle first.
-pub(in crate::lab) fn nearest_in<'a>(
+pub(crate) fn nearest_in<'a>(
     area: Rect,
     limit: usize,
     enemies: impl Iterator<Item = SubjectItem<'a>>,

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use bevy::prelude::*;
 use serde::Serialize;
 
-use super::{Leg, NavMesh, Wavefront};
+use super::{NavMesh, Wavefront, Waypoint};
 use crate::sim::{Part, SimId, SimTick, Stage, TrackState};
 
 /// Triangles that searches may cross in one tick.
@@ -18,43 +18,43 @@ const SAME_GOAL: f32 = 120.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_for_each_run::<RouteQueue>().track_observed(Part::Routes, |_: &RouteQueue| ());
-    app.track_component::<Journey>(Part::Routes);
+    app.track_component::<Route>(Part::Routes);
     app.add_systems(SimTick, serve_queue.in_set(Stage::Routes).run_if(resource_exists::<NavMesh>));
 }
 
 #[derive(Component, Clone, Debug, Default, Serialize)]
-pub(crate) struct Journey {
+pub(crate) struct Route {
     goal: Option<Vec2>,
-    /// What is left of the route, last leg first.
-    legs: Vec<Leg>,
+    /// What is left of the route, last waypoint first.
+    waypoints: Vec<Waypoint>,
     /// Where to search from, while it waits in the queue.
     waiting_at: Option<Vec2>,
 }
 
-impl Journey {
+impl Route {
     pub(crate) fn cancel(&mut self) {
         (self.goal, self.waiting_at) = (None, None);
-        self.legs.clear();
+        self.waypoints.clear();
     }
 
     pub(crate) fn is_waiting(&self) -> bool {
         self.waiting_at.is_some()
     }
 
-    pub(crate) fn legs(&self) -> impl Iterator<Item = Leg> {
-        self.legs.iter().rev().copied()
+    pub(crate) fn waypoints(&self) -> impl Iterator<Item = Waypoint> {
+        self.waypoints.iter().rev().copied()
     }
 
-    /// The leg to walk now on the way from `from` to `goal`. There is none if the goal cannot be
+    /// The waypoint to walk now on the way from `from` to `goal`. There is none if the goal cannot be
     /// reached, or while [`Self::is_waiting`] with no earlier route to follow.
-    pub(crate) fn next_leg(
+    pub(crate) fn next_waypoint(
         &mut self,
         mesh: &NavMesh,
         queue: &RouteQueue,
         from: Vec2,
         goal: Vec2,
         step: f32,
-    ) -> Option<Leg> {
+    ) -> Option<Waypoint> {
         let grid = mesh.grid();
         let goal = grid.nearest_floor(goal);
         if !mesh.connects(from, goal) {
@@ -63,28 +63,28 @@ impl Journey {
         }
         if grid.can_walk(from, goal) {
             self.cancel();
-            return Some(Leg { to: goal, beyond: 0.0, is_last: true });
+            return Some(Waypoint { to: goal, beyond: 0.0, is_last: true });
         }
-        while let [.., after, next] = self.legs[..]
+        while let [.., after, next] = self.waypoints[..]
             && (next.to.distance(from) <= step || grid.can_walk(from, after.to))
         {
-            self.legs.pop();
+            self.waypoints.pop();
         }
         // A crowd may have pushed the walker behind a wall, or an old route may have run out.
-        let is_usable = |leg: &Leg| leg.to.distance(from) > step && grid.sees(from, leg.to);
-        let leg = self.legs.last().copied().filter(is_usable);
+        let is_usable = |waypoint: &Waypoint| waypoint.to.distance(from) > step && grid.sees(from, waypoint.to);
+        let waypoint = self.waypoints.last().copied().filter(is_usable);
         let same_goal = self.goal.is_some_and(|old| old.distance(goal) < SAME_GOAL);
-        if !same_goal || (leg.is_none() && !self.is_waiting()) {
+        if !same_goal || (waypoint.is_none() && !self.is_waiting()) {
             (self.goal, self.waiting_at) = (Some(goal), Some(from));
             queue.anyone_waits.store(true, Ordering::Relaxed);
         }
-        leg
+        waypoint
     }
 }
 
 #[derive(Resource, Default, Serialize)]
 pub(crate) struct RouteQueue {
-    /// Saves looking through every journey on the many ticks when none waits.
+    /// Saves looking through every route on the many ticks when none waits.
     anyone_waits: AtomicBool,
     search: Wavefront,
     /// Whose search is half done, and for which goal.
@@ -99,16 +99,16 @@ impl Clone for RouteQueue {
     }
 }
 
-fn serve_queue(mut queue: ResMut<RouteQueue>, mesh: Res<NavMesh>, mut journeys: Query<(&SimId, &mut Journey)>) {
+fn serve_queue(mut queue: ResMut<RouteQueue>, mesh: Res<NavMesh>, mut routes: Query<(&SimId, &mut Route)>) {
     let queue = &mut *queue;
     if !*queue.anyone_waits.get_mut() {
         return;
     }
-    let mut waiting: Vec<_> = journeys.iter_mut().filter(|(_, journey)| journey.is_waiting()).collect();
+    let mut waiting: Vec<_> = routes.iter_mut().filter(|(_, route)| route.is_waiting()).collect();
     waiting.sort_unstable_by_key(|(id, _)| id.get().wrapping_sub(queue.next_id));
     let mut budget = BUDGET;
-    for (&id, mut journey) in waiting {
-        let (Some(from), Some(goal)) = (journey.waiting_at, journey.goal) else {
+    for (&id, mut route) in waiting {
+        let (Some(from), Some(goal)) = (route.waiting_at, route.goal) else {
             continue;
         };
         queue.next_id = id.get();
@@ -121,12 +121,12 @@ fn serve_queue(mut queue: ResMut<RouteQueue>, mesh: Res<NavMesh>, mut journeys: 
         }
         budget = budget.saturating_sub(queue.search.work() - work_before + START_COST);
         queue.unfinished = None;
-        journey.waiting_at = None;
-        journey.legs.clear();
+        route.waiting_at = None;
+        route.waypoints.clear();
         let turns = queue.search.turns_from_goal(&mesh).into_iter().flatten();
-        journey.legs.extend(turns.map(|turn| Leg { to: turn.at, beyond: turn.beyond, is_last: false }));
-        journey.legs.push(Leg { to: goal, beyond: 0.0, is_last: true });
-        journey.legs.reverse();
+        route.waypoints.extend(turns.map(|turn| Waypoint { to: turn.at, beyond: turn.beyond, is_last: false }));
+        route.waypoints.push(Waypoint { to: goal, beyond: 0.0, is_last: true });
+        route.waypoints.reverse();
     }
     *queue.anyone_waits.get_mut() = false;
 }

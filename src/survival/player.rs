@@ -6,9 +6,10 @@ use serde::Serialize;
 use super::{Armory, Build, Director, Happening, Happenings, Input, RunStatus, armory::Stat};
 use crate::{
     ai::{Enemy, KindId, Kinds},
-    level::Grid,
+    grid::Grid,
     movement::{Body, Crowd, Intent},
-    sim::{Clock, Health, Player, Prey, schema::settings_section},
+    schema::settings_section,
+    sim::{Clock, Health, Player, Prey},
 };
 
 /// In centimetres.
@@ -45,7 +46,7 @@ settings_section! {
 
 /// All times are ticks.
 #[derive(Resource, Clone, Debug, Default, Serialize)]
-pub(crate) struct Hero {
+pub(crate) struct PlayerTimers {
     pub(crate) dashed_at: u32,
     pub(crate) dash_ends_at: u32,
     pub(crate) dash_ready_at: u32,
@@ -56,7 +57,7 @@ pub(crate) struct Hero {
 
 pub(super) fn act(
     player: Single<(&Body, &mut Intent, &mut Health), With<Player>>,
-    mut hero: ResMut<Hero>,
+    mut timers: ResMut<PlayerTimers>,
     mut happenings: ResMut<Happenings>,
     (input, build, armory, settings): (Res<Input>, Res<Build>, Res<Armory>, Res<PlayerSettings>),
     clock: Res<Clock>,
@@ -66,19 +67,19 @@ pub(super) fn act(
     health.max = stat(Stat::Health);
     health.heal(stat(Stat::Regeneration) * clock.dt);
 
-    if input.dash() && clock.tick >= hero.dash_ready_at.max(hero.dash_ends_at) {
+    if input.dash() && clock.tick >= timers.dash_ready_at.max(timers.dash_ends_at) {
         let direction = input.heading().unwrap_or(body.facing);
-        *hero = Hero {
+        *timers = PlayerTimers {
             dashed_at: clock.tick,
             dash_ends_at: clock.after(DASH_SECONDS),
             dash_ready_at: clock.after(stat(Stat::DashRate)),
             dash_heading: direction,
-            safe_until: hero.safe_until.max(clock.after(DASH_SECONDS + 0.1)),
+            safe_until: timers.safe_until.max(clock.after(DASH_SECONDS + 0.1)),
         };
         happenings.note(Happening::Dashed { from: body.position, direction });
     }
-    let (heading, speed) = if clock.tick < hero.dash_ends_at {
-        (Some(hero.dash_heading), settings.dash_distance / DASH_SECONDS)
+    let (heading, speed) = if clock.tick < timers.dash_ends_at {
+        (Some(timers.dash_heading), settings.dash_distance / DASH_SECONDS)
     } else {
         (input.heading(), stat(Stat::Speed))
     };
@@ -89,7 +90,7 @@ pub(super) fn act(
 #[derive(SystemParam)]
 pub(super) struct Wounds<'w, 's> {
     health: Query<'w, 's, &'static mut Health, With<Player>>,
-    hero: ResMut<'w, Hero>,
+    timers: ResMut<'w, PlayerTimers>,
     status: ResMut<'w, RunStatus>,
     director: ResMut<'w, Director>,
     build: Res<'w, Build>,
@@ -100,7 +101,7 @@ pub(super) struct Wounds<'w, 's> {
 
 impl Wounds<'_, '_> {
     fn can_be_hurt(&self) -> bool {
-        !self.settings.invulnerable && self.clock.tick >= self.hero.safe_until
+        !self.settings.invulnerable && self.clock.tick >= self.timers.safe_until
     }
 
     pub(super) fn inflict(&mut self, damage: f32, by: KindId, happenings: &mut Happenings) {
@@ -111,7 +112,7 @@ impl Wounds<'_, '_> {
         for mut health in &mut self.health {
             health.hurt(damage, self.clock.tick);
         }
-        self.hero.safe_until = self.clock.after(self.settings.mercy_seconds);
+        self.timers.safe_until = self.clock.after(self.settings.mercy_seconds);
         self.status.damage_taken += damage;
         self.status.last_hurt_by = Some(by);
         self.director.note_damage(by, damage);

@@ -4,9 +4,9 @@ use bevy::prelude::*;
 
 use super::{Fine, Framing, Overlays};
 use crate::{
-    lab::palette,
-    level::{CELL, Grid},
+    grid::{CELL, Grid},
     nav::{NavMesh, RouteField},
+    overlay::palette,
 };
 
 /// However far a camera zooms out, only this many cells each way round its middle are covered.
@@ -40,10 +40,10 @@ pub(super) fn draw_route_field(
         return;
     };
     for centre in cells_in(area).map(Grid::centre) {
-        if let Some(leg) = field.next_leg(&mesh, centre, 1.0) {
-            let farness = ((centre.distance(leg.to) + leg.beyond) / FAR_ROUTE).min(1.0);
+        if let Some(waypoint) = field.next_waypoint(&mesh, centre, 1.0) {
+            let farness = ((centre.distance(waypoint.to) + waypoint.beyond) / FAR_ROUTE).min(1.0);
             let colour = Color::from(palette::FIELD_NEAR).mix(&palette::FIELD_FAR.into(), farness);
-            let half = (leg.to - centre).normalize_or_zero() * CELL * 0.24;
+            let half = (waypoint.to - centre).normalize_or_zero() * CELL * 0.24;
             gizmos.arrow_2d(centre - half, centre + half, colour.with_alpha(0.6)).with_tip_length(CELL * 0.16);
         }
     }

@@ -7,8 +7,8 @@ use bevy::prelude::*;
 use super::{Bold, Fine, Framing, Overlays, Subject, SubjectItem, nearest_in, view_rim};
 use crate::{
     ai::{Habits, Kinds, SenseSettings},
-    lab::palette,
     nav::{NavMesh, RouteField},
+    overlay::palette,
 };
 
 /// How many enemies get each overlay. More would be a blur, and would slow the frame.

@@ -4,11 +4,8 @@ use std::iter::Peekable;
 
 use bevy::prelude::*;
 
-use super::{
-    Grid, Level, LevelRequest, MAX_SIDE,
-    load::{check_size, excerpt},
-};
-use crate::files::InputError;
+use super::{Grid, cells::MAX_SIDE, check_size};
+use crate::files::{InputError, excerpt};
 
 const FLOOR: &str = ".GS";
 const WALL: &str = "#@OTW";
@@ -23,14 +20,15 @@ impl Grid {
     pub fn parse(text: &str) -> Result<Grid, InputError> {
         parse("map", text).map(|(grid, _)| grid)
     }
-}
 
-pub(super) fn load(request: &LevelRequest, text: &str) -> Result<Level, InputError> {
-    parse(request.level, text).map(|(grid, start)| Level::plain(request, grid, start))
+    /// With the start's cell, if one is marked. Errors name `file`.
+    pub(crate) fn parse_with_start(file: &str, text: &str) -> Result<(Grid, Option<IVec2>), InputError> {
+        parse(file, text)
+    }
 }
 
 /// The lines that hold something. DOS editors end a file with Ctrl-Z.
-pub(super) fn filled_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+pub(crate) fn filled_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     let lines = text.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}').lines();
     (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
@@ -135,7 +133,7 @@ mod tests {
     use proptest::{collection::vec, prelude::*};
 
     use super::*;
-    use crate::level::mangling::{mangled, seeded};
+    use crate::files::mangling::{mangled, seeded};
 
     #[test]
     fn the_first_row_is_the_top() {

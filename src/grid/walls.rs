@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{CELL, Grid, floor, grid::neighbour_bit};
+use super::{CELL, Grid, cells::neighbour_bit, floor};
 
 /// How far walls hold every body's centre off, in centimetres. Corners are square.
 pub(crate) const CLEARANCE: f32 = 20.0;
@@ -144,7 +144,7 @@ mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
-    use crate::level::Regions;
+    use crate::grid::Regions;
 
     fn rubble(rng: &mut ChaCha8Rng) -> Grid {
         Grid::from_fn(12, 12, |_, _| rng.gen_bool(0.3))

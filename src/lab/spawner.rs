@@ -5,17 +5,18 @@ use bevy_egui::egui::{self, Ui};
 
 use crate::{
     lab::{
-        is_live,
+        editing::is_live,
         kit::{heading, note},
     },
-    replay::{Edit, Tuning},
+    replay::Edit,
+    settings::Tuning,
 };
 
 #[derive(Resource)]
-pub(in crate::lab) struct Spawner {
+pub(super) struct Spawner {
     /// Whether a click spawns, instead of selecting.
-    pub(in crate::lab) armed: bool,
-    pub(in crate::lab) kind: String,
+    pub(super) armed: bool,
+    pub(super) kind: String,
     alert: bool,
 }
 
@@ -26,7 +27,7 @@ impl Default for Spawner {
 }
 
 impl Spawner {
-    pub(in crate::lab) fn edit_at(&self, at: Vec2) -> Edit {
+    pub(super) fn edit_at(&self, at: Vec2) -> Edit {
         Edit::Spawn { kind: self.kind.clone(), at: at.round(), alert: self.alert }
     }
 }

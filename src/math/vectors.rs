@@ -2,8 +2,6 @@
 
 use bevy::prelude::*;
 
-use super::SimId;
-
 /// The unit vector from `from` to `to`, or zero when the points are equal.
 ///
 /// ```
@@ -38,10 +36,10 @@ pub(crate) fn unit_at(radians: f32) -> Vec2 {
     Vec2::new(cos, sin)
 }
 
-/// A direction that differs widely between nearby ids, for breaking ties without a random draw.
-pub(crate) fn scatter_direction(id: SimId) -> Vec2 {
+/// A direction that differs widely between nearby numbers, for breaking ties without a random draw.
+pub(crate) fn scatter_direction(number: u32) -> Vec2 {
     const GOLDEN_TURN: u32 = 0x9E37_79B9;
-    unit_at(id.get().wrapping_mul(GOLDEN_TURN) as f32 * (std::f32::consts::TAU / u32::MAX as f32))
+    unit_at(number.wrapping_mul(GOLDEN_TURN) as f32 * (std::f32::consts::TAU / u32::MAX as f32))
 }
 
 #[inline]

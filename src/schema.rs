@@ -52,8 +52,8 @@ macro_rules! settings_section {
         }
 
         impl $name {
-            pub(crate) const FIELDS: &[$crate::sim::schema::Field] = {
-                use $crate::sim::schema::{Field, Rule::*};
+            pub(crate) const FIELDS: &[$crate::schema::Field] = {
+                use $crate::schema::{Field, Rule::*};
                 &[$(Field { key: stringify!($key), help: concat!($($help),+).trim_ascii(), rule: $rule },)+]
             };
         }

@@ -8,12 +8,12 @@ use proptest::{
 };
 
 /// The same cases on every run.
-pub(super) fn seeded(cases: u32) -> ProptestConfig {
+pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
 }
 
 /// `text` with a few pieces cut, repeated, inserted or swapped for awkward numbers.
-pub(super) fn mangled(text: &str) -> impl Strategy<Value = String> + use<> {
+pub(crate) fn mangled(text: &str) -> impl Strategy<Value = String> + use<> {
     const NUMBERS: &[&str] = &["0", "-1", "7", "1025", "2147483647", "-2147483648", "4294967295", "1e30", "NaN", ""];
     const SYMBOLS: &[&str] = &["\n", " ", "\"", "<", ">", "/", ",", "é", "\0", "&", "P", "#"];
     let letters: Vec<char> = text.chars().collect();

@@ -3,12 +3,12 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
-use super::Panel;
+use super::focus::Panel;
 use crate::{
     ai::EnemyState::{self, Attack, Flee, Pursue, Search},
-    lab::{
-        kit::{heading, key_line, note},
-        overlay::{Framing, Overlays},
+    lab::kit::{heading, key_line, note},
+    overlay::{
+        Framing, Overlays,
         palette::{self, Tint},
     },
     sim::Clock,
@@ -20,19 +20,19 @@ type Legend = &'static [(Tint, &'static str)];
 
 /// What has been ticked, whether or not it is showing now.
 #[derive(Resource, Default)]
-pub(in crate::lab) struct Layers {
+pub(super) struct Layers {
     overlays: Overlays,
-    pub(in crate::lab) labels: bool,
+    pub(super) labels: bool,
     outlive_panel: bool,
 }
 
 impl Layers {
-    pub(in crate::lab) fn are_showing(&self, panel: &Panel) -> bool {
+    pub(super) fn are_showing(&self, panel: &Panel) -> bool {
         panel.open || self.outlive_panel
     }
 }
 
-pub(in crate::lab) fn apply_layers(
+pub(super) fn apply_layers(
     (mut overlays, mut framing): (ResMut<Overlays>, ResMut<Framing>),
     (layers, panel, screen): (Res<Layers>, Res<Panel>, Res<State<Screen>>),
     (pace, clock): (Res<Pace>, Res<Clock>),

@@ -116,6 +116,15 @@ impl Grid {
     }
 }
 
+/// Why a level cannot have this many cells, if it cannot.
+pub(crate) fn check_size(width: u64, height: u64) -> Result<(), String> {
+    let allowed = 1..=u64::from(MAX_SIDE);
+    if allowed.contains(&width) && allowed.contains(&height) {
+        return Ok(());
+    }
+    Err(format!("{width}×{height} cells is outside the limit of 1 to {MAX_SIDE} cells on a side"))
+}
+
 /// The floor of a value, clamped to ±4 million. `f32::floor` is a library call on baseline x86-64,
 /// `as i32` is slow too, and this runs several times for each body.
 #[inline]

@@ -1,0 +1,8 @@
+//! Plain functions that know nothing of the AI or the game.
+
+mod chance;
+mod vectors;
+
+pub(crate) use chance::{Roll, check_weights, weighted_choice};
+pub use vectors::{direction_2d, step_toward};
+pub(crate) use vectors::{distance_to_segment, scatter_direction, unit_at};
