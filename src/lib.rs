@@ -6,12 +6,15 @@
 //! situation with no window, start from a [`Scenario`].
 //!
 //! Units are centimetres and seconds, with y up. Each module imports only from those listed after it:
-//! `cli`, `lab`, `view`, `replay`, `survival`, `ai`, `movement`, `nav`, `level`, `sim`, `files`.
+//! `cli`, `lab`, `view`, `race`, `replay`, `settings`, `survival`, `api`, `overlay`, `level`, `ai`,
+//! `movement`, `nav`, `grid`, `sim`, `files`, `schema`, `math`, `engine`.
 
 #![warn(missing_docs)]
 
 mod ai;
+mod api;
 mod cli;
+mod engine;
 mod files;
 mod grid;
 mod lab;
@@ -35,18 +38,10 @@ pub use prelude::*;
 /// Everything public, for `use topdown_survival::prelude::*`.
 pub mod prelude {
     pub use crate::{
-        ai::{
-            AddPursuitStyle, Aim, Brain, Chase, Enemy, EnemyState, IdleBehaviorPlugin, IdleSettings, Kind, Kinds,
-            PursuitPlugin, Reason, SpawnEnemy, styles,
-        },
-        files::InputError,
-        grid::{CELL, Grid},
-        math::{direction_2d, step_toward},
-        movement::{Body, Intent, MovementPlugin},
-        nav::{NavMesh, NavPlugin},
+        api::*,
+        level::{Level, LevelFile},
         overlay::{OverlayPlugin, Overlays},
-        replay::{Scenario, checksum},
-        sim::{Health, Player, SimId, SimSystems},
+        replay::{HostedScenario, Scenario},
         survival::{Outcome, PlayerInput, RunStatus},
     };
 }

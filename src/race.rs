@@ -8,7 +8,7 @@ use crate::{
     math::{direction_2d, unit_at},
     movement::Body,
     replay::{Rewind, Scenario, Session},
-    sim::{Clock, Player},
+    sim::{Player, SimClock},
     survival::PlayerInput,
 };
 
@@ -87,9 +87,10 @@ impl Standing {
         let wanted = match script {
             Script::Straight => Vec2::X,
             Script::Circle { centre, radius } => round_circle(at, centre, radius),
-            Script::Zigzag { ticks, slope } => {
-                Vec2::new(1.0, if (world.resource::<Clock>().tick / ticks).is_multiple_of(2) { slope } else { -slope })
-            }
+            Script::Zigzag { ticks, slope } => Vec2::new(
+                1.0,
+                if (world.resource::<SimClock>().tick / ticks).is_multiple_of(2) { slope } else { -slope },
+            ),
             Script::AwayFromHunter => direction_2d(self.hunter.position, at),
             Script::Toward(point) if point.distance(at) > self.runner.radius => point - at,
             Script::Toward(_) => Vec2::ZERO,

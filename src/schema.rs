@@ -18,6 +18,10 @@ pub(crate) enum Rule {
     Whole(u32, u32, &'static str),
     /// Any finite number; a negative one is dropped with a warning.
     Weight,
+    /// A table from the names of idle actions to their weights.
+    IdleWeights,
+    /// The name of a pursuit style.
+    Style,
     Flag,
     Text,
     Texts,
@@ -38,17 +42,20 @@ pub(crate) enum Rule {
 }
 
 /// Declares a settings struct, and its keys as `FIELDS`. Each field's doc comment is its help.
+/// A `serde` attribute may follow a rule, and fields that are not keys go in a `with` block.
 macro_rules! settings_section {
     (
         $(#[$attribute:meta])*
         $visibility:vis struct $name:ident {
-            $($(#[doc = $help:literal])+ $field_visibility:vis $key:ident: $type:ty => $rule:expr,)+
+            $($(#[doc = $help:literal])+ $field_visibility:vis $key:ident: $type:ty => $rule:expr $(; $serde:meta)?,)+
         }
+        $(with { $($unlisted:tt)+ })?
     ) => {
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         $(#[$attribute])*
         $visibility struct $name {
-            $($(#[doc = $help])+ $field_visibility $key: $type,)+
+            $($(#[doc = $help])+ $(#[$serde])? $field_visibility $key: $type,)+
+            $($($unlisted)+)?
         }
 
         impl $name {

@@ -3,10 +3,12 @@
 use std::fmt;
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+
+use crate::sim::{Handle, SimId};
 
 /// The states of the machine. They print as they do in traces, such as `look_around`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum EnemyState {
@@ -16,55 +18,76 @@ pub enum EnemyState {
     LookAround,
     /// Unaware, and strolling to a point nearby.
     ShortPatrol,
-    /// After the player, in its kind's style.
+    /// After its target, in its kind's style.
     Pursue,
     /// Within reach, or within range if it shoots.
     Attack,
-    /// Checking the last place that it knew the player to be.
+    /// Checking the last place that it knew its target to be.
     Search,
-    /// Running from the player.
+    /// Running from its target.
     Flee,
+    /// Under orders to go to a point.
+    GoTo,
+    /// Under orders to follow an entity.
+    Follow,
+    /// Under orders to walk a beat.
+    Beat,
+    /// Under orders to hold a place.
+    Hold,
+    /// Unable to sense or walk.
+    Stunned,
+    /// Unaware, and busy with an idle action of the host's.
+    IdleAction,
+    /// Going where a decision of the host's sends it.
+    Directed,
 }
 
 impl EnemyState {
     /// In the order of the idle weights.
     pub(crate) const IDLE: [Self; 3] = [Self::Wait, Self::LookAround, Self::ShortPatrol];
 
-    /// Whether it is one of the three unaware states.
+    pub(crate) const ORDERED: [Self; 4] = [Self::GoTo, Self::Follow, Self::Beat, Self::Hold];
+
+    /// Whether it is unaware and has no orders.
     pub fn is_idle(self) -> bool {
-        matches!(self, Self::Wait | Self::LookAround | Self::ShortPatrol)
+        matches!(self, Self::Wait | Self::LookAround | Self::ShortPatrol | Self::IdleAction)
     }
 
-    /// Whether it knows where the player is, or did a moment ago.
-    pub(crate) fn is_aware(self) -> bool {
+    /// Whether it is carrying out an [`Order`](crate::Order).
+    pub fn is_ordered(self) -> bool {
+        Self::ORDERED.contains(&self)
+    }
+
+    /// Whether it knows where a target is, or did a moment ago.
+    pub fn is_aware(self) -> bool {
         matches!(self, Self::Pursue | Self::Attack | Self::Flee)
     }
 }
 
 /// Why an enemy entered its state. It prints as it does in event logs, such as `saw_player`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reason {
     /// It has just appeared.
     Spawned,
-    /// It came with a wave, heading for where the player was.
+    /// It appeared on its way to search a place, as waves do.
     Wave,
-    /// It always knows where the player is.
+    /// It always knows where its targets are.
     Alert,
-    /// The player came into its view.
+    /// A player, or any other target, came into its view.
     SawPlayer,
-    /// The player came within its hearing.
+    /// A target came within its hearing.
     HeardPlayer,
-    /// It heard a shot.
+    /// It heard a noise, such as a shot.
     HeardNoise,
-    /// An ally nearby spotted the player.
+    /// An ally nearby spotted a target.
     Called,
-    /// The player came within reach.
+    /// Its target came within reach.
     InReach,
-    /// The player got out of reach.
+    /// Its target got out of reach.
     OutOfReach,
-    /// It has not sensed the player for a while.
+    /// It has not sensed its target for a while.
     LostPlayer,
     /// Its search found nothing.
     GaveUp,
@@ -74,6 +97,20 @@ pub enum Reason {
     Hurt,
     /// It is no longer afraid.
     Rallied,
+    /// It turned to another target.
+    NewTarget,
+    /// It was given an order.
+    Ordered,
+    /// It went back to its order.
+    Resumed,
+    /// Its order was carried out or taken away.
+    OrderEnded,
+    /// It was stunned.
+    Stunned,
+    /// A stun wore off.
+    Recovered,
+    /// A decision of the host's said so.
+    Decided,
 }
 
 /// Both enums print under the names that serde gives them, so that files and the panel agree.
@@ -94,23 +131,46 @@ impl fmt::Display for Reason {
 }
 
 /// An enemy's state and memory. Only the state machine changes its state.
-#[derive(Component, Clone, Copy, Debug, Serialize)]
+///
+/// `Changed<Brain>` holds when it enters a state, or when its target or its sense of that target changes.
+#[derive(Component, Reflect, Clone, Copy, Debug, Serialize, Deserialize)]
+#[reflect(Component)]
 pub struct Brain {
     pub(super) state: EnemyState,
     pub(super) reason: Reason,
-    /// The tick on which it entered the state.
-    pub(crate) since: u32,
-    /// The tick on which an idle action ends at the latest.
-    pub(crate) until: u32,
-    /// Where it last sensed the player, heard a noise, or was called to.
+    pub(super) since: u32,
+    /// The tick on which an idle action ends at the latest, or a stun wears off.
+    pub(super) until: u32,
+    /// It stands until this tick, whatever its state.
+    pub(super) halted_until: u32,
+    pub(super) target: Option<Handle>,
+    /// Where it last sensed its target, heard a noise, or was called or sent to.
     pub(crate) last_known: Vec2,
     /// The tick on which `last_known` was learnt.
-    pub(crate) known_at: u32,
-    /// Whether it sensed the player at its last look. Only then may it use their true position.
-    pub(crate) senses_player: bool,
+    pub(super) known_at: u32,
+    /// Whether it sensed its target at its last look. Only then may it use the true position.
+    pub(super) senses_target: bool,
+    /// In [`EnemyState::IdleAction`], which of the host's actions.
+    pub(super) action: u16,
 }
 
 impl Brain {
+    /// It starts in a wait that is already over, so its first look makes its first choice.
+    pub(super) fn new(at: Vec2, tick: u32) -> Self {
+        Self {
+            state: EnemyState::Wait,
+            reason: Reason::Spawned,
+            since: tick,
+            until: tick,
+            halted_until: 0,
+            target: None,
+            last_known: at,
+            known_at: tick,
+            senses_target: false,
+            action: 0,
+        }
+    }
+
     /// What it is doing.
     pub fn state(&self) -> EnemyState {
         self.state
@@ -119,5 +179,25 @@ impl Brain {
     /// Why it started doing that.
     pub fn reason(&self) -> Reason {
         self.reason
+    }
+
+    /// The tick of the [`SimClock`](crate::SimClock) on which it started.
+    pub fn since(&self) -> u32 {
+        self.since
+    }
+
+    /// Whom it is after or running from. There is none if it has only heard a noise.
+    pub fn target(&self) -> Option<Entity> {
+        self.target.filter(|_| self.state.is_aware()).map(|target| target.entity)
+    }
+
+    #[inline]
+    pub(crate) fn sensed_id(&self) -> Option<SimId> {
+        self.target.filter(|_| self.senses_target).map(|target| target.id)
+    }
+
+    /// Whether it saw or heard that target at its last look, and is not going by memory.
+    pub fn senses_target(&self) -> bool {
+        self.senses_target
     }
 }

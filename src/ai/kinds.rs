@@ -3,50 +3,69 @@
 use std::{collections::BTreeMap, ops::Index};
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::{BUILT_IN_STYLES, DEFAULTS};
+use super::DEFAULTS;
 use crate::schema::{embedded, settings_section};
 
 settings_section! {
     /// What all enemies of one kind share. Start from `Kind::default()` and change fields.
-    #[serde(default)]
+    #[derive(Reflect)]
+    #[serde(default, remote = "Self")]
     #[non_exhaustive]
     pub struct Kind {
-        /// The name of its pursuit style. An `evade` kind flees whenever it senses the player.
-        pub pursuit: String => Choice(&BUILT_IN_STYLES),
+        /// The name of its pursuit style. An `evade` kind flees whenever it senses a target.
+        pub pursuit: String => Style,
         /// Its full speed.
         pub speed: f32 => Number(0.0, 10_000.0, "cm/s"),
         /// The size of its body.
         pub radius: f32 => Number(1.0, 500.0, "cm"),
         /// How far it sees. 0: it sees nothing.
         pub sight: f32 => Number(0.0, 200_000.0, "cm"),
-        /// The width of its view until it has noticed the player.
+        /// The width of its view until it has noticed a target.
         pub view_angle: f32 => Number(0.0, 360.0, "°"),
-        /// How far it hears the player, through walls too. Shots carry several times farther. 0: deaf.
+        /// How far it hears a target, through walls too. Shots carry several times farther. 0: deaf.
         pub hearing: f32 => Number(0.0, 200_000.0, "cm"),
         /// Its hit points.
         pub health: f32 => Number(1.0, 1e9, "hp"),
         /// It flees with less than this share of its health.
         pub flee_below: f32 => Number(0.0, 1.0, "share"),
-        /// Whether it spreads out with others to surround the player.
+        /// Whether it spreads out with others to surround its target.
         pub pack: bool => Flag,
         /// If above 0, it keeps about this far off and shoots.
         pub range: f32 => Number(0.0, 5000.0, "cm"),
-        /// The time between its shots, or a boss's attacks.
-        pub(crate) reload_seconds: f32 => Number(0.1, 60.0, "s"),
-        /// The speed of its shots.
-        pub(crate) shot_speed: f32 => Number(50.0, 10_000.0, "cm/s"),
-        /// What its touch or shot takes from the player.
-        pub(crate) damage: f32 => Number(0.0, 1e6, "hp"),
-        /// Knockback is divided by this.
-        pub(crate) mass: f32 => Number(0.1, 1000.0, "×"),
-        /// The experience that it drops.
-        pub(crate) experience: u32 => Whole(0, 10_000, "xp"),
-        /// Whether it drops a chest.
-        pub(crate) loot: bool => Flag,
-        /// Whether it makes a boss's announced attacks.
-        pub(crate) boss: bool => Flag,
+        /// Its side. It hunts every other; players are in `player`.
+        pub faction: String => Text,
+        /// Idle weights of its own, by action. An omitted action keeps its usual weight.
+        pub idle: BTreeMap<String, f32> => IdleWeights; serde(skip_serializing_if = "BTreeMap::is_empty"),
+    }
+    with {
+        /// Any other keys that it was read with, such as `damage`. They are the host's: the AI only keeps them.
+        #[serde(flatten)]
+        #[reflect(ignore)]
+        pub other: serde_json::Map<String, serde_json::Value>,
+    }
+}
+
+// `other` needs a format that names its fields, so in a binary one a kind goes as MessagePack bytes.
+impl Serialize for Kind {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            return Self::serialize(self, serializer);
+        }
+        let mut bytes = Vec::new();
+        Self::serialize(self, &mut rmp_serde::Serializer::new(&mut bytes)).map_err(ser::Error::custom)?;
+        bytes.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Kind {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            return Self::deserialize(deserializer);
+        }
+        let bytes = Vec::<u8>::deserialize(deserializer)?;
+        Self::deserialize(&mut rmp_serde::Deserializer::from_read_ref(&bytes)).map_err(de::Error::custom)
     }
 }
 
@@ -63,36 +82,27 @@ impl Default for Kind {
             flee_below: 0.0,
             pack: false,
             range: 0.0,
-            reload_seconds: 3.0,
-            shot_speed: 620.0,
-            damage: 10.0,
-            mass: 1.0,
-            experience: 1,
-            loot: false,
-            boss: false,
+            faction: "horde".into(),
+            idle: BTreeMap::new(),
+            other: default(),
         }
     }
 }
 
-impl Kind {
-    pub(crate) fn is_timid(&self) -> bool {
-        self.pursuit == "evade"
-    }
-}
-
 /// A kind's place in [`Kinds`]. Kinds are never removed, so it holds for a whole run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub(crate) struct KindId(u32);
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct KindId(u32);
 
 impl KindId {
-    pub(crate) fn index(self) -> usize {
+    /// From 0, in order of definition, for tables of your own.
+    pub fn index(self) -> usize {
         self.0 as usize
     }
 }
 
 /// Every kind, by name. It starts with the built-in ones, and changes apply at once to living
-/// enemies, apart from their health and size.
-#[derive(Resource, Clone, Debug, Serialize)]
+/// enemies, apart from their health, size and faction.
+#[derive(Resource, Clone, Debug, Serialize, Deserialize)]
 pub struct Kinds {
     entries: Vec<(String, Kind)>,
     ids: BTreeMap<String, KindId>,
@@ -125,16 +135,18 @@ impl Kinds {
         self.id(name).map(|id| &mut self.entries[id.index()].1)
     }
 
-    pub(crate) fn id(&self, name: &str) -> Option<KindId> {
+    /// The id of the kind of that name. Index `Kinds` with it to get the kind.
+    pub fn id(&self, name: &str) -> Option<KindId> {
         self.ids.get(name).copied()
     }
 
-    pub(crate) fn name(&self, id: KindId) -> &str {
+    /// The name of a kind.
+    pub fn name(&self, id: KindId) -> &str {
         &self.entries[id.index()].0
     }
 
     /// In the order of their ids.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (KindId, &str, &Kind)> {
+    pub fn iter(&self) -> impl Iterator<Item = (KindId, &str, &Kind)> {
         (0..).zip(&self.entries).map(|(id, (name, kind))| (KindId(id), name.as_str(), kind))
     }
 }
@@ -145,5 +157,26 @@ impl Index<KindId> for Kinds {
     #[inline]
     fn index(&self, id: KindId) -> &Kind {
         &self.entries[id.index()].1
+    }
+}
+
+/// Marks an enemy. Spawn one with [`SpawnEnemy`](crate::SpawnEnemy).
+#[derive(Component, Reflect, Clone, Copy, Debug, Serialize, Deserialize)]
+#[reflect(Component)]
+pub struct Enemy {
+    pub(crate) kind: KindId,
+    /// It always knows where its targets are.
+    pub(crate) alert: bool,
+}
+
+impl Enemy {
+    /// The name of its kind.
+    pub fn kind<'a>(&self, kinds: &'a Kinds) -> &'a str {
+        kinds.name(self.kind)
+    }
+
+    /// The id of its kind.
+    pub fn kind_id(&self) -> KindId {
+        self.kind
     }
 }

@@ -2,54 +2,111 @@
 //! they do in each state.
 
 mod brain;
+mod calls;
+mod commands;
+mod custom;
+mod decide;
+mod enter;
+mod events;
 mod history;
+mod hunted;
 mod idle;
 mod kinds;
 mod machine;
+mod orders;
 mod plan;
 mod pursuit;
 mod senses;
 mod settings;
 mod spawner;
-mod transitions;
 
-use bevy::prelude::*;
+use bevy::{ecs::system::RunSystemOnce, prelude::*};
 
 pub use brain::{Brain, EnemyState, Reason};
-pub(crate) use history::{History, Transition, TransitionLog};
-pub use idle::{IdleBehaviorPlugin, IdleSettings};
-pub(crate) use kinds::KindId;
-pub use kinds::{Kind, Kinds};
+pub use commands::AiCommands;
+pub(crate) use custom::BUILT_IN_STYLES;
+pub use custom::{AddBehaviour, AddPursuitStyle, Behaviours, Memory, Situation, Style, Verdict, Vicinity};
+pub use events::{Arrived, NoRoute, StateChanged};
+pub(crate) use history::History;
+pub use idle::{IdleBehaviorPlugin, IdleStep, Idler};
+pub use kinds::{Enemy, Kind, KindId, Kinds};
+pub(crate) use machine::edges;
+pub use orders::Order;
 pub(crate) use plan::Plan;
-pub use pursuit::{AddPursuitStyle, Aim, Chase, PursuitPlugin, styles};
-pub(crate) use pursuit::{BUILT_IN_STYLES, Habit, Habits, PursuitMemory, plan_ahead};
-pub(crate) use settings::{DEFAULTS, GroupSettings, LearningSettings, SenseSettings};
-pub(crate) use spawner::{Arrival, MAX_ENEMIES, spawn_enemy};
-pub use spawner::{Enemy, SpawnEnemy};
+pub use pursuit::{Aim, Chase, PursuitPlugin, styles};
+pub(crate) use pursuit::{Habit, Habits, PursuitMemory, Studies};
+pub(crate) use senses::Ranges;
+pub(crate) use settings::DEFAULTS;
+pub use settings::{GroupSettings, IdleSettings, LearningSettings, SenseSettings};
+pub use spawner::{NewEnemy, SpawnEnemy};
 
 use crate::{
-    movement::MovementPlugin,
-    nav::{NavMesh, NavPlugin},
-    sim::{Part, SimTick, Stage, TrackState, require},
+    engine::add_message,
+    movement::{MovementPlugin, index_bodies, locate_targets, number_targets},
+    nav::{NavMesh, NavPlugin, follow_grid, follow_targets},
+    sim::{Part, SimTick, Stage, Track, require},
 };
 
-/// What idling and pursuit share: kinds, brains and the state machine.
+/// What idling and pursuit share: kinds, brains, orders and the state machine.
 struct EnemyPlugin;
 
 impl Plugin for EnemyPlugin {
     fn build(&self, app: &mut App) {
         require(app, NavPlugin);
         require(app, MovementPlugin);
-        app.init_tracked::<Kinds>(Part::Settings)
-            .init_tracked::<SenseSettings>(Part::Settings)
-            .init_tracked::<GroupSettings>(Part::Settings)
-            .track_component::<Enemy>(Part::Minds)
-            .track_component::<Brain>(Part::Minds)
-            .track_component::<Plan>(Part::Minds)
-            .track_component::<PursuitMemory>(Part::Minds)
-            .track_component::<History>(Part::Minds)
-            .init_resource::<transitions::Pending>();
-        let decide = (transitions::decide, transitions::call_allies, transitions::enter_states).chain();
-        app.add_systems(SimTick, decide.in_set(Stage::Decide).run_if(resource_exists::<NavMesh>));
+        app.add_plugins(orders::plugin);
+        app.track_fresh::<Kinds>(Part::Settings, "kinds")
+            .track_fresh::<SenseSettings>(Part::Settings, "senses")
+            .track_fresh::<GroupSettings>(Part::Settings, "groups")
+            .track_fresh::<custom::Verdicts>(Part::Minds, "verdicts")
+            .track_each::<Enemy>(Part::Minds, "enemy")
+            .track_each::<Brain>(Part::Minds, "brain")
+            .track_each::<Plan>(Part::Minds, "plan")
+            .track_each::<PursuitMemory>(Part::Minds, "pursuit_memory")
+            .track_each::<custom::Memories>(Part::Minds, "memories")
+            .track_each::<History>(Part::Minds, "history")
+            .replace_on_load::<Enemy>()
+            .after_restore(|world, entities| {
+                for mut brain in world.query::<&mut Brain>().iter_mut(world) {
+                    brain.target.iter_mut().for_each(|target| target.relink(entities));
+                }
+            });
+        app.register_type::<Enemy>().register_type::<Brain>().register_type::<Kind>();
+        app.register_type::<SenseSettings>().register_type::<GroupSettings>();
+        app.init_resource::<Behaviours>().init_resource::<hunted::Hunted>();
+        app.init_resource::<decide::Pending>().init_resource::<plan::DeadEnds>();
+        add_message::<StateChanged>(app);
+        add_message::<Arrived>(app);
+        add_message::<NoRoute>(app);
+
+        let decide = (decide::decide, calls::call_allies, enter::enter_states).chain();
+        let systems = (
+            hunted::list_hunted.in_set(Stage::Field),
+            decide.in_set(Stage::Decide),
+            plan::report_dead_ends.in_set(Stage::Routes),
+        );
+        app.add_systems(SimTick, systems.run_if(resource_exists::<NavMesh>))
+            .add_systems(Last, spawner::despawn_refused);
+    }
+}
+
+/// Does now what would otherwise all fall on the first tick: bakes the level, finds the targets and
+/// the routes to them, and has hunters make their first plans.
+///
+/// Call it while a level loads: once its targets are there, so that alert enemies set off as they
+/// appear, and again once the enemies are. It does nothing without the plugins and a [`Grid`](crate::Grid).
+pub fn warm_up(world: &mut World) {
+    if !world.contains_resource::<hunted::Hunted>() {
+        return;
+    }
+    follow_grid(world);
+    if world.contains_resource::<NavMesh>() {
+        number_targets(world);
+        let located = world.run_system_once(locate_targets).and(world.run_system_once(index_bodies));
+        let listed = world.run_system_once(follow_targets).and(world.run_system_once(hunted::list_hunted));
+        located.and(listed).expect("the plugins are there");
+        if world.contains_resource::<senses::SensesOn>() {
+            world.run_system_once(pursuit::steer).expect("the plugins are there");
+        }
     }
 }

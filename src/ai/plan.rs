@@ -1,16 +1,21 @@
 //! Where an enemy is heading, and the walking that idlers and hunters share.
 
-use std::f32::consts::TAU;
+use std::{f32::consts::TAU, sync::Mutex};
 
-use bevy::{ecs::query::QueryData, prelude::*};
-use serde::Serialize;
+use bevy::{
+    ecs::{query::QueryData, system::SystemParam},
+    prelude::*,
+};
+use serde::{Deserialize, Serialize};
 
-use super::{Brain, Enemy};
+use super::{Brain, Enemy, NoRoute};
 use crate::{
+    engine::{self, Messages, item},
+    grid::GridScale,
     math::unit_at,
     movement::{Body, Intent},
     nav::{NavMesh, Route, RouteQueue, Waypoint},
-    sim::{Clock, SimId},
+    sim::{SimClock, SimId},
 };
 
 /// A plan normally stands for this many ticks.
@@ -21,22 +26,29 @@ const STRIDE: f32 = 30.0;
 /// A walker that is held up this long treats where it is as the end, in seconds.
 const PATIENCE: f32 = 3.0;
 
-#[derive(Component, Clone, Copy, Debug, Serialize)]
+#[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Plan {
     /// Where it is heading. For an interceptor, that is the intercept point.
     pub(crate) goal: Option<Vec2>,
     /// The tick on which it next thinks about where to head.
-    pub(crate) replan_at: u32,
+    pub(super) replan_at: u32,
     /// When it reached a fixed goal, or found that it could not.
     pub(super) arrived_at: Option<u32>,
     /// When and where it last made headway.
     pub(super) moved_at: u32,
     moved_to: Vec2,
+    /// The host has been told that there is no route.
+    is_cut_off: bool,
 }
 
 impl Plan {
     pub(super) fn toward(goal: Option<Vec2>, tick: u32) -> Self {
-        Self { goal, replan_at: tick, arrived_at: None, moved_at: tick, moved_to: Vec2::ZERO }
+        Self { goal, replan_at: tick, arrived_at: None, moved_at: tick, moved_to: Vec2::ZERO, is_cut_off: false }
+    }
+
+    /// Whether it has arrived and has nowhere else to go.
+    pub(super) fn is_over(&self) -> bool {
+        self.arrived_at.is_some() && self.goal.is_none()
     }
 }
 
@@ -44,6 +56,7 @@ impl Plan {
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub(super) struct Walker {
+    pub(super) entity: Entity,
     pub(super) id: &'static SimId,
     pub(super) enemy: &'static Enemy,
     pub(super) brain: &'static Brain,
@@ -53,19 +66,36 @@ pub(super) struct Walker {
     pub(super) route: &'static mut Route,
 }
 
-/// What walking needs from the world.
-#[derive(Clone, Copy)]
-pub(super) struct Navigation<'a> {
-    pub(super) mesh: &'a NavMesh,
-    pub(super) queue: &'a RouteQueue,
-    pub(super) clock: Clock,
+/// Who found no route in this tick, and to where. Hunters plan on several threads.
+#[derive(Resource, Default)]
+pub(super) struct DeadEnds(Mutex<Vec<(SimId, Entity, Vec2)>>);
+
+pub(super) fn report_dead_ends(
+    dead_ends: Res<DeadEnds>,
+    mut messages: ResMut<Messages<NoRoute>>,
+    scale: Res<GridScale>,
+) {
+    let mut found = dead_ends.0.lock().map(|mut found| std::mem::take(&mut *found)).unwrap_or_default();
+    found.sort_by_key(|(id, ..)| *id);
+    for (_, entity, goal) in found {
+        engine::write(&mut messages, NoRoute { entity, goal: scale.to_world(goal) });
+    }
 }
 
-impl WalkerItem<'_> {
-    /// Walks a waypoint, or stands if there is none. It plans again on its next turn in `period`, or
-    /// sooner if it will reach the end of the waypoint first.
+/// What walking needs from the world.
+#[derive(SystemParam)]
+pub(super) struct Navigation<'w> {
+    pub(super) mesh: Res<'w, NavMesh>,
+    queue: Res<'w, RouteQueue>,
+    dead_ends: Res<'w, DeadEnds>,
+    pub(super) clock: Res<'w, SimClock>,
+}
+
+impl item!(WalkerItem<'_>) {
+    /// Walks to a waypoint, or stands if there is none. It plans again on its next turn in `period`, or
+    /// sooner if it will reach the waypoint first.
     #[inline]
-    pub(super) fn walk(&mut self, waypoint: Option<Waypoint>, speed: f32, period: u32, clock: Clock) {
+    pub(super) fn walk(&mut self, waypoint: Option<Waypoint>, speed: f32, period: u32, clock: SimClock) {
         let mut ticks = period - clock.tick.wrapping_add(self.id.get()) % period;
         *self.intent = waypoint.map_or_else(Intent::default, |waypoint| {
             ticks = ticks.min((waypoint.to.distance(self.body.position) / (speed * clock.dt)) as u32).max(1);
@@ -74,31 +104,42 @@ impl WalkerItem<'_> {
         self.plan.replan_at = clock.tick + ticks;
     }
 
-    /// Walks toward a point, round walls if need be. Returns false if there is no way.
-    pub(super) fn travel(&mut self, goal: Vec2, speed: f32, period: u32, navigation: Navigation) -> bool {
-        let waypoint = self.route.next_waypoint(
-            navigation.mesh,
-            navigation.queue,
-            self.body.position,
-            goal,
-            speed * navigation.clock.dt,
-        );
-        self.walk(waypoint, speed, period, navigation.clock);
-        waypoint.is_some() || self.route.is_waiting()
+    /// The waypoint to walk to now on the way to a point that has no field.
+    pub(super) fn queued_waypoint(&mut self, goal: Vec2, speed: f32, navigation: &Navigation) -> Option<Waypoint> {
+        let Navigation { mesh, queue, clock, .. } = navigation;
+        self.route.next_waypoint(mesh, queue, self.body.position, goal, speed * clock.dt)
     }
 
-    /// Walks to the plan's goal, and notes the arrival once within `near_enough` of it.
-    pub(super) fn walk_to_goal(&mut self, near_enough: f32, speed: f32, navigation: Navigation) {
-        let held_up = self.seconds_without_progress(navigation.clock) > PATIENCE;
+    /// Walks toward a point, round walls if need be. Returns false if there is no way.
+    pub(super) fn travel(&mut self, goal: Vec2, speed: f32, period: u32, navigation: &Navigation) -> bool {
+        let waypoint = self.queued_waypoint(goal, speed, navigation);
+        self.walk(waypoint, speed, period, *navigation.clock);
+        let has_route = waypoint.is_some() || self.route.is_waiting();
+        self.note_route(has_route, goal, navigation);
+        has_route
+    }
+
+    /// Tells the host once that there is no route, until there has been one again.
+    #[inline]
+    pub(super) fn note_route(&mut self, has_route: bool, goal: Vec2, navigation: &Navigation) {
+        if !std::mem::replace(&mut self.plan.is_cut_off, !has_route) && !has_route {
+            navigation.dead_ends.0.lock().iter_mut().for_each(|found| found.push((*self.id, self.entity, goal)));
+        }
+    }
+
+    /// Walks to the plan's goal, and notes the arrival once within `near_enough` of it or unable to go on.
+    pub(super) fn walk_to_goal(&mut self, near_enough: f32, speed: f32, navigation: &Navigation) {
+        let clock = *navigation.clock;
+        let held_up = self.seconds_without_progress(clock) > PATIENCE || speed <= 0.0;
         let goal = self.plan.goal.filter(|goal| !held_up && goal.distance(self.body.position) > near_enough);
         if !goal.is_some_and(|goal| self.travel(goal, speed, REPLAN_PERIOD, navigation)) {
-            self.plan.arrived_at = Some(navigation.clock.tick);
-            self.walk(None, 0.0, 1, navigation.clock);
+            self.plan.arrived_at = Some(clock.tick);
+            self.walk(None, 0.0, 1, clock);
         }
     }
 
     /// How long it has been trying to move without getting on.
-    pub(super) fn seconds_without_progress(&mut self, clock: Clock) -> f32 {
+    pub(super) fn seconds_without_progress(&mut self, clock: SimClock) -> f32 {
         let (body, speed) = (*self.body, self.intent.speed);
         let gets_on = body.velocity.dot(body.facing) >= PROGRESS * speed;
         if speed == 0.0 || (gets_on && body.position.distance_squared(self.plan.moved_to) >= STRIDE * STRIDE) {
@@ -108,7 +149,7 @@ impl WalkerItem<'_> {
     }
 
     /// Turns on the spot by one tick's share of a full circle in `seconds`.
-    pub(super) fn sweep_view(&mut self, seconds: f32, clock: Clock) {
+    pub(super) fn sweep_view(&mut self, seconds: f32, clock: SimClock) {
         let way_round = if self.id.get().is_multiple_of(2) { TAU } else { -TAU };
         let turned = self.body.facing.rotate(unit_at(way_round * clock.dt / seconds.max(clock.dt)));
         self.body.facing = turned.normalize_or(Vec2::X);

@@ -1,146 +1,163 @@
 //! Makes enemies, each with a random stream of its own.
 
 use bevy::prelude::*;
-use bevy_rand::prelude::ForkableRng;
 use rand::Rng;
-use serde::Serialize;
 
 use super::{
-    Brain, EnemyState, History, KindId, Kinds, Plan, PursuitMemory, Reason, Transition, TransitionLog,
+    Brain, Enemy, EnemyState, History, KindId, Kinds, Plan, PursuitMemory, Reason, StateChanged,
+    custom::{Behaviours, Memories},
+    enter::first_goal,
     machine::{self, Facts, Next},
     senses::SensesOn,
-    transitions::fear,
 };
 use crate::{
-    grid::Grid,
+    engine::{self, Messages},
+    grid::{Grid, GridScale},
     math::unit_at,
     movement::Body,
     nav::Route,
-    sim::{Clock, Entropy, Health, NextId, Prey, Stream},
+    sim::{Alliances, Faction, Health, NextId, SimClock, Targets, fork_stream},
 };
 
-/// The most enemies in one run.
-pub(crate) const MAX_ENEMIES: u32 = 200_000;
-
-/// Marks an enemy. Spawn one with [`SpawnEnemy`].
-#[derive(Component, Clone, Copy, Debug, Serialize)]
-pub struct Enemy {
-    pub(crate) kind: KindId,
-    /// It always knows where the player is.
-    pub(crate) alert: bool,
-}
-
-impl Enemy {
-    /// The name of its kind.
-    pub fn kind<'a>(&self, kinds: &'a Kinds) -> &'a str {
-        kinds.name(self.kind)
-    }
-}
-
-/// What an enemy knows when it appears.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Arrival {
-    Unaware,
-    Alert,
-    /// It knows only that the player was at this place.
-    Wave(Vec2),
-}
-
-/// Spawns enemies from `Commands`. Each has a `Transform` that follows it; add your own sprite.
-/// An unknown kind logs an error and spawns nothing.
+/// Spawns enemies from `Commands`, at a point in world units. Each has a `Transform` that follows
+/// it; add your own sprite. An unknown kind logs an error, and its entity is gone by the end of the frame.
 pub trait SpawnEnemy {
-    /// An enemy of the named kind that idles until it senses the player.
+    /// An enemy of the named kind that idles until it senses a target.
     fn spawn_enemy(&mut self, kind: &str, at: Vec2) -> EntityCommands<'_>;
 
-    /// An enemy of the named kind that always knows where the player is.
+    /// An enemy of the named kind that always knows where its targets are.
     fn spawn_alert_enemy(&mut self, kind: &str, at: Vec2) -> EntityCommands<'_>;
 }
 
 impl SpawnEnemy for Commands<'_, '_> {
     fn spawn_enemy(&mut self, kind: &str, at: Vec2) -> EntityCommands<'_> {
-        queue_spawn(self, kind, at, Arrival::Unaware)
+        queue_spawn(self, kind, at, Awareness::Unaware)
     }
 
     fn spawn_alert_enemy(&mut self, kind: &str, at: Vec2) -> EntityCommands<'_> {
-        queue_spawn(self, kind, at, Arrival::Alert)
+        queue_spawn(self, kind, at, Awareness::Alert)
     }
 }
 
-fn queue_spawn<'a>(commands: &'a mut Commands, name: &str, at: Vec2, arrival: Arrival) -> EntityCommands<'a> {
-    let name = name.to_owned();
-    let mut entity = commands.spawn(Transform::from_translation(at.extend(0.0)));
-    entity.queue(move |entity: Entity, world: &mut World| {
+/// What an enemy knows when it appears.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Awareness {
+    Unaware,
+    Alert,
+    Searching(Vec2),
+}
+
+/// An enemy to spawn straight into a `World`, with more choices than [`SpawnEnemy`] has and no
+/// `Transform` unless you add one. Points are in world units.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct NewEnemy {
+    kind: KindId,
+    at: Vec2,
+    awareness: Awareness,
+    facing: Option<Vec2>,
+}
+
+impl NewEnemy {
+    /// One that idles until it senses a target, and faces a random way.
+    pub fn new(kind: KindId, at: Vec2) -> Self {
+        Self { kind, at, awareness: Awareness::Unaware, facing: None }
+    }
+
+    /// It always knows where its targets are.
+    pub fn alert(self) -> Self {
+        Self { awareness: Awareness::Alert, ..self }
+    }
+
+    /// It sets off to search a place.
+    pub fn searching(self, place: Vec2) -> Self {
+        Self { awareness: Awareness::Searching(place), ..self }
+    }
+
+    /// It looks along `direction`.
+    pub fn facing(self, direction: Vec2) -> Self {
+        Self { facing: direction.try_normalize(), ..self }
+    }
+
+    /// Spawns it, on the nearest floor.
+    ///
+    /// # Panics
+    /// If the world has neither `PursuitPlugin` nor `IdleBehaviorPlugin`, or the kind is from another world.
+    pub fn spawn(self, world: &mut World) -> EntityWorldMut<'_> {
+        let entity = world.spawn_empty().id();
+        self.build(world, entity);
+        world.entity_mut(entity)
+    }
+
+    fn build(self, world: &mut World, entity: Entity) {
+        let (id, mut stream) = (world.resource_mut::<NextId>().take(), fork_stream(world));
+        let (tick, scale) = (world.resource::<SimClock>().tick, *world.resource::<GridScale>());
+        let kind = &world.resource::<Kinds>()[self.kind];
+        let at = scale.to_cm(self.at);
+        let at = world.get_resource::<Grid>().map_or(at, |grid| grid.nearest_floor(at));
+        let facing = self.facing.unwrap_or(unit_at(stream.gen_range(0.0..std::f32::consts::TAU)));
+        let (faction, mut brain) = (Faction::named(&kind.faction), Brain::new(at, tick));
+        match self.awareness {
+            Awareness::Searching(place) => {
+                (brain.state, brain.reason, brain.last_known) = (EnemyState::Search, Reason::Wave, scale.to_cm(place));
+            }
+            Awareness::Alert if world.contains_resource::<SensesOn>() => {
+                let timid = world.resource::<Behaviours>().style_of(kind).flees;
+                set_off_at_once(world, &mut brain, faction, timid);
+            }
+            _ => {}
+        }
+        let (goal, mut history) = (first_goal(brain.state, &brain), History::default());
+        let body = (Body { facing, ..Body::new(at, kind.radius) }, Health::full(kind.health), faction);
+        if !brain.state.is_idle() {
+            history.note(&brain);
+            let change = StateChanged::of(entity, id, EnemyState::Wait, &brain, at, goal, &scale);
+            engine::write(&mut world.resource_mut::<Messages<StateChanged>>(), change);
+        }
+        let enemy = Enemy { kind: self.kind, alert: self.awareness == Awareness::Alert };
+        let mind = (brain, Plan::toward(goal, tick), Route::default(), PursuitMemory::default(), Memories::default());
+        world.entity_mut(entity).insert((id, enemy, body, mind, history, stream));
+    }
+}
+
+/// An alert enemy goes for the nearest hostile player or target without waiting for its first look.
+fn set_off_at_once(world: &World, brain: &mut Brain, faction: Faction, timid: bool) {
+    let (alliances, at) = (world.resource::<Alliances>(), brain.last_known);
+    let hostile = world.resource::<Targets>().iter().filter(|target| alliances.are_hostile(faction, target.faction));
+    if let Some(target) = hostile.min_by(|a, b| at.distance(a.position).total_cmp(&at.distance(b.position)))
+        && let Some((Next::State(state), reason)) =
+            machine::next(brain.state, &Facts { clue: Some(Reason::Alert), timid, ..default() })
+    {
+        (brain.state, brain.reason) = (state, reason);
+        (brain.target, brain.last_known, brain.senses_target) = (Some(target.handle), target.position, true);
+    }
+}
+
+/// Its kind was unknown. It lasts to the end of the frame, because the host's own commands on it
+/// are still queued, and would panic if it were gone.
+#[derive(Component)]
+pub(super) struct Refused;
+
+pub(super) fn despawn_refused(mut commands: Commands, refused: Query<Entity, With<Refused>>) {
+    for entity in &refused {
+        commands.queue(move |world: &mut World| engine::despawn_with_children(world, entity));
+    }
+}
+
+fn queue_spawn<'a>(commands: &'a mut Commands, name: &str, at: Vec2, awareness: Awareness) -> EntityCommands<'a> {
+    let (name, entity) = (name.to_owned(), commands.spawn(Transform::from_translation(at.extend(0.0))).id());
+    commands.queue(move |world: &mut World| {
         let Some(kinds) = world.get_resource::<Kinds>() else {
             return error!("enemies need PursuitPlugin or IdleBehaviorPlugin");
         };
-        let Some(kind) = kinds.id(&name) else {
-            return error!("there is no enemy kind `{name}`: add it with `Kinds::define`");
-        };
-        let enemy = build(world, kind, at, arrival);
-        if let Ok(mut entity) = world.get_entity_mut(entity) {
-            entity.insert(enemy);
-        }
-    });
-    entity
-}
-
-pub(crate) fn spawn_enemy(world: &mut World, kind: KindId, at: Vec2, arrival: Arrival, extra: impl Bundle) -> Entity {
-    let enemy = build(world, kind, at, arrival);
-    world.spawn((enemy, extra)).id()
-}
-
-fn build(world: &mut World, kind_id: KindId, at: Vec2, arrival: Arrival) -> impl Bundle + use<> {
-    let id = world.resource_mut::<NextId>().take();
-    let mut stream: Stream = world.resource_mut::<Entropy>().fork_rng();
-    let (tick, prey) = (world.resource::<Clock>().tick, *world.resource::<Prey>());
-    let kind = &world.resource::<Kinds>()[kind_id];
-    let at = world.get_resource::<Grid>().map_or(at, |grid| grid.nearest_floor(at));
-    let body = Body { facing: unit_at(stream.gen_range(0.0..std::f32::consts::TAU)), ..Body::new(at, kind.radius) };
-    let health = Health::full(kind.health);
-
-    // An unaware enemy starts in a wait that is already over, so its first turn makes its first choice.
-    let mut brain = Brain {
-        state: EnemyState::Wait,
-        reason: Reason::Spawned,
-        since: tick,
-        until: tick,
-        last_known: at,
-        known_at: tick,
-        senses_player: false,
-    };
-    match arrival {
-        Arrival::Wave(place) => {
-            (brain.state, brain.reason, brain.last_known) = (EnemyState::Search, Reason::Wave, place)
-        }
-        Arrival::Alert if prey.present && world.contains_resource::<SensesOn>() => {
-            let facts = Facts { clue: Some(Reason::Alert), ..fear(kind, &health) };
-            if let Some((Next::State(state), reason)) = machine::next(brain.state, &facts) {
-                (brain.state, brain.reason, brain.last_known, brain.senses_player) =
-                    (state, reason, prey.position, true);
+        match kinds.id(&name) {
+            _ if world.get_entity(entity).is_err() => {}
+            Some(kind) => NewEnemy { kind, at, awareness, facing: None }.build(world, entity),
+            None => {
+                error!("there is no enemy kind `{name}`: add it with `Kinds::define`");
+                world.entity_mut(entity).insert(Refused);
             }
         }
-        _ => {}
-    }
-    let goal = matches!(brain.state, EnemyState::Pursue | EnemyState::Search).then_some(brain.last_known);
-    let mut history = History::default();
-    if !brain.state.is_idle() {
-        let transition = Transition { tick, id, state: brain.state, reason: brain.reason, at, goal };
-        history.note(&transition);
-        if let Some(mut log) = world.get_resource_mut::<TransitionLog>() {
-            log.0.push(transition);
-        }
-    }
-    let enemy = Enemy { kind: kind_id, alert: arrival == Arrival::Alert };
-    (
-        id,
-        enemy,
-        body,
-        health,
-        brain,
-        Plan::toward(goal, tick),
-        Route::default(),
-        PursuitMemory::default(),
-        history,
-        stream,
-    )
+    });
+    commands.entity(entity)
 }

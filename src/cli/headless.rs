@@ -8,7 +8,7 @@ use bevy::{
 };
 
 use super::output::Progress;
-use crate::{ai::TransitionLog, grid::Grid, nav::NavMesh, replay::headless_app, sim::Workers};
+use crate::{grid::Grid, nav::NavMesh, replay::headless_app, sim::Workers};
 
 pub(super) fn thread_count(asked: Option<u16>) -> usize {
     asked.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from)
@@ -20,15 +20,12 @@ pub(super) fn bake(grid: &Grid, threads: usize) -> NavMesh {
 }
 
 /// An app with the level baked, ready for a session.
-pub(super) fn prepare(grid: &Grid, threads: usize, logs_transitions: bool) -> App {
+pub(super) fn prepare(grid: &Grid, threads: usize) -> App {
     // The caller works too, so the pool gets one thread fewer.
     if threads > 1 {
         ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads - 1).build());
     }
     let mut app = headless_app();
     app.insert_resource(Workers { inline: threads == 1 }).insert_resource(bake(grid, threads));
-    if logs_transitions {
-        app.init_resource::<TransitionLog>();
-    }
     app
 }

@@ -3,15 +3,16 @@
 use std::{fmt::Write, path::Path};
 
 use bevy::prelude::*;
+use serde::Serialize;
 
 use super::{
     args::RecordArgs,
     output::{Failure, Output, is_stdout, note, print},
 };
 use crate::{
-    ai::{Brain, Enemy, Kinds, Plan, TransitionLog},
+    ai::{Brain, Enemy, EnemyState, Kinds, Plan, Reason, StateChanged},
     movement::Body,
-    sim::{Clock, SimId},
+    sim::{SimClock, SimId},
 };
 
 impl RecordArgs {
@@ -40,6 +41,17 @@ pub(super) fn report(
     }
 }
 
+#[derive(Serialize)]
+struct EventLine {
+    tick: u32,
+    id: SimId,
+    state: EnemyState,
+    reason: Reason,
+    at: Vec2,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    goal: Option<Vec2>,
+}
+
 pub(super) struct Records {
     trace: Option<Output>,
     trace_every: u32,
@@ -59,13 +71,16 @@ impl Records {
 
     /// Call it at tick 0 and after every tick.
     pub(super) fn write_tick(&mut self, world: &mut World) -> Result<(), Failure> {
-        let tick = world.resource::<Clock>().tick;
+        let tick = world.resource::<SimClock>().tick;
         if let Some(trace) = self.trace.as_mut().filter(|_| tick.is_multiple_of(self.trace_every)) {
             trace.write(&trace_rows(world, tick))?;
         }
         if let Some(events) = &mut self.events {
-            for transition in world.resource_mut::<TransitionLog>().0.drain(..) {
-                events.write(&(serde_json::to_string(&transition).expect("a transition serialises") + "\n"))?;
+            for StateChanged { tick, id, to, reason, at, goal, .. } in
+                world.resource_mut::<Events<StateChanged>>().drain()
+            {
+                let line = EventLine { tick, id, state: to, reason, at, goal };
+                events.write(&(serde_json::to_string(&line).expect("an event serialises") + "\n"))?;
             }
         }
         Ok(())

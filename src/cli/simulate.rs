@@ -14,10 +14,10 @@ use super::{
 };
 use crate::{
     movement::Body,
-    nav::RouteField,
-    replay::{Recorder, Rewind, Scenario, Session, checksum},
-    sim::{Clock, Prey, Stage, StageTimes},
-    survival::{Outcome, RunStatus, is_on_screen},
+    nav::RouteFields,
+    replay::{Recorder, Rewind, Scenario, Session},
+    sim::{SimClock, Stage, StageTimes, checksum},
+    survival::{Outcome, RunStatus, is_on_screen, player_position},
 };
 
 /// The files that a run reads, which no output may replace.
@@ -37,7 +37,7 @@ pub(super) fn simulate(args: &SimArgs) -> Result<(), Failure> {
     warn(&scenario.level.warnings);
 
     let seed = scenario.seed();
-    let mut app = prepare(&scenario.level.grid, thread_count(args.records.threads), args.records.events.is_some());
+    let mut app = prepare(&scenario.level.grid, thread_count(args.records.threads));
     Session::start(app.world_mut(), scenario, Rewind::FromStart);
     if let Some(recorder) = recorder {
         Session::record_to(app.world_mut(), recorder);
@@ -89,13 +89,13 @@ impl Timing {
         for (total, stage) in self.stage_totals.iter_mut().zip(Stage::ALL) {
             *total += world.resource::<StageTimes>().millis(stage);
         }
-        let ages = world.resource::<RouteField>().ages(world.resource::<Clock>().tick);
+        let ages = world.resource::<RouteFields>().ages(world.resource::<SimClock>().tick);
         self.oldest_field = [0, 1].map(|layer| self.oldest_field[layer].max(ages[layer]));
     }
 }
 
 fn summarise(world: &mut World, seed: u32, mut timing: Timing) -> Value {
-    let (status, player) = (world.resource::<RunStatus>().clone(), world.resource::<Prey>().position);
+    let (status, player) = (world.resource::<RunStatus>().clone(), player_position(world));
     let in_view = |body: &&Body| is_on_screen(player, body.position, 0.0);
     let on_screen = world.query_filtered::<&Body, With<crate::ai::Enemy>>().iter(world).filter(in_view).count();
 
@@ -107,8 +107,11 @@ fn summarise(world: &mut World, seed: u32, mut timing: Timing) -> Value {
     let percentile = |share: usize| {
         timing.millis.get((ticks * share / 100).min(ticks.saturating_sub(1))).map_or(0.0, |&millis| tidy(millis))
     };
-    let stages: Map<String, Value> =
-        Stage::ALL.iter().zip(timing.stage_totals).map(|(stage, total)| (stage.name(), mean(total).into())).collect();
+    let stages: Map<String, Value> = Stage::ALL
+        .iter()
+        .zip(timing.stage_totals)
+        .map(|(stage, total)| (stage.name().into(), mean(total).into()))
+        .collect();
     json!({
         "seed": seed,
         "ticks": ticks,

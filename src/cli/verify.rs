@@ -10,8 +10,9 @@ use super::{
     window,
 };
 use crate::{
-    replay::{Replay, Rewind, Session, checksum},
+    replay::{Replay, Rewind, Session},
     settings::SettingsFile,
+    sim::checksum,
     view::Launch,
 };
 
@@ -37,8 +38,7 @@ pub(super) fn replay(args: &ReplayArgs) -> Result<(), Failure> {
 
     let mut records = Records::create(&args.records)?;
     let (ticks, rules, cut_short, seed) = (replay.ticks(), replay.rules, replay.cut_short, replay.scenario.seed());
-    let mut app =
-        prepare(&replay.scenario.level.grid, thread_count(args.records.threads), args.records.events.is_some());
+    let mut app = prepare(&replay.scenario.level.grid, thread_count(args.records.threads));
     Session::start_replay(app.world_mut(), replay, Rewind::FromStart);
     let progress = Progress::new("Replaying");
     records.write_tick(app.world_mut())?;

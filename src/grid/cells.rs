@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 /// The side of a cell, in centimetres.
 pub const CELL: f32 = 100.0;
@@ -20,6 +21,7 @@ pub struct Grid {
     walls: Arc<[bool]>,
     /// For each cell, one bit for each wall in the 3×3 block round it: see [`neighbour_bit`].
     walls_around: Arc<[u16]>,
+    fingerprint: u64,
 }
 
 /// The bit of [`Grid::walls_around`] for the cell at this offset.
@@ -40,12 +42,14 @@ impl Grid {
             "a grid is 1 to {MAX_SIDE} cells on a side, not {width}×{height}"
         );
         let walls = (0..width * height).map(|index| is_wall(index % width, index / width)).collect();
-        let mut grid = Self { size: UVec2::new(width, height).as_ivec2(), walls, walls_around: Arc::new([]) };
+        let mut grid =
+            Self { size: UVec2::new(width, height).as_ivec2(), walls, walls_around: Arc::new([]), fingerprint: 0 };
         let around = |cell: IVec2| {
             let offsets = (0..9).map(|index| IVec2::new(index % 3 - 1, index / 3 - 1));
             offsets.filter(|&offset| grid.is_wall(cell + offset)).map(|offset| neighbour_bit(offset.x, offset.y)).sum()
         };
         grid.walls_around = grid.cells().map(around).collect();
+        grid.fingerprint = xxhash_rust::xxh3::xxh3_64(grid.rows().join("\n").as_bytes());
         grid
     }
 
@@ -104,15 +108,35 @@ impl Grid {
         self.index(cell).map_or(u16::MAX, |index| self.walls_around[index])
     }
 
-    /// Whether `other` is a clone of this grid, which is much cheaper to learn than equality.
-    pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.walls, &other.walls)
+    /// A hash of the cells, which tells one grid from another.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.fingerprint
     }
 
     /// The rows from the top, with `.` for floor and `@` for wall.
     pub(crate) fn rows(&self) -> Vec<String> {
         let draw = |row: &[bool]| row.iter().map(|&wall| if wall { '@' } else { '.' }).collect();
         self.walls.chunks(self.size.x as usize).rev().map(draw).collect()
+    }
+}
+
+/// As its rows of text.
+impl Serialize for Grid {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.rows().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Grid {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let rows = Vec::<String>::deserialize(deserializer)?;
+        let (width, height) = (rows.first().map_or(0, String::len), rows.len());
+        check_size(width as u64, height as u64).map_err(D::Error::custom)?;
+        if rows.iter().any(|row| row.len() != width || row.contains(|symbol| symbol != '.' && symbol != '@')) {
+            return Err(D::Error::custom("a grid's rows are equally long, and hold only `.` and `@`"));
+        }
+        let is_wall = |x: u32, y: u32| rows[height - 1 - y as usize].as_bytes()[x as usize] == b'@';
+        Ok(Self::from_fn(width as u32, height as u32, is_wall))
     }
 }
 

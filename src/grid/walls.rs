@@ -18,7 +18,7 @@ impl Grid {
     }
 
     /// Whether a body can walk straight from one point to the other.
-    pub(crate) fn can_walk(&self, from: Vec2, to: Vec2) -> bool {
+    pub fn can_walk(&self, from: Vec2, to: Vec2) -> bool {
         self.is_swept_clear(from, to, CLEARANCE - 1.0)
     }
 
@@ -39,7 +39,10 @@ impl Grid {
     }
 
     /// How far a ray goes along the unit vector `direction` before it meets a wall, up to `limit`.
-    pub(crate) fn cast(&self, from: Vec2, direction: Vec2, limit: f32) -> f32 {
+    pub fn cast(&self, from: Vec2, direction: Vec2, limit: f32) -> f32 {
+        if !direction.is_finite() {
+            return 0.0;
+        }
         let mut cell = Self::cell_at(from);
         let step = direction.signum().as_ivec2();
         let per_cell = CELL / direction.abs().max(Vec2::splat(1e-9));
@@ -56,7 +59,7 @@ impl Grid {
     }
 
     /// The farthest place that a body could stand on the straight line from `from` toward `to`.
-    pub(crate) fn farthest_toward(&self, from: Vec2, to: Vec2) -> Vec2 {
+    pub fn farthest_toward(&self, from: Vec2, to: Vec2) -> Vec2 {
         let distance = from.distance(to);
         let direction = (to - from).normalize_or_zero();
         let free = self.cast(from, direction, distance + 1.0) - 1.0;
@@ -64,7 +67,7 @@ impl Grid {
     }
 
     /// The share of the 6×6 cells round a point that are floor.
-    pub(crate) fn openness(&self, point: Vec2) -> f32 {
+    pub fn openness(&self, point: Vec2) -> f32 {
         let blocks = [(-1.5, -1.5), (1.5, -1.5), (-1.5, 1.5), (1.5, 1.5)].map(Vec2::from);
         let walls = blocks.map(|offset| self.walls_around(Self::cell_at(point + offset * CELL)).count_ones().min(9));
         1.0 - walls.iter().sum::<u32>() as f32 / 36.0
@@ -72,7 +75,7 @@ impl Grid {
 
     /// Where a body ends up that tries to move by `delta`, sliding along any wall it meets.
     #[inline(always)]
-    pub(crate) fn slide(&self, from: Vec2, delta: Vec2) -> Vec2 {
+    pub fn slide(&self, from: Vec2, delta: Vec2) -> Vec2 {
         let is_short = delta.x.abs() <= SAFE_STEP && delta.y.abs() <= SAFE_STEP;
         if is_short { self.nearest_floor(from + delta) } else { self.slide_far(from, delta) }
     }
@@ -87,7 +90,7 @@ impl Grid {
     /// The point itself if a body may stand there, else the nearest place where it may.
     /// A grid with no floor leaves the point as it is.
     #[inline(always)]
-    pub(crate) fn nearest_floor(&self, point: Vec2) -> Vec2 {
+    pub fn nearest_floor(&self, point: Vec2) -> Vec2 {
         let cell = Self::cell_at(point);
         let within = point - cell.as_vec2() * CELL;
         let near = |along: f32| u16::from(along < CLEARANCE) | 2 | u16::from(along > CELL - CLEARANCE) << 2;

@@ -4,13 +4,13 @@ use bevy::prelude::*;
 
 use crate::{
     replay::{Edit, Session},
-    sim::Clock,
+    sim::SimClock,
     view::Toast,
 };
 
 /// Whether the player is in control, so that the run can be edited.
 pub(super) fn is_live(world: &World) -> bool {
-    world.get_resource::<Session>().is_some_and(|session| session.is_live(world.resource::<Clock>().tick))
+    world.get_resource::<Session>().is_some_and(|session| session.is_live(world.resource::<SimClock>().tick))
 }
 
 /// Changes the run, or tells the player why not.

@@ -11,7 +11,7 @@ use crate::{
         Framing, Overlays,
         palette::{self, Tint},
     },
-    sim::Clock,
+    sim::SimClock,
     view::{Pace, Screen},
 };
 
@@ -35,7 +35,7 @@ impl Layers {
 pub(super) fn apply_layers(
     (mut overlays, mut framing): (ResMut<Overlays>, ResMut<Framing>),
     (layers, panel, screen): (Res<Layers>, Res<Panel>, Res<State<Screen>>),
-    (pace, clock): (Res<Pace>, Res<Clock>),
+    (pace, clock): (Res<Pace>, Res<SimClock>),
 ) {
     *overlays = if layers.are_showing(&panel) && *screen == Screen::Run { layers.overlays } else { Overlays::NONE };
     framing.lag = clock.dt * (1.0 - pace.blend);

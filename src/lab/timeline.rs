@@ -4,12 +4,12 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align, Layout, RichText, Sense, Shape, Stroke, Ui, pos2, vec2};
 
 use super::kit::{chip, clock_time, code, key_line, note};
-use crate::{lab::focus::Panel, overlay::palette, replay::Session, sim::Clock, view::Pace};
+use crate::{lab::focus::Panel, overlay::palette, replay::Session, sim::SimClock, view::Pace};
 
 const SPEEDS: [(f32, &str); 6] = [(0.1, "0.1×"), (0.25, "¼×"), (0.5, "½×"), (1.0, "1×"), (2.0, "2×"), (4.0, "4×")];
 
 pub(super) fn show(context: &egui::Context, world: &mut World) {
-    let (tick, is_open) = (world.resource::<Clock>().tick, world.resource::<Panel>().open);
+    let (tick, is_open) = (world.resource::<SimClock>().tick, world.resource::<Panel>().open);
     world.resource_scope(|world, mut pace: Mut<Pace>| {
         let session = world.resource::<Session>();
         // With the panel closed, the strip stays for as long as it explains why time is not as usual.

@@ -13,21 +13,22 @@ use crate::{
 /// The most that a level may hold once unpacked.
 pub(super) const MAX_LEVEL_BYTES: u64 = 64 * MIB;
 
-/// A grid with at least one floor cell, and whatever else its file describes.
+/// A grid with at least one floor cell, and whatever else its file describes. From
+/// [`LevelFile::load`](crate::LevelFile::load).
 #[derive(Clone, Debug)]
-pub(crate) struct Level {
+pub struct Level {
     /// The built-in name, or the path as given.
-    pub name: String,
-    pub grid: Grid,
+    pub(crate) name: String,
+    pub(crate) grid: Grid,
     /// On floor, in centimetres. `None` if the level names no start.
-    pub start: Option<Vec2>,
+    pub(crate) start: Option<Vec2>,
     /// The enemies that the level places, in file order.
-    pub markers: Vec<Marker>,
+    pub(crate) markers: Vec<Marker>,
     /// `None` if the game is to draw its own look.
-    pub art: Option<Arc<LevelArt>>,
-    pub warnings: Vec<String>,
+    pub(crate) art: Option<Arc<LevelArt>>,
+    pub(crate) warnings: Vec<String>,
     /// Every file that it was read from.
-    pub files: Vec<PathBuf>,
+    pub(crate) files: Vec<PathBuf>,
 }
 
 /// An enemy that a level places.

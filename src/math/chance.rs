@@ -1,10 +1,10 @@
 //! Weighted choice with one roll.
 
 use rand::Rng;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The outcome of a weighted choice.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Roll {
     /// Which weight was chosen.
     pub(crate) index: usize,

@@ -49,6 +49,15 @@ pub(crate) fn distance_to_segment(point: Vec2, from: Vec2, to: Vec2) -> f32 {
     point.distance(from + span * along.clamp(0.0, 1.0))
 }
 
+/// The least `t ≥ 0` with `|range + velocity·t| = speed·t`.
+pub(crate) fn meeting_time(range: Vec2, velocity: Vec2, speed: f32) -> Option<f32> {
+    let (a, half_b, c) = (velocity.length_squared() - speed * speed, range.dot(velocity), range.length_squared());
+    // This form of the root stays exact at equal speeds, where the quadratic turns linear.
+    let divisor = (half_b * half_b - a * c).sqrt() - half_b;
+    // A meeting that is hours away comes from rounding.
+    (divisor > c * 1e-4).then(|| c / divisor)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,13 +1,17 @@
 //! What a body is, and what it wants.
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::sim::SimId;
 
+/// The most knockback that can be pending, in centimetres.
+const MAX_SHOVE: f32 = 1000.0;
+
 /// A disc that moves. Its position is the truth: a `Transform` on the same entity follows it.
-#[derive(Component, Clone, Copy, Debug, Serialize)]
-#[require(SimId, Intent)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Serialize, Deserialize)]
+#[require(SimId, Intent, CrowdRow)]
+#[reflect(Component)]
 #[non_exhaustive]
 pub struct Body {
     /// The centre, in centimetres. Set it to teleport the body.
@@ -33,12 +37,30 @@ impl Body {
         self.position.distance(other.position) <= self.radius + other.radius + Self::TOUCH
     }
 
-    /// Bodies rest exactly edge to edge, so contact needs a little slack.
-    pub(crate) const TOUCH: f32 = 2.0;
+    /// Bodies rest exactly edge to edge, so contact allows this much slack, in centimetres.
+    pub const TOUCH: f32 = 2.0;
+
+    /// Adds knockback, in centimetres.
+    pub(crate) fn push(&mut self, offset: Vec2) {
+        if offset.is_finite() {
+            self.shove = (self.shove + offset).clamp_length_max(MAX_SHOVE);
+        }
+    }
+}
+
+/// Where the crowd filed this body in the present tick. A new body has no row until the next.
+#[derive(Component, Clone, Copy)]
+pub(crate) struct CrowdRow(pub(super) u32);
+
+impl Default for CrowdRow {
+    fn default() -> Self {
+        Self(u32::MAX)
+    }
 }
 
 /// Where a [`Body`] is trying to go. The default is to stand still.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[reflect(Component)]
 pub struct Intent {
     pub(crate) target: Vec2,
     /// In centimetres a second; zero to stand.

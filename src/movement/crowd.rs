@@ -1,4 +1,4 @@
-//! Who is near whom: every body but the player's, sorted into a flat grid at the start of a tick.
+//! Who is near whom: every body but a player's or a target's, sorted into a flat grid at the start of a tick.
 //!
 //! The grid's rows are laid end to end and wrapped into a table about as large as the crowd, so its
 //! cost follows the number of bodies and not the size of the level. Far-off bodies may share a
@@ -8,10 +8,10 @@ use std::ops::{ControlFlow, Range};
 
 use bevy::prelude::*;
 
-use super::{Body, Intent};
+use super::{Body, CrowdRow, Intent};
 use crate::{
     grid::floor,
-    sim::{Player, SimId},
+    sim::{Neighbour, Player, SimId, Target, Targets},
 };
 
 /// The gap in which a follower slows from full speed to a stop, in centimetres.
@@ -19,17 +19,7 @@ pub(super) const HEADWAY: f32 = 10.0;
 /// Columns are padded so that a vector load at the last body stays in bounds.
 pub(super) const LANES: usize = 4;
 
-pub(crate) type InCrowd = (With<SimId>, With<Intent>, Without<Player>);
-
-/// A body as the start of the tick found it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Neighbour {
-    pub(crate) entity: Entity,
-    pub(crate) id: SimId,
-    pub(crate) position: Vec2,
-    pub(crate) velocity: Vec2,
-    pub(crate) radius: f32,
-}
+pub(crate) type InCrowd = (With<SimId>, With<Intent>, Without<Player>, Without<Target>);
 
 /// A body and the move that it wants to make in this tick, in half a cache line.
 #[derive(Clone, Copy, Default)]
@@ -50,7 +40,7 @@ pub(crate) struct Crowd {
     layout: Layout,
     /// Where each bucket starts among the slots.
     starts: Vec<u32>,
-    /// In query order: each body, its bucket, and its slot.
+    /// By [`CrowdRow`]: each body, its bucket, and its slot.
     pub(super) rows: Vec<Neighbour>,
     pub(super) buckets: Vec<(u32, SimId)>,
     pub(super) slots: Vec<u32>,
@@ -61,6 +51,8 @@ pub(crate) struct Crowd {
     pub(super) desired: Vec<DesiredMove>,
     pub(super) ends: Vec<Vec2>,
     pub(super) largest_radius: f32,
+    /// The farthest that any body has moved along an axis since it was sorted.
+    drift: f32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -82,11 +74,15 @@ impl Layout {
     }
 }
 
-pub(crate) fn index_bodies(mut crowd: ResMut<Crowd>, bodies: Query<(Entity, &SimId, &Body), InCrowd>) {
+pub(crate) fn index_bodies(
+    mut crowd: ResMut<Crowd>,
+    mut bodies: Query<(Entity, &SimId, &Body, &mut CrowdRow), InCrowd>,
+) {
     let crowd = &mut *crowd;
     crowd.rows.clear();
-    crowd.largest_radius = 0.0;
-    bodies.iter().for_each(|(entity, &id, body)| {
+    (crowd.largest_radius, crowd.drift) = (0.0, 0.0);
+    bodies.iter_mut().for_each(|(entity, &id, body, mut row)| {
+        row.bypass_change_detection().0 = crowd.rows.len() as u32;
         let Body { position, velocity, radius, .. } = *body;
         if radius > crowd.largest_radius {
             crowd.largest_radius = radius;
@@ -139,11 +135,32 @@ impl Crowd {
             }
         }
 
-        for column in [&mut self.x, &mut self.y] {
-            column.resize(count + 2 * LANES, 0.0);
-        }
+        // A body that is despawned before it moves keeps this x, which is near nobody.
+        self.x.clear();
+        self.x.resize(count + 2 * LANES, f32::INFINITY);
+        self.y.resize(count + 2 * LANES, 0.0);
         self.desired.resize(count, DesiredMove::default());
         self.ends.resize(count, Vec2::ZERO);
+    }
+
+    /// The slot of a body that was there when the crowd was sorted.
+    #[inline(always)]
+    pub(super) fn slot_of(&self, entity: Entity, row: CrowdRow) -> Option<usize> {
+        let row = row.0 as usize;
+        self.rows.get(row).is_some_and(|body| body.entity == entity).then(|| self.slots[row] as usize)
+    }
+
+    /// Notes where a body has moved to, for searches between ticks.
+    #[inline(always)]
+    pub(super) fn note_move(&mut self, row: CrowdRow, body: &Body) {
+        let filed = &mut self.rows[row.0 as usize];
+        let moved = (body.position - filed.position).abs();
+        for along in [moved.x, moved.y] {
+            if along > self.drift {
+                self.drift = along;
+            }
+        }
+        (filed.position, filed.velocity) = (body.position, body.velocity);
     }
 
     #[inline]
@@ -176,13 +193,14 @@ impl Crowd {
 
     /// Visits the bodies that overlap a circle, in a repeatable order, until `visit` breaks.
     pub(crate) fn visit_near(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(&Neighbour) -> ControlFlow<()>) {
-        let reach = radius + self.largest_radius;
+        let reach = radius + self.largest_radius + self.drift;
         let (low, high) = (self.layout.cell(centre - reach), self.layout.cell(centre + reach));
         let span = high - low + 1;
-        let overlaps = |body: &&Neighbour| {
-            body.position.distance_squared(centre) <= (radius + body.radius) * (radius + body.radius)
-        };
-        if i64::from(span.x) * i64::from(span.y) >= i64::from(self.layout.mask) {
+        let overlaps = |body: &&Neighbour| overlaps(body, centre, radius);
+        // Rows of cells that wrap onto the same buckets would give their bodies twice.
+        let wraps =
+            i64::from(span.y - 1) * i64::from(self.layout.row_stride) + i64::from(span.x) > i64::from(self.layout.mask);
+        if wraps || span.x > self.layout.row_stride {
             let everyone = (0..self.order.len()).map(|slot| self.member(slot));
             let _ = everyone.filter(overlaps).try_for_each(visit);
             return;
@@ -192,19 +210,29 @@ impl Crowd {
         let _ = (0..span.y).try_for_each(|turn| {
             let row = if turn % 2 == 0 { middle + turn / 2 } else { middle - 1 - turn / 2 };
             let slots = self.run(self.layout.bucket(low.x, row), span.x as usize).into_iter().flatten();
-            // Two rows may wrap onto the same buckets.
-            let in_row = |body: &&Neighbour| self.layout.cell(body.position).y == row;
-            slots.map(|slot| self.member(slot)).filter(overlaps).filter(in_row).try_for_each(&mut visit)
+            slots.map(|slot| self.member(slot)).filter(overlaps).try_for_each(&mut visit)
         });
     }
 
-    /// Visits every body that overlaps a circle, in a repeatable order.
-    pub(crate) fn for_each_near(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(&Neighbour)) {
+    /// The bodies and targets that overlap a circle, nearest first.
+    pub(crate) fn within(&self, targets: &Targets, centre: Vec2, radius: f32) -> Vec<Neighbour> {
+        if !centre.is_finite() || radius.is_nan() || radius < 0.0 {
+            return Vec::new();
+        }
+        let mut found: Vec<_> =
+            targets.iter().map(Neighbour::from).filter(|target| overlaps(target, centre, radius)).collect();
         self.visit_near(centre, radius, |body| {
-            visit(body);
+            found.push(*body);
             ControlFlow::Continue(())
         });
+        found.sort_unstable_by_key(|body| (body.position.distance_squared(centre).to_bits(), body.id));
+        found
     }
+}
+
+#[inline(always)]
+fn overlaps(body: &Neighbour, centre: Vec2, radius: f32) -> bool {
+    body.position.distance_squared(centre) <= (radius + body.radius) * (radius + body.radius)
 }
 
 #[cfg(test)]
@@ -231,8 +259,7 @@ mod tests {
         crowd.sort();
         for radius in (0..300).map(|step| step as f32 * 5.0) {
             let centre = point();
-            let mut found = Vec::new();
-            crowd.for_each_near(centre, radius, |body| found.push(body.id));
+            let mut found: Vec<_> = crowd.within(&default(), centre, radius).iter().map(|body| body.id).collect();
             found.sort();
             let near = crowd.rows.iter().filter(|body| body.position.distance(centre) <= radius + 20.0);
             assert_eq!(found, near.map(|body| body.id).collect::<Vec<_>>());

@@ -3,15 +3,25 @@
 mod body;
 mod crowd;
 mod give_way;
+mod locate;
 mod near;
+mod nearby;
+mod own_physics;
 mod step;
 
-use bevy::prelude::*;
+use bevy::{ecs::system::RunSystemOnce, prelude::*};
 
+use body::CrowdRow;
 pub use body::{Body, Intent};
-pub(crate) use crowd::{Crowd, Neighbour, index_bodies};
+pub(crate) use crowd::{Crowd, index_bodies};
+pub(crate) use locate::{locate_targets, number_targets};
+pub use nearby::Nearby;
+pub use own_physics::OwnPhysics;
 
-use crate::sim::{Part, SimPlugin, SimTick, Stage, TrackState, require};
+use crate::{
+    grid::GridPlugin,
+    sim::{Part, SimTick, Stage, Track, require},
+};
 
 /// Moves every [`Body`] toward its [`Intent`], keeps bodies apart and out of the walls of the
 /// [`Grid`](crate::Grid) resource if there is one, and copies positions to `Transform`s.
@@ -28,15 +38,16 @@ impl Plugin for MovementPlugin {
         if app.is_plugin_added::<Self>() {
             return;
         }
-        require(app, SimPlugin);
-        app.init_resource::<Crowd>();
-        app.track_component::<Body>(Part::Bodies).track_component::<Intent>(Part::Bodies);
-        app.add_systems(
-            SimTick,
-            (
-                (step::find_player, crowd::index_bodies).chain().in_set(Stage::Index),
-                (step::move_player, step::move_crowd, step::write_transforms).chain().in_set(Stage::Move),
-            ),
-        );
+        require(app, GridPlugin);
+        app.init_resource::<Crowd>().register_type::<Body>().register_type::<Intent>().register_type::<OwnPhysics>();
+        app.track_each::<Body>(Part::Bodies, "body")
+            .track_each::<Intent>(Part::Bodies, "intent")
+            .track_each::<OwnPhysics>(Part::Bodies, "own_physics")
+            .before_save(number_targets)
+            .after_restore(|world, _| _ = world.run_system_once(index_bodies));
+        let number = number_targets.run_if(|new: Query<(), locate::Unnumbered>| !new.is_empty());
+        let locate = (number, own_physics::read_places, locate_targets, index_bodies);
+        let step = (step::move_targets, step::move_crowd, own_physics::hand_over_moves, step::write_transforms);
+        app.add_systems(SimTick, (locate.chain().in_set(Stage::Index), step.chain().in_set(Stage::Move)));
     }
 }

@@ -3,74 +3,82 @@
 use bevy::prelude::*;
 
 use super::{
-    Body, Crowd, Intent,
+    Body, Crowd, CrowdRow, Intent, OwnPhysics,
     crowd::{DesiredMove, InCrowd},
     give_way::adjusted_move,
     near::Near,
 };
 use crate::{
-    grid::{CLEARANCE, Grid},
+    grid::{Grid, GridScale},
     math::{scatter_direction, step_toward},
-    sim::{Clock, Player, Prey, Workers},
+    sim::{IsTarget, SimClock, SimId, Targets, Workers},
 };
 
 /// The share of its remaining knockback that a body travels each second.
 const SHOVE_RATE: f32 = 15.0;
-/// How fast the player can shoulder a body out of the way, in centimetres a tick.
+/// How fast a player can shoulder a body out of the way, in centimetres a tick.
 const SHOULDER: f32 = 4.0;
 /// Shorter moves are dropped, so that a settled crowd is truly still. In centimetres.
 const REST: f32 = 0.01;
 /// Bodies are moved this many at a time, which keeps their neighbour lists in the fastest cache.
 const BLOCK: usize = 64;
 
-type Placed<'a> = AnyOf<(&'a Body, &'a Transform)>;
-
-pub(super) fn find_player(mut prey: ResMut<Prey>, players: Query<Placed, With<Player>>, clock: Res<Clock>) {
-    *prey = match players.iter().next() {
-        Some((Some(body), _)) => {
-            Prey { present: true, position: body.position, velocity: body.velocity, radius: body.radius }
-        }
-        Some((None, Some(transform))) if transform.translation.is_finite() => {
-            let position = transform.translation.truncate();
-            let measured = if prey.present { (position - prey.position) / clock.dt } else { Vec2::ZERO };
-            // A host moves its player once a frame, which is not once a tick, so this is smoothed.
-            Prey { present: true, position, velocity: prey.velocity.lerp(measured, 0.3), radius: CLEARANCE }
-        }
-        _ => Prey::default(),
-    };
-}
-
-/// Only walls stop the player: crowds never shove them.
-pub(super) fn move_player(
-    mut players: Query<(&mut Body, &Intent), With<Player>>,
-    mut prey: ResMut<Prey>,
+/// Only walls stop a player or a target: crowds never shove them.
+pub(super) fn move_targets(
+    mut bodies: Query<(&SimId, &mut Body, &Intent), IsTarget>,
+    mut targets: ResMut<Targets>,
     grid: Option<Res<Grid>>,
-    clock: Res<Clock>,
+    clock: Res<SimClock>,
 ) {
-    for (mut body, intent) in &mut players {
+    for (&id, mut body, intent) in &mut bodies {
         let wanted = step_toward(body.position, intent.target, intent.speed, clock.dt) - body.position;
         let end = slide(grid.as_deref(), body.position, wanted);
         body.facing = wanted.normalize_or(body.facing);
-        arrive(&mut body, end, clock.dt);
+        arrive(&mut body, end, grid.as_deref(), clock.dt);
         // Held off from where the player was, a hunter on their heels could never touch them.
-        prey.position = end;
+        if let Some(index) = targets.index_of(id) {
+            targets.0[index].position = body.position;
+        }
     }
 }
 
-/// Works out every move from where bodies stood at the start of the tick, then applies them all.
+/// The targets as discs that bodies go round, in order of x.
+struct Solids {
+    discs: Vec<(Vec2, f32)>,
+    largest_radius: f32,
+}
+
+impl Solids {
+    fn of(targets: &Targets) -> Self {
+        let mut discs: Vec<_> = targets.iter().map(|target| (target.position, target.radius)).collect();
+        discs.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
+        Self { largest_radius: discs.iter().fold(0.0, |largest, disc| disc.1.max(largest)), discs }
+    }
+
+    /// Those that a body of `radius` at `x` may touch.
+    #[inline(always)]
+    fn near(&self, x: f32, radius: f32) -> &[(Vec2, f32)] {
+        if self.discs.len() <= 4 {
+            return &self.discs;
+        }
+        let reach = radius + self.largest_radius + SHOULDER;
+        let [first, end] = [x - reach, x + reach].map(|bound| self.discs.partition_point(|disc| disc.0.x < bound));
+        self.discs.get(first..end).unwrap_or_default()
+    }
+}
+
+/// Works out every move from where bodies stand, then applies them all.
 pub(super) fn move_crowd(
     mut crowd: ResMut<Crowd>,
-    mut bodies: Query<(&mut Body, &Intent), InCrowd>,
-    (grid, prey, clock, workers): (Option<Res<Grid>>, Res<Prey>, Res<Clock>, Res<Workers>),
+    mut bodies: Query<(Entity, &CrowdRow, &mut Body, &Intent), InCrowd>,
+    (grid, targets, clock, workers): (Option<Res<Grid>>, Res<Targets>, Res<SimClock>, Res<Workers>),
 ) {
-    let (crowd, grid, prey, dt) = (&mut *crowd, grid.as_deref(), *prey, clock.dt);
-
-    // Nothing spawns or despawns between indexing and here, so the query runs in the order of the rows.
-    let mut row = 0;
-    bodies.iter_mut().for_each(|(mut body, intent)| {
-        // The next pass marks every body as changed.
-        note_desired_move(crowd, row, body.bypass_change_detection(), intent, dt);
-        row += 1;
+    let (crowd, grid, solids, dt) = (&mut *crowd, grid.as_deref(), Solids::of(&targets), clock.dt);
+    bodies.iter_mut().for_each(|(entity, &row, mut body, intent)| {
+        if let Some(slot) = crowd.slot_of(entity, row) {
+            // The next pass marks every body as changed.
+            note_desired_move(crowd, row.0 as usize, slot, body.bypass_change_detection(), intent, dt);
+        }
     });
 
     let mut ends = std::mem::take(&mut crowd.ends);
@@ -85,23 +93,22 @@ pub(super) fn move_crowd(
                 .zip(&near)
                 .zip(&mut *ends)
                 .for_each(|((slot, near), end)| *end = adjusted_move(crowd, slot, near));
-            slots.zip(ends).for_each(|(slot, end)| *end = end_of_move(crowd, slot, *end, prey, grid));
+            slots.zip(ends).for_each(|(slot, end)| *end = end_of_move(crowd, slot, *end, &solids, grid));
         }
     });
 
-    let mut slots = crowd.slots.iter();
-    bodies.iter_mut().for_each(|(body, _)| {
-        let body = body.into_inner();
-        let end = slots.next().map_or(body.position, |&slot| ends[slot as usize]);
-        let end = if body.shove == Vec2::ZERO { end } else { knocked_back(body, end, grid, dt) };
-        arrive(body, end, dt);
+    bodies.iter_mut().for_each(|(entity, &row, body, _)| {
+        if let Some(slot) = crowd.slot_of(entity, row) {
+            let body = body.into_inner();
+            arrive(body, ends[slot], grid, dt);
+            crowd.note_move(row, body);
+        }
     });
     crowd.ends = ends;
 }
 
 #[inline(always)]
-fn note_desired_move(crowd: &mut Crowd, row: usize, body: &mut Body, intent: &Intent, dt: f32) {
-    let slot = crowd.slots[row] as usize;
+fn note_desired_move(crowd: &mut Crowd, row: usize, slot: usize, body: &mut Body, intent: &Intent, dt: f32) {
     let Body { position, radius, .. } = *body;
     (crowd.x[slot], crowd.y[slot]) = (position.x, position.y);
     let (ahead, step) = (intent.target - position, intent.speed * dt);
@@ -116,14 +123,16 @@ fn note_desired_move(crowd: &mut Crowd, row: usize, body: &mut Body, intent: &In
     crowd.desired[slot] = desired;
 }
 
-/// Where a move ends once the player's body and the walls have had their say.
+/// Where a move ends once targets and walls have had their say.
 #[inline(always)]
-fn end_of_move(crowd: &Crowd, slot: usize, mut delta: Vec2, prey: Prey, grid: Option<&Grid>) -> Vec2 {
+fn end_of_move(crowd: &Crowd, slot: usize, mut delta: Vec2, solids: &Solids, grid: Option<&Grid>) -> Vec2 {
     let DesiredMove { position: from, radius, .. } = crowd.desired[slot];
-    let (offset, contact) = (from + delta - prey.position, radius + prey.radius);
-    if prey.present && offset.length_squared() < contact * contact {
-        let outward = offset.try_normalize().unwrap_or_else(|| scatter_direction(crowd.member(slot).id.get()));
-        delta += outward * (contact - offset.length()).min(delta.length() + SHOULDER);
+    for &(centre, solid_radius) in solids.near(from.x + delta.x, radius) {
+        let (offset, contact) = (from + delta - centre, radius + solid_radius);
+        if offset.length_squared() < contact * contact {
+            let outward = offset.try_normalize().unwrap_or_else(|| scatter_direction(crowd.member(slot).id.get()));
+            delta += outward * (contact - offset.length()).min(delta.length() + SHOULDER);
+        }
     }
     slide(grid, from, if delta.length_squared() < REST * REST { Vec2::ZERO } else { delta })
 }
@@ -145,13 +154,14 @@ fn slide(grid: Option<&Grid>, from: Vec2, delta: Vec2) -> Vec2 {
 }
 
 #[inline(always)]
-fn arrive(body: &mut Body, end: Vec2, dt: f32) {
+fn arrive(body: &mut Body, end: Vec2, grid: Option<&Grid>, dt: f32) {
+    let end = if body.shove == Vec2::ZERO { end } else { knocked_back(body, end, grid, dt) };
     body.velocity = (end - body.position) * (1.0 / dt);
     body.position = end;
 }
 
-pub(super) fn write_transforms(mut bodies: Query<(&Body, &mut Transform)>) {
+pub(super) fn write_transforms(mut bodies: Query<(&Body, &mut Transform), Without<OwnPhysics>>, scale: Res<GridScale>) {
     for (body, mut transform) in &mut bodies {
-        transform.translation = body.position.extend(transform.translation.z);
+        transform.translation = scale.to_world(body.position).extend(transform.translation.z);
     }
 }

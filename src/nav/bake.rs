@@ -1,22 +1,16 @@
-//! Turns the grid into triangles with `oxidized_navigation`, one tile at a time.
+//! Turns the grid into triangles, one tile at a time.
 //!
-//! Its plugin links tiles in the order they finish, which would differ from run to run. So each
-//! tile is baked alone, checked against the grid, and joined to the others afterwards.
+//! `oxidized_navigation`'s plugin links tiles in the order they finish, which would differ from run
+//! to run. So each tile is baked alone, checked against the grid, and joined to the others afterwards.
 
 use std::{
     sync::atomic::{AtomicUsize, Ordering},
     thread,
 };
 
-use bevy::prelude::*;
-use oxidized_navigation::{
-    Area, NavMeshSettings, build_tile_sync,
-    conversion::{GeometryCollection, GeometryToConvert},
-};
-use parry3d::na::Point3;
-
 use super::tiling::{Corners, TILE, TileFloor, VOXELS_PER_CELL, join};
-use crate::grid::Grid;
+use crate::{engine::triangulate, grid::Grid};
+use bevy::prelude::*;
 
 pub(super) struct Baked {
     /// In voxels, anticlockwise, meeting edge to edge, in a canonical order.
@@ -39,10 +33,12 @@ pub(super) fn bake(grid: &Grid, threads: usize, progress: &(dyn Fn(usize, usize)
         {
             let origin = IVec2::new((index % columns) as i32, (index / columns) as i32) * TILE;
             let floor = TileFloor::of(grid, origin);
-            let mut tile = bake_tile(&floor);
+            let rectangles = floor.rectangles();
+            let halved = || rectangles.iter().copied().flat_map(halves).collect();
+            let mut tile = join(triangulate(&rectangles, TILE).unwrap_or_else(halved));
             if !floor.is_tiled_by(&tile) {
                 repaired.fetch_add(1, Ordering::Relaxed);
-                tile = floor.rectangles().into_iter().flat_map(halves).collect();
+                tile = halved();
             }
             triangles.extend(tile.into_iter().map(|corners| corners.map(|corner| corner + origin)));
             progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
@@ -64,52 +60,3 @@ fn halves(area: IRect) -> [Corners; 2] {
     let (right, left) = (area.min.with_x(area.max.x), area.min.with_y(area.max.y));
     [[area.min, right, area.max], [area.min, area.max, left]]
 }
-
-fn bake_tile(floor: &TileFloor) -> Vec<Corners> {
-    // An empty rim keeps the floor off the edge of the voxel field.
-    const RIM: f32 = 1.0;
-    // A quad that ends exactly on a voxel's edge would fill the next voxel too.
-    const INSET: f32 = 0.05;
-
-    let (mut vertices, mut faces) = (Vec::new(), Vec::new());
-    for area in floor.rectangles() {
-        let (low, high) = (area.min.as_vec2() + RIM + INSET, area.max.as_vec2() + RIM - INSET);
-        let first = vertices.len() as u32;
-        let quad = [(low.x, low.y), (low.x, high.y), (high.x, high.y), (high.x, low.y)];
-        vertices.extend(quad.map(|(x, z)| Point3::new(x, 0.0, z)));
-        faces.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
-    }
-    if faces.is_empty() {
-        return Vec::new();
-    }
-    let geometry = GeometryCollection {
-        transform: Transform::IDENTITY,
-        geometry_to_convert: GeometryToConvert::ParryTriMesh(vertices.into(), faces.into()),
-        area: Some(Area(0)),
-    };
-    let tile = build_tile_sync(vec![geometry], UVec2::ZERO, Box::new([]), &SETTINGS);
-    let corner = |index: u32| (tile.vertices[index as usize].xz() - RIM).round().as_ivec2();
-    // Seen from above with z as our y, its triangles run clockwise.
-    let triangles = tile.polygons.iter().map(|polygon| polygon.indices.map(corner));
-    join(triangles.map(|[a, b, c]| [a, c, b]).collect())
-}
-
-/// In voxels. The floor arrives with the walls' margin already removed, because the crate's own
-/// erosion bevels corners, and bodies meet square ones.
-const SETTINGS: NavMeshSettings = NavMeshSettings {
-    cell_width: 1.0,
-    cell_height: 1.0,
-    tile_width: TILE as u16 + 2,
-    world_half_extents: 0.0,
-    world_bottom_bound: -1.5,
-    max_traversable_slope_radians: 0.5,
-    walkable_height: 2,
-    walkable_radius: 0,
-    step_height: 1,
-    min_region_area: 0,
-    max_region_area_to_merge_into: 500,
-    max_edge_length: 2 * TILE as u16,
-    // The default of 1.1 tears the mesh.
-    max_contour_simplification_error: 0.5,
-    max_tile_generation_tasks: None,
-};

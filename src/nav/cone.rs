@@ -1,12 +1,11 @@
 //! The geometry of one cone of straight lines.
 
 use bevy::prelude::*;
-use serde::Serialize;
 
 use super::{mesh::Tables, tiling::cross};
 
 /// The straight lines from `origin` that lie between two directions.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy)]
 pub(super) struct Cone {
     pub(super) origin: IVec2,
     pub(super) right: IVec2,

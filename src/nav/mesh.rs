@@ -25,7 +25,6 @@ pub(super) struct Tables {
     pub(super) triangles_at_vertex: Lists,
     triangles_in_cell: Lists,
     repaired_tiles: usize,
-    fingerprint: u64,
 }
 
 /// Positions are whole centimetres, so that every left-or-right test is exact.
@@ -77,7 +76,6 @@ impl NavMesh {
             vertices,
             triangles,
             repaired_tiles: baked.repaired_tiles,
-            fingerprint: xxhash_rust::xxh3::xxh3_64(grid.rows().join("\n").as_bytes()),
         }))
     }
 
@@ -87,11 +85,6 @@ impl NavMesh {
 
     pub(crate) fn regions(&self) -> &Regions {
         &self.0.regions
-    }
-
-    /// A hash of the grid, which tells one mesh from another.
-    pub(crate) fn fingerprint(&self) -> u64 {
-        self.0.fingerprint
     }
 
     pub(crate) fn repaired_tiles(&self) -> usize {
@@ -120,9 +113,16 @@ impl NavMesh {
     }
 
     /// Whether both points are on floor, with a way between them.
-    pub(crate) fn connects(&self, a: Vec2, b: Vec2) -> bool {
+    #[inline]
+    pub fn connects(&self, a: Vec2, b: Vec2) -> bool {
         let [a, b] = [a, b].map(|point| self.regions().label(Grid::cell_at(point)));
         a.is_some() && a == b
+    }
+
+    /// Every floor cell that can be walked to from a point, row by row from the bottom.
+    pub fn reachable_cells(&self, from: Vec2) -> Vec<IVec2> {
+        let region = self.regions().label(Grid::cell_at(from));
+        region.map(|region| self.regions().cells_of(region).collect()).unwrap_or_default()
     }
 
     /// The number of separate pieces of mesh, which a sound bake makes equal to the grid's regions.

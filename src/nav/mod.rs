@@ -11,19 +11,20 @@ mod wavefront;
 
 use bevy::prelude::*;
 
-pub(crate) use field::{RouteField, Waypoint};
+pub use field::RouteFields;
+pub(crate) use field::{RouteField, Waypoint, follow_targets};
 pub use mesh::NavMesh;
 pub(crate) use reachable::PointPicker;
 pub(crate) use route::{Route, RouteQueue};
 pub(crate) use wavefront::Wavefront;
 
 use crate::{
-    grid::Grid,
-    sim::{SimPlugin, SimTick, Stage, require},
+    grid::{Grid, GridPlugin},
+    sim::{SimTick, Stage, Track, require},
 };
 
 /// Bakes a [`NavMesh`] from the [`Grid`] resource, again whenever that is replaced, and keeps
-/// routes to the [`Player`](crate::Player) up to date.
+/// routes to each [`Player`](crate::Player) and [`Target`](crate::Target) up to date.
 ///
 /// The bake blocks the tick: about 10 ms for each 24×24 cells. For a large level, call
 /// [`NavMesh::bake`] on another thread and insert the result together with its grid.
@@ -40,9 +41,9 @@ impl Plugin for NavPlugin {
         if app.is_plugin_added::<Self>() {
             return;
         }
-        require(app, SimPlugin);
+        require(app, GridPlugin);
         app.add_plugins((field::plugin, route::plugin));
-        app.add_systems(SimTick, follow_grid.in_set(Stage::Begin));
+        app.add_systems(SimTick, follow_grid.in_set(Stage::Begin)).after_restore(|world, _| redo_searches(world));
     }
 }
 
@@ -54,15 +55,23 @@ pub(crate) fn follow_grid(world: &mut World) {
         return;
     };
     match world.get_resource::<NavMesh>() {
-        Some(mesh) if mesh.grid().is_clone_of(&grid) || *mesh.grid() == grid => {}
+        Some(mesh) if mesh.grid().fingerprint() == grid.fingerprint() => {}
         _ => world.insert_resource(NavMesh::bake(&grid)),
     }
-    let fingerprint = world.resource::<NavMesh>().fingerprint();
-    if world.resource::<RouteField>().mesh != fingerprint {
-        world.insert_resource(RouteField::over(fingerprint));
+    let fingerprint = grid.fingerprint();
+    if world.resource::<RouteFields>().grid != fingerprint {
+        world.insert_resource(RouteFields::over(fingerprint));
         world.insert_resource(RouteQueue::default());
         for mut route in world.query::<&mut Route>().iter_mut(world) {
             route.cancel();
         }
+    }
+}
+
+fn redo_searches(world: &mut World) {
+    follow_grid(world);
+    if let Some(mesh) = world.get_resource::<NavMesh>().cloned() {
+        world.resource_mut::<RouteFields>().redo_searches(&mesh);
+        world.resource_mut::<RouteQueue>().redo_search(&mesh);
     }
 }

@@ -1,13 +1,13 @@
-//! Routes to goals other than the player: a straight walk if it is clear, else a search from a
+//! Routes to goals that have no field: a straight walk if it is clear, else a search from a
 //! queue that does a fixed amount of work each tick.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{NavMesh, Wavefront, Waypoint};
-use crate::sim::{Part, SimId, SimTick, Stage, TrackState};
+use crate::sim::{Part, SimId, SimTick, Stage, Track};
 
 /// Triangles that searches may cross in one tick.
 const BUDGET: u32 = 1500;
@@ -17,12 +17,11 @@ const START_COST: u32 = 10;
 const SAME_GOAL: f32 = 120.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_for_each_run::<RouteQueue>().track_observed(Part::Routes, |_: &RouteQueue| ());
-    app.track_component::<Route>(Part::Routes);
+    app.track_search::<RouteQueue>("route_queue").track_each::<Route>(Part::Routes, "route");
     app.add_systems(SimTick, serve_queue.in_set(Stage::Routes).run_if(resource_exists::<NavMesh>));
 }
 
-#[derive(Component, Clone, Debug, Default, Serialize)]
+#[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Route {
     goal: Option<Vec2>,
     /// What is left of the route, last waypoint first.
@@ -82,7 +81,7 @@ impl Route {
     }
 }
 
-#[derive(Resource, Default, Serialize)]
+#[derive(Resource, Default, Serialize, Deserialize)]
 pub(crate) struct RouteQueue {
     /// Saves looking through every route on the many ticks when none waits.
     anyone_waits: AtomicBool,
@@ -91,6 +90,14 @@ pub(crate) struct RouteQueue {
     unfinished: Option<(SimId, Vec2)>,
     /// Service goes round the ids from here, so that high ids never starve.
     next_id: u32,
+}
+
+impl RouteQueue {
+    pub(super) fn redo_search(&mut self, mesh: &NavMesh) {
+        if self.unfinished.is_some() {
+            self.search.redo(mesh, None);
+        }
+    }
 }
 
 impl Clone for RouteQueue {

@@ -11,7 +11,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     NavMesh,
@@ -26,7 +26,7 @@ const SOURCE: u32 = NONE;
 const CORNER: u32 = 1 << 31;
 
 /// The best known way from a vertex back to the source.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy)]
 struct Mark {
     distance: f32,
     next: u32,
@@ -36,7 +36,7 @@ struct Mark {
 const UNREACHED: Mark = Mark { distance: f32::INFINITY, next: SOURCE, spread: false };
 
 /// The first stretch of the shortest way from a point back to the source.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy)]
 pub(super) struct Link {
     root: u32,
     /// The length of the whole way.
@@ -49,16 +49,22 @@ pub(super) struct Turn {
     pub(super) beyond: f32,
 }
 
-#[derive(Clone, Default, Serialize)]
+/// Only what it was asked and how far it got are stored: [`Self::redo`] gives the rest.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Wavefront {
     source: IVec2,
     goal: Option<IVec2>,
+    #[serde(skip)]
     link_from_goal: Option<Link>,
+    #[serde(skip)]
     cones: Vec<Cone>,
     /// For each triangle, the last cone that reached it.
+    #[serde(skip)]
     latest: Vec<u32>,
+    #[serde(skip)]
     marks: Vec<Mark>,
     /// The bits of a lower bound on length, then a cone or a corner.
+    #[serde(skip)]
     queue: BinaryHeap<Reverse<u64>>,
     /// Triangles crossed and corners spread since the start.
     work: u32,
@@ -99,6 +105,13 @@ impl Wavefront {
         }
     }
 
+    /// Repeats a stored search: as far as it had got, or to its `limit` if it had finished.
+    pub(super) fn redo(&mut self, mesh: &NavMesh, limit: Option<f32>) {
+        let budget = if limit.is_some() { u32::MAX } else { self.work };
+        self.start(mesh, self.source(), self.goal.map(|goal| goal.as_vec2()));
+        self.advance(mesh, limit.unwrap_or(f32::INFINITY), budget);
+    }
+
     /// A short search must not pay for clearing a large mesh, so it undoes only what it touched.
     fn clear(&mut self, mesh: &Tables) {
         let same_mesh = (self.latest.len(), self.marks.len()) == (mesh.triangles.len(), mesh.vertices.len());
@@ -134,7 +147,7 @@ impl Wavefront {
         let stop_at = self.work.saturating_add(budget);
         while let Some(&Reverse(entry)) = self.queue.peek() {
             let at_least = f32::from_bits((entry >> 32) as u32);
-            if at_least > limit || self.link_from_goal.is_some_and(|way| way.distance <= at_least) {
+            if at_least > limit || self.link_from_goal.is_some_and(|link| link.distance <= at_least) {
                 break;
             }
             if self.work >= stop_at {
@@ -267,7 +280,7 @@ impl Wavefront {
             && cone.holds(goal - cone.origin)
         {
             let distance = cone.distance + (goal - cone.origin).as_vec2().length();
-            if self.link_from_goal.is_none_or(|way| distance < way.distance) {
+            if self.link_from_goal.is_none_or(|link| distance < link.distance) {
                 self.link_from_goal = Some(Link { root: cone.root, distance });
             }
         }
@@ -327,8 +340,8 @@ impl Wavefront {
 
     /// The corners that a way turns at, in order toward the source.
     #[inline]
-    pub(super) fn turns<'a>(&'a self, mesh: &'a NavMesh, way: Link) -> impl Iterator<Item = Turn> + 'a {
-        let mut root = way.root;
+    pub(super) fn turns<'a>(&'a self, mesh: &'a NavMesh, link: Link) -> impl Iterator<Item = Turn> + 'a {
+        let mut root = link.root;
         std::iter::from_fn(move || {
             let mark = self.marks.get(root as usize)?;
             let at = mesh.0.vertices[std::mem::replace(&mut root, mark.next) as usize].at.as_vec2();

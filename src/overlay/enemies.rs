@@ -4,10 +4,14 @@ use std::iter::once;
 
 use bevy::prelude::*;
 
-use super::{Bold, Fine, Framing, Overlays, Subject, SubjectItem, nearest_in, view_rim};
+use super::{
+    Framing, Overlays, Subject, SubjectItem, nearest_in,
+    pen::{Bold, Fine, Pen},
+    view_rim,
+};
 use crate::{
-    ai::{Habits, Kinds, SenseSettings},
-    nav::{NavMesh, RouteField},
+    ai::{Behaviours, Kinds, SenseSettings, Studies},
+    nav::{NavMesh, RouteFields},
     overlay::palette,
 };
 
@@ -26,11 +30,11 @@ const ARROW_TIP: f32 = 22.0;
 const MARKER_RADIUS: f32 = 22.0;
 
 pub(super) fn draw(
-    (mut bold, mut fine): (Gizmos<Bold>, Gizmos<Fine>),
+    (mut bold, mut fine): (Pen<Bold>, Pen<Fine>),
     enemies: Query<Subject>,
     (overlays, framing): (Res<Overlays>, Res<Framing>),
-    (kinds, senses, habits): (Res<Kinds>, Res<SenseSettings>, Option<Res<Habits>>),
-    (mesh, field): (Res<NavMesh>, Res<RouteField>),
+    (kinds, behaviours, senses, studies): (Res<Kinds>, Res<Behaviours>, Res<SenseSettings>, Option<Res<Studies>>),
+    (mesh, fields): (Res<NavMesh>, Res<RouteFields>),
 ) {
     let is_wanted = overlays.arrows || overlays.intercepts || overlays.routes || overlays.view_cones;
     let Some(area) = framing.area.filter(|_| is_wanted) else {
@@ -39,27 +43,26 @@ pub(super) fn draw(
     let shown = nearest_in(area, MAX_ARROWS, enemies.iter());
     if overlays.view_cones {
         for enemy in shown.iter().take(MAX_CONES) {
-            let (at, (sight, _, angle)) =
-                (enemy.drawn_at(framing.lag), enemy.senses(&kinds[enemy.enemy.kind], &senses));
-            let rim = view_rim(mesh.grid(), at, enemy.body.facing, sight, angle, CONE_RAYS);
-            let apex = (angle < 360.0).then_some(at);
-            fine.linestrip_2d(apex.into_iter().chain(rim).chain(apex), palette::SIGHT.faded(0.25));
+            let (at, ranges) = (enemy.drawn_at(framing.lag), enemy.ranges(&kinds, &senses));
+            let rim = view_rim(mesh.grid(), at, enemy.body.facing, ranges.sight, ranges.view_angle, CONE_RAYS);
+            let apex = (ranges.view_angle < 360.0).then_some(at);
+            fine.path(apex.into_iter().chain(rim).chain(apex), palette::SIGHT.faded(0.25));
         }
     }
     if overlays.routes {
         for enemy in shown.iter().take(MAX_ROUTES) {
-            let points = once(enemy.drawn_at(framing.lag)).chain(enemy.route(&mesh, &field));
-            fine.linestrip_2d(points, palette::ROUTE.faded(0.6));
+            let points = once(enemy.drawn_at(framing.lag)).chain(enemy.route(&mesh, &fields));
+            fine.path(points, palette::ROUTE.faded(0.6));
         }
     }
     if overlays.intercepts {
-        let aims = shown.iter().filter_map(|enemy| Some((enemy, enemy.intercept_point(&kinds[enemy.enemy.kind])?)));
+        let aims = shown.iter().filter_map(|enemy| Some((enemy, enemy.intercept_point(&kinds, &behaviours)?)));
         for (enemy, point) in aims.take(MAX_MARKERS) {
-            fine.line_2d(enemy.drawn_at(framing.lag), point, palette::INTERCEPT.faded(0.35));
+            fine.path([enemy.drawn_at(framing.lag), point], palette::INTERCEPT.faded(0.35));
             draw_marker(&mut bold, point);
         }
-        for &point in habits.iter().flat_map(|habits| &habits.forecast) {
-            bold.circle_2d(point, 3.0, palette::FORECAST.faded(0.7)).resolution(6);
+        for &point in studies.iter().flat_map(|studies| studies.habits.values()).flat_map(|habits| &habits.forecast) {
+            bold.ring(point, 3.0, 6, palette::FORECAST.faded(0.7));
         }
     }
     if overlays.arrows {
@@ -67,17 +70,17 @@ pub(super) fn draw(
     }
 }
 
-fn draw_arrow(gizmos: &mut Gizmos<Bold>, enemy: &SubjectItem, lag: f32) {
+fn draw_arrow(pen: &mut Pen<Bold>, enemy: &SubjectItem, lag: f32) {
     let travel = enemy.body.velocity * ARROW_SECONDS;
     let direction = if travel.length() > ARROW_GAP { travel.normalize() } else { enemy.body.facing };
     let tail = enemy.drawn_at(lag) + direction * (enemy.body.radius + ARROW_GAP);
     let tip = tail + direction * travel.length().max(ARROW_STUB);
-    gizmos.arrow_2d(tail, tip, palette::of_state(enemy.brain.state())).with_tip_length(ARROW_TIP);
+    pen.arrow(tail, tip, ARROW_TIP, palette::of_state(enemy.brain.state()));
 }
 
-fn draw_marker(gizmos: &mut Gizmos<Bold>, point: Vec2) {
-    gizmos.circle_2d(point, MARKER_RADIUS, palette::INTERCEPT).resolution(16);
+fn draw_marker(pen: &mut Pen<Bold>, point: Vec2) {
+    pen.ring(point, MARKER_RADIUS, 16, palette::INTERCEPT);
     for spoke in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|direction| direction * MARKER_RADIUS) {
-        gizmos.line_2d(point + spoke * 0.5, point + spoke * 1.6, palette::INTERCEPT);
+        pen.path([point + spoke * 0.5, point + spoke * 1.6], palette::INTERCEPT);
     }
 }

@@ -3,11 +3,12 @@
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use crate::{
-    ai::{Brain, Enemy, EnemyState, Kind, Plan, SenseSettings},
+    ai::{Behaviours, Brain, Enemy, EnemyState, Kinds, Plan, Ranges, SenseSettings},
+    engine::item,
     grid::Grid,
     math::unit_at,
     movement::{Body, Intent},
-    nav::{NavMesh, Route, RouteField},
+    nav::{NavMesh, Route, RouteFields},
     sim::SimId,
 };
 
@@ -26,19 +27,21 @@ pub(crate) struct Subject {
     route: &'static Route,
 }
 
-impl SubjectItem<'_> {
+impl item!(SubjectItem<'_>) {
     /// Where its sprite is, `lag` seconds behind the last tick.
     pub(crate) fn drawn_at(&self, lag: f32) -> Vec2 {
         self.body.position - self.body.velocity * lag
     }
 
     /// The points that it means to pass through, after the one where it is.
-    pub(crate) fn route(&self, mesh: &NavMesh, field: &RouteField) -> Vec<Vec2> {
+    pub(crate) fn route(&self, mesh: &NavMesh, fields: &RouteFields) -> Vec<Vec2> {
         if self.intent.speed <= 0.0 {
             return Vec::new();
         }
         let mut points: Vec<Vec2> = self.route.waypoints().map(|waypoint| waypoint.to).take(MAX_WAYPOINTS).collect();
-        if points.is_empty() && self.brain.senses_player {
+        if points.is_empty()
+            && let Some(field) = self.brain.sensed_id().and_then(|target| fields.to(target))
+        {
             // It follows the shared field only if it is walking to one of the field's corners.
             let corners = field
                 .waypoints(mesh, self.body.position)
@@ -51,22 +54,20 @@ impl SubjectItem<'_> {
         if points.is_empty() { vec![self.intent.target] } else { points }
     }
 
-    /// How far it sees and hears now, and the width of its view in degrees.
-    pub(crate) fn senses(&self, kind: &Kind, settings: &SenseSettings) -> (f32, f32, f32) {
-        let (keen, angle) =
-            if self.brain.state().is_aware() { (settings.keep_range, 360.0) } else { (1.0, kind.view_angle) };
-        (kind.sight * keen, kind.hearing * keen, angle)
+    pub(crate) fn ranges(&self, kinds: &Kinds, settings: &SenseSettings) -> Ranges {
+        Ranges::of(&kinds[self.enemy.kind], self.brain.state(), settings)
     }
 
-    /// The point that it is leading the player to, if it is doing so now.
-    pub(crate) fn intercept_point(&self, kind: &Kind) -> Option<Vec2> {
+    /// Whether its style aims ahead of its target.
+    pub(crate) fn leads(&self, kinds: &Kinds, behaviours: &Behaviours) -> bool {
+        behaviours.style_of(&kinds[self.enemy.kind]).leads
+    }
+
+    /// The point that it is leading its target to, if it is doing so now.
+    pub(crate) fn intercept_point(&self, kinds: &Kinds, behaviours: &Behaviours) -> Option<Vec2> {
         let is_hunting = matches!(self.brain.state(), EnemyState::Pursue | EnemyState::Attack);
-        self.plan.goal.filter(|_| is_hunting && self.brain.senses_player && is_interceptor(kind))
+        self.plan.goal.filter(|_| is_hunting && self.brain.senses_target() && self.leads(kinds, behaviours))
     }
-}
-
-pub(crate) fn is_interceptor(kind: &Kind) -> bool {
-    kind.pursuit.starts_with("intercept")
 }
 
 /// The far edge of a view that is `degrees` wide, as the ends of rays that walls stop.
@@ -84,8 +85,8 @@ pub(crate) fn area_seen_by(camera: &Camera, place: &GlobalTransform) -> Option<R
 pub(crate) fn nearest_in<'a>(
     area: Rect,
     limit: usize,
-    enemies: impl Iterator<Item = SubjectItem<'a>>,
-) -> Vec<SubjectItem<'a>> {
+    enemies: impl Iterator<Item = item!(SubjectItem<'a>)>,
+) -> Vec<item!(SubjectItem<'a>)> {
     let mut inside: Vec<_> = enemies.filter(|enemy| area.contains(enemy.body.position)).collect();
     let distance = |enemy: &SubjectItem| (enemy.body.position.distance_squared(area.center()) as u64, *enemy.id);
     if inside.len() > limit {
@@ -99,7 +100,7 @@ pub(crate) fn nearest_in<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::replay::Scenario;
+    use crate::api::*;
 
     #[test]
     fn a_wall_cuts_the_view_short() {
@@ -110,23 +111,29 @@ mod tests {
         }
     }
 
+    /// A world in which hounds have made their first plans to reach a player at (750, 50).
+    fn hounds_at(grid: Grid, xs: &[f32]) -> App {
+        let mut app = App::new();
+        let world = app.add_plugins(PursuitPlugin).insert_resource(grid).world_mut();
+        world.spawn((Player, Transform::from_xyz(750.0, 50.0, 0.0)));
+        warm_up(world);
+        let hound = world.resource::<Kinds>().id("hound").unwrap();
+        xs.iter().for_each(|&x| _ = NewEnemy::new(hound, Vec2::new(x, 50.0)).alert().spawn(world));
+        warm_up(world);
+        app
+    }
+
     #[test]
     fn a_route_bends_round_the_wall_and_ends_at_the_player() {
-        let grid = Grid::from_fn(9, 5, |x, y| x == 4 && y < 4);
-        let scene =
-            "waves.enabled = false\nplayer.at = [750, 50]\nplace = [{ kind = 'hound', at = [150, 50], alert = true }]";
-        let mut app = Scenario::on_grid(grid, scene).unwrap().into_app();
-        app.update();
+        let mut app = hounds_at(Grid::from_fn(9, 5, |x, y| x == 4 && y < 4), &[150.0]);
         let world = app.world_mut();
-        let route = world.query::<Subject>().single(world).route(world.resource(), world.resource());
+        let route = world.query::<Subject>().iter(world).next().unwrap().route(world.resource(), world.resource());
         assert_eq!(route, [(380.0, 420.0), (520.0, 420.0), (750.0, 50.0)].map(Vec2::from));
     }
 
     #[test]
     fn only_the_enemies_nearest_the_middle_of_the_area_are_kept() {
-        let places = [950, 250, 550, 450].map(|x| format!("{{ kind = 'hound', at = [{x}, 50] }}")).join(", ");
-        let scene = format!("waves.enabled = false\nplace = [{places}]");
-        let mut app = Scenario::on_grid(Grid::from_fn(10, 1, |_, _| false), &scene).unwrap().into_app();
+        let mut app = hounds_at(Grid::from_fn(10, 1, |_, _| false), &[950.0, 250.0, 550.0, 450.0]);
         let world = app.world_mut();
         let mut enemies = world.query::<Subject>();
         let mut ids = |limit| -> Vec<u32> {

@@ -2,10 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::{Fine, Framing, Overlays};
+use super::{
+    Framing, Overlays,
+    pen::{Fine, Pen},
+};
 use crate::{
     grid::{CELL, Grid},
-    nav::{NavMesh, RouteField},
+    nav::{NavMesh, RouteFields},
     overlay::palette,
 };
 
@@ -14,12 +17,7 @@ const MAX_CELLS_ACROSS: f32 = 96.0;
 /// The length of route at which the field's colour has fully cooled, in centimetres.
 const FAR_ROUTE: f32 = 2500.0;
 
-pub(super) fn draw_navmesh(
-    mut gizmos: Gizmos<Fine>,
-    overlays: Res<Overlays>,
-    framing: Res<Framing>,
-    mesh: Res<NavMesh>,
-) {
+pub(super) fn draw_navmesh(mut pen: Pen<Fine>, overlays: Res<Overlays>, framing: Res<Framing>, mesh: Res<NavMesh>) {
     let Some(area) = framing.area.filter(|_| overlays.navmesh) else {
         return;
     };
@@ -27,16 +25,16 @@ pub(super) fn draw_navmesh(
     triangles.sort_unstable();
     triangles.dedup();
     for [a, b, c] in triangles.into_iter().map(|index| mesh.triangle(index)) {
-        gizmos.linestrip_2d([a, b, c, a], palette::NAVMESH.faded(0.35));
+        pen.path([a, b, c, a], palette::NAVMESH.faded(0.35));
     }
 }
 
 pub(super) fn draw_route_field(
-    mut gizmos: Gizmos<Fine>,
+    mut pen: Pen<Fine>,
     (overlays, framing): (Res<Overlays>, Res<Framing>),
-    (mesh, field): (Res<NavMesh>, Res<RouteField>),
+    (mesh, fields): (Res<NavMesh>, Res<RouteFields>),
 ) {
-    let Some(area) = framing.area.filter(|_| overlays.route_field) else {
+    let Some((area, field)) = framing.area.filter(|_| overlays.route_field).zip(fields.first()) else {
         return;
     };
     for centre in cells_in(area).map(Grid::centre) {
@@ -44,7 +42,7 @@ pub(super) fn draw_route_field(
             let farness = ((centre.distance(waypoint.to) + waypoint.beyond) / FAR_ROUTE).min(1.0);
             let colour = Color::from(palette::FIELD_NEAR).mix(&palette::FIELD_FAR.into(), farness);
             let half = (waypoint.to - centre).normalize_or_zero() * CELL * 0.24;
-            gizmos.arrow_2d(centre - half, centre + half, colour.with_alpha(0.6)).with_tip_length(CELL * 0.16);
+            pen.arrow(centre - half, centre + half, CELL * 0.16, colour.with_alpha(0.6));
         }
     }
 }

@@ -4,12 +4,20 @@ mod enemies;
 mod geometry;
 mod ground;
 pub(crate) mod palette;
+mod pen;
 
-use bevy::{gizmos::GizmoPlugin, prelude::*, transform::TransformSystem};
+use bevy::{gizmos::GizmoPlugin, prelude::*};
 
-pub(crate) use geometry::{Subject, SubjectItem, area_seen_by, is_interceptor, nearest_in, view_rim};
+pub(crate) use geometry::{Subject, SubjectItem, area_seen_by, nearest_in, view_rim};
 
-use crate::{ai::Kinds, nav::NavMesh};
+use pen::{Bold, Fine};
+
+use crate::{
+    ai::Kinds,
+    engine::drawing::{PROPAGATION, lines_of_width},
+    grid::GridScale,
+    nav::NavMesh,
+};
 
 /// In pixels.
 const BOLD_WIDTH: f32 = 2.2;
@@ -42,10 +50,10 @@ impl Plugin for OverlayPlugin {
         if !app.is_plugin_added::<GizmoPlugin>() {
             return error!("OverlayPlugin draws nothing without Bevy's GizmoPlugin, which is in DefaultPlugins");
         }
-        app.insert_gizmo_config(Fine, GizmoConfig { line_width: FINE_WIDTH, ..default() });
-        app.insert_gizmo_config(Bold, GizmoConfig { line_width: BOLD_WIDTH, ..default() });
+        app.insert_gizmo_config(Fine, lines_of_width(FINE_WIDTH));
+        app.insert_gizmo_config(Bold, lines_of_width(BOLD_WIDTH));
         let draw = (ground::draw_navmesh, ground::draw_route_field, enemies::draw.run_if(resource_exists::<Kinds>));
-        let systems = (frame_view, draw).chain().after(TransformSystem::TransformPropagate);
+        let systems = (frame_view, draw).chain().after(PROPAGATION);
         app.add_systems(PostUpdate, systems.run_if(resource_exists::<NavMesh>));
     }
 }
@@ -56,7 +64,7 @@ impl Plugin for OverlayPlugin {
 pub struct Overlays {
     /// Where each enemy is heading or looking, in the colour of its state.
     pub arrows: bool,
-    /// The point that each interceptor aims at, and the learned forecast of the player.
+    /// The point that each interceptor aims at, and the learned forecast of its target.
     pub intercepts: bool,
     /// The way that each enemy means to go.
     pub routes: bool,
@@ -64,7 +72,7 @@ pub struct Overlays {
     pub view_cones: bool,
     /// The triangles of the navmesh.
     pub navmesh: bool,
-    /// The first step of the shortest route to the player, from each cell.
+    /// The first step of the shortest route to the first player, from each cell.
     pub route_field: bool,
 }
 
@@ -87,13 +95,12 @@ pub(crate) struct Framing {
     pub(crate) lag: f32,
 }
 
-#[derive(Default, Reflect, GizmoConfigGroup)]
-struct Bold;
-
-#[derive(Default, Reflect, GizmoConfigGroup)]
-struct Fine;
-
-fn frame_view(mut framing: ResMut<Framing>, cameras: Query<(&Camera, &GlobalTransform), With<Camera2d>>) {
+fn frame_view(
+    mut framing: ResMut<Framing>,
+    cameras: Query<(&Camera, &GlobalTransform), With<Camera2d>>,
+    scale: Res<GridScale>,
+) {
     let first = cameras.iter().filter(|(camera, _)| camera.is_active).min_by_key(|(camera, _)| camera.order);
-    framing.area = first.and_then(|(camera, place)| area_seen_by(camera, place));
+    let seen = first.and_then(|(camera, place)| area_seen_by(camera, place));
+    framing.area = seen.map(|area| Rect::from_corners(scale.to_cm(area.min), scale.to_cm(area.max)));
 }

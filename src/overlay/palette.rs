@@ -49,15 +49,17 @@ pub(crate) const CELLS: Tint = Tint::hex(0xC9A7FF);
 pub(crate) const WANTED: Tint = GOOD;
 pub(crate) const ACTUAL: Tint = Tint::hex(0xFF9D57);
 
-/// Idle states are cool, and aware ones warm.
+/// Unaware states are cool, and aware ones warm.
 pub(crate) const fn of_state(state: EnemyState) -> Tint {
     Tint::hex(match state {
-        EnemyState::Wait => 0x8FA8D8,
+        EnemyState::Wait | EnemyState::IdleAction => 0x8FA8D8,
         EnemyState::LookAround => 0x62D0E8,
         EnemyState::ShortPatrol => 0x86DB8F,
         EnemyState::Pursue => 0xFF9D57,
         EnemyState::Attack => 0xFF6363,
         EnemyState::Search => 0xF5DC62,
         EnemyState::Flee => 0xCE9BFF,
+        EnemyState::GoTo | EnemyState::Follow | EnemyState::Beat | EnemyState::Hold | EnemyState::Directed => 0x4FE0BC,
+        EnemyState::Stunned => 0xF0EEFB,
     })
 }

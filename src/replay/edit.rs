@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
-    ai::{Arrival, Kinds, MAX_ENEMIES},
+    ai::{Kinds, NewEnemy},
     grid::Grid,
     settings::Tuning,
-    survival::{Foe, RunStatus, spawn_foe},
+    survival::{Foe, MAX_ENEMIES, RunStatus, spawn_foe},
 };
 
 /// Replay files store these as JSON.
@@ -41,14 +41,8 @@ impl Edit {
                 } else if world.resource::<RunStatus>().enemies >= MAX_ENEMIES {
                     return Err(format!("a run holds at most {MAX_ENEMIES} enemies"));
                 }
-                spawn_foe(
-                    world,
-                    kind,
-                    *at,
-                    if *alert { Arrival::Alert } else { Arrival::Unaware },
-                    Foe::default(),
-                    1.0,
-                );
+                let enemy = NewEnemy::new(kind, *at);
+                spawn_foe(world, if *alert { enemy.alert() } else { enemy }, Foe::default(), 1.0);
             }
         }
         Ok(())

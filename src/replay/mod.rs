@@ -3,6 +3,7 @@
 
 mod edit;
 mod format;
+mod headless;
 mod recorder;
 mod scenario;
 mod session;
@@ -16,15 +17,16 @@ use bevy::prelude::*;
 
 pub(crate) use edit::Edit;
 pub(crate) use format::Replay;
+pub use headless::HostedScenario;
+pub(crate) use headless::headless_app;
 pub(crate) use recorder::Recorder;
 pub use scenario::Scenario;
-pub(crate) use scenario::headless_app;
 pub(crate) use session::{Rewind, Session};
 pub(crate) use store::{ReplayStore, data_folder};
 
 use crate::{
-    settings::Tuning,
-    sim::{Checksum, ManualTicks, Part, TrackState},
+    settings,
+    sim::ManualTicks,
     survival::{PlayerInput, SurvivalPlugin},
 };
 
@@ -33,17 +35,6 @@ pub(crate) struct GamePlugin;
 
 impl Plugin for GamePlugin {
     fn build(&self, app: &mut App) {
-        app.insert_resource(ManualTicks)
-            .init_resource::<PlayerInput>()
-            .add_plugins(SurvivalPlugin)
-            .track_resource::<Tuning>(Part::Settings);
+        app.insert_resource(ManualTicks).init_resource::<PlayerInput>().add_plugins((SurvivalPlugin, settings::plugin));
     }
-}
-
-/// A hash of all the state that the rules keep. Equal runs give equal hashes.
-///
-/// # Panics
-/// If the world has none of this crate's plugins.
-pub fn checksum(world: &mut World) -> u64 {
-    Checksum::of(world).whole()
 }

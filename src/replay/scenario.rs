@@ -2,17 +2,16 @@
 
 use std::{path::Path, sync::Arc};
 
-use bevy::{ecs::schedule::ExecutorKind, prelude::*};
+use bevy::prelude::*;
 
-use super::{GamePlugin, Rewind, Session};
 use crate::{
-    ai::MAX_ENEMIES,
     files::InputError,
     grid::{Grid, Regions},
     level::{Level, LevelRequest},
+    math::unit_at,
     settings::{Fault, Settings, SettingsFile},
     sim::{DEFAULT_SEED, SimTick, StateRegistry},
-    survival::{Placement, PlayerInput, begin_run},
+    survival::{MAX_ENEMIES, Placement, begin_run},
 };
 
 /// The start of a run, described in the settings format. Turn it into a headless app to test it.
@@ -49,14 +48,6 @@ impl Scenario {
         Self::new(&SettingsFile::parse(settings, None)?, Level::bare("the grid", grid))
     }
 
-    /// A headless app at tick 0. Each `App::update` is one tick, which obeys the
-    /// [`PlayerInput`] resource.
-    pub fn into_app(self) -> App {
-        let mut app = headless_app();
-        Session::start(app.world_mut(), self, Rewind::FromStart);
-        app
-    }
-
     /// Loads the level that the settings name.
     pub(crate) fn open(file: &SettingsFile) -> Result<Self, InputError> {
         file.check_level_exists()?;
@@ -90,7 +81,10 @@ impl Scenario {
             require_floor(at, &["player", "route", &index.to_string()])?;
         }
         for (index, place) in settings.place.iter().enumerate() {
-            place.at.map_or(Ok(()), |at| require_floor(at, &["place", &index.to_string(), "at"]))?;
+            let points = [("at", place.at.as_slice()), ("go_to", place.go_to.as_slice()), ("beat", &place.beat)];
+            for (key, &at) in points.into_iter().flat_map(|(key, points)| points.iter().map(move |at| (key, at))) {
+                require_floor(at, &["place", &index.to_string(), key])?;
+            }
         }
         let enemies = settings.place.iter().map(|place| place.count as usize).sum::<usize>() + level.markers.len();
         if enemies > MAX_ENEMIES as usize {
@@ -124,31 +118,17 @@ impl Scenario {
             count: place.count,
             at: place.at,
             alert: place.alert,
+            facing: place.facing.map(|degrees| unit_at(degrees.to_radians())),
+            order: place.order(),
         });
         let marked = self.level.markers.iter().map(|marker| Placement {
             kind: &marker.kind,
             count: 1,
             at: Some(marker.at),
-            alert: false,
+            ..default()
         });
         begin_run(world, self.seed(), self.start(), placed.chain(marked));
         // Building the schedule is loading, and must not count against the first tick.
         world.schedule_scope(SimTick, |world, schedule| schedule.initialize(world).expect("the rules have one order"));
     }
-}
-
-/// The rules with no window, one tick for each update. It needs [`Session::start`] first.
-pub(crate) fn headless_app() -> App {
-    let mut app = App::new();
-    app.add_plugins(GamePlugin).add_systems(Update, |world: &mut World| {
-        let mut controls = world.resource_mut::<PlayerInput>();
-        let input = *controls;
-        (controls.dash, controls.pick) = (false, None);
-        Session::step(world, input);
-    });
-    // The default executor would start a thread pool whatever the caller asked for.
-    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
-        schedule.set_executor_kind(ExecutorKind::SingleThreaded);
-    }
-    app
 }

@@ -11,7 +11,7 @@ use super::{
     tape::{Tape, at_tick, check_of},
 };
 use crate::{
-    sim::{Checksum, Clock, Part, TICKS_PER_SECOND, run_tick},
+    sim::{Checksum, Part, SimClock, TICKS_PER_SECOND, run_tick},
     survival::{Input, Outcome, PlayerInput, RunStatus},
 };
 
@@ -97,7 +97,7 @@ impl Session {
     /// Runs one tick, with `input` if play is live. Returns false if the run or the replay is over.
     pub(crate) fn step(world: &mut World, input: PlayerInput) -> bool {
         world.resource_scope(|world, mut session: Mut<Self>| {
-            let tick = world.resource::<Clock>().tick + 1;
+            let tick = world.resource::<SimClock>().tick + 1;
             let is_live = session.is_live(tick - 1);
             if world.resource::<RunStatus>().outcome != Outcome::Running && is_live || tick > session.end() && !is_live
             {
@@ -133,7 +133,7 @@ impl Session {
 
     /// Changes the live run at once, even while it is paused.
     pub(crate) fn edit(world: &mut World, edit: Edit) -> Result<(), String> {
-        if !world.resource::<Self>().is_live(world.resource::<Clock>().tick) {
+        if !world.resource::<Self>().is_live(world.resource::<SimClock>().tick) {
             return Err("take over before changing a run that is being played back".into());
         }
         edit.apply(world)?;
@@ -147,7 +147,7 @@ impl Session {
     /// Edits made since the last tick are lost when it goes back.
     pub(crate) fn seek(world: &mut World, target: u32, budget: u32) -> bool {
         let target = target.min(world.resource::<Self>().end());
-        let now = world.resource::<Clock>().tick;
+        let now = world.resource::<SimClock>().tick;
         world.resource_scope(|world, mut session: Mut<Self>| {
             if target < now {
                 session.unrecorded.clear();
@@ -159,7 +159,7 @@ impl Session {
                 _ => {}
             }
         });
-        let ticks_left = target - world.resource::<Clock>().tick;
+        let ticks_left = target - world.resource::<SimClock>().tick;
         for _ in 0..ticks_left.min(budget) {
             Self::step(world, PlayerInput::default());
         }
@@ -170,7 +170,7 @@ impl Session {
     /// it stands; call [`Self::record_to`] to record the branch.
     pub(crate) fn take_over(world: &mut World) {
         Self::stop_recording(world);
-        let tick = world.resource::<Clock>().tick;
+        let tick = world.resource::<SimClock>().tick;
         world.resource_scope(|world, mut session: Mut<Self>| {
             session.tape.truncate(tick);
             // Checks that these rules did not produce would fail the branch's own recording.
@@ -228,7 +228,7 @@ impl Session {
 
     /// Notes the present state, if it is the one that the tape ends in and has no check yet.
     fn add_check(&mut self, world: &mut World) {
-        let tick = world.resource::<Clock>().tick;
+        let tick = world.resource::<SimClock>().tick;
         if tick == self.end()
             && self.unrecorded.is_empty()
             && self.tape.checks.last().is_none_or(|(last, _)| *last < tick)

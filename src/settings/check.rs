@@ -4,12 +4,13 @@ use std::fmt;
 
 use serde_json::{Map, Value};
 
-use super::{Settings, VERSION};
+use super::{Settings, VERSION, tree};
 use crate::{
-    ai::MAX_ENEMIES,
+    ai::{Behaviours, IdleSettings},
     files::nearest_name,
     math::check_weights,
     schema::{Field, Rule},
+    survival::{FoeKind, MAX_ENEMIES},
 };
 
 /// The most entries in a table such as `[kinds]`.
@@ -46,7 +47,33 @@ impl fmt::Display for Fault {
     }
 }
 
-pub(super) fn accept(tree: Value) -> Result<Settings, Fault> {
+/// The pursuit styles and idle actions that settings may name.
+pub(crate) struct Names {
+    styles: Vec<String>,
+    idle_actions: Vec<String>,
+}
+
+impl Names {
+    pub(crate) fn of(behaviours: &Behaviours) -> Self {
+        let (styles, added) = behaviours.names();
+        Self { styles, idle_actions: IdleSettings::ACTIONS.map(String::from).into_iter().chain(added).collect() }
+    }
+}
+
+impl Default for Names {
+    fn default() -> Self {
+        Self::of(&Behaviours::default())
+    }
+}
+
+/// What a value may refer to.
+#[derive(Clone, Copy)]
+struct Scope<'a> {
+    root: &'a Value,
+    names: &'a Names,
+}
+
+pub(super) fn accept(tree: Value, names: &Names) -> Result<Settings, Fault> {
     // A newer file's unknown keys are beside the point.
     if let Some(version) = tree["version"].as_u64().filter(|&version| version > VERSION.into()) {
         return Err(Fault::new(
@@ -54,14 +81,20 @@ pub(super) fn accept(tree: Value) -> Result<Settings, Fault> {
             format!("is {version}, but this game reads up to {VERSION}; update the game"),
         ));
     }
-    check(&tree, Rule::Section(Settings::FIELDS), &tree)?;
-    let settings: Settings = serde_json::from_value(tree).map_err(|error| Fault::new(&["settings"], error))?;
+    check(&tree, Rule::Section(Settings::FIELDS), Scope { root: &tree, names })?;
+    let mut settings: Settings = serde_json::from_value(tree).map_err(|error| Fault::new(&["settings"], error))?;
+    // With the game's keys spelt out, kinds that mean the same are equal, and the panel shows every value.
+    for kind in settings.kinds.values_mut() {
+        kind.other = tree::of(&FoeKind::of(kind)).as_object().cloned().unwrap_or_default();
+    }
 
     let mut total = 0;
     for (index, place) in settings.place.iter().enumerate() {
         total += place.count;
         if place.kind.is_empty() {
             return Err(Fault::new(&["place", &index.to_string()], "needs a `kind`"));
+        } else if place.go_to.is_some() && !place.beat.is_empty() {
+            return Err(Fault::new(&["place", &index.to_string(), "beat"], "cannot go with `go_to`; keep one order"));
         } else if total > MAX_ENEMIES {
             let cause = format!("brings the enemies to {total}, and the limit is {MAX_ENEMIES}");
             return Err(Fault::new(&["place", &index.to_string(), "count"], cause));
@@ -89,21 +122,26 @@ fn at_path(dotted: &str, cause: &str) -> Fault {
 }
 
 /// Each set of weights that is rolled together, by dotted key.
-fn weight_tables(settings: &Settings) -> [Vec<(String, f32)>; 3] {
-    let idle = ["idle.wait", "idle.look_around", "idle.short_patrol"].map(String::from);
+fn weight_tables(settings: &Settings) -> Vec<Vec<(String, f32)>> {
+    let idle = IdleSettings::ACTIONS.map(|action| format!("idle.{action}"));
     let groups =
         settings.waves.groups.iter().map(|(name, group)| (format!("waves.groups.{name}.weight"), group.weight));
     let weapons = settings.weapons.iter().map(|(name, weapon)| (format!("weapons.{name}.weight"), weapon.weight));
     let upgrades = settings.upgrades.iter().map(|(name, upgrade)| (format!("upgrades.{name}.weight"), upgrade.weight));
-    [idle.into_iter().zip(settings.idle.weights()).collect(), groups.collect(), weapons.chain(upgrades).collect()]
+    let of_kinds = settings.kinds.iter().map(|(name, kind)| {
+        kind.idle.iter().map(|(action, weight)| (format!("kinds.{name}.idle.{action}"), *weight)).collect()
+    });
+    let shared =
+        [idle.into_iter().zip(settings.idle.weights()).collect(), groups.collect(), weapons.chain(upgrades).collect()];
+    shared.into_iter().chain(of_kinds).collect()
 }
 
-fn check(value: &Value, rule: Rule, root: &Value) -> Result<(), Fault> {
+fn check(value: &Value, rule: Rule, scope: Scope) -> Result<(), Fault> {
     let must_be = |what: &str| Fault::new(&[], format!("must be {what}, not {}", shorten(&value.to_string())));
     let require = |holds: bool, what: &str| if holds { Ok(()) } else { Err(must_be(what)) };
     let each = |rule, what| {
         let mut items = value.as_array().ok_or_else(|| must_be(what))?.iter().enumerate();
-        items.try_for_each(|(index, item)| check(item, rule, root).map_err(|fault| fault.under(index)))
+        items.try_for_each(|(index, item)| check(item, rule, scope).map_err(|fault| fault.under(index)))
     };
     let table = || value.as_object().ok_or_else(|| must_be("a table"));
     let text = || value.as_str().ok_or_else(|| must_be("text in quotes"));
@@ -117,12 +155,23 @@ fn check(value: &Value, rule: Rule, root: &Value) -> Result<(), Fault> {
             _ => Err(must_be(&format!("a whole number from {min} to {max}"))),
         },
         Rule::Weight => require(value.is_number(), "a number"),
+        Rule::IdleWeights => table()?.iter().try_for_each(|(action, weight)| {
+            if scope.names.idle_actions.contains(action) {
+                return check(weight, Rule::Weight, scope).map_err(|fault| fault.under(action));
+            }
+            Err(Fault::new(
+                &[action],
+                format!("is not an idle action; they are {}", scope.names.idle_actions.join(", ")),
+            ))
+        }),
+        Rule::Style if scope.names.styles.iter().any(|style| value == style) => Ok(()),
+        Rule::Style => text().and(Err(must_be(&format!("one of {}", scope.names.styles.join(", "))))),
         Rule::Flag => require(value.is_boolean(), "true or false"),
         Rule::Text => text().map(drop),
         Rule::Texts => each(Rule::Text, "a list of texts"),
         Rule::Choice(words) if words.contains(&text()?) => Ok(()),
         Rule::Choice(words) => Err(must_be(&format!("one of {}", words.join(", ")))),
-        Rule::EntryOf(name) => match (text()?, root[name].as_object()) {
+        Rule::EntryOf(name) => match (text()?, scope.root[name].as_object()) {
             (entry, Some(entries)) if !entries.contains_key(entry) => {
                 let hint = suggestion(entry, entries.keys().map(String::as_str));
                 Err(Fault::new(&[], format!("names `{}`, which is not in [{name}]{hint}", shorten(entry))))
@@ -138,7 +187,7 @@ fn check(value: &Value, rule: Rule, root: &Value) -> Result<(), Fault> {
             )
         }
         Rule::Points => each(Rule::Point, "a list of points"),
-        Rule::Section(fields) => check_section(table()?, fields, root),
+        Rule::Section(fields) => check_section(table()?, fields, scope),
         Rule::List(fields) => each(Rule::Section(fields), "a list of tables, each headed in double brackets"),
         Rule::Named(fields) => table()?.iter().enumerate().try_for_each(|(index, (name, entry))| {
             let is_name = (1..=MAX_NAME).contains(&name.len())
@@ -148,15 +197,15 @@ fn check(value: &Value, rule: Rule, root: &Value) -> Result<(), Fault> {
             } else if index >= MAX_ENTRIES {
                 Err(Fault::new(&[name], format!("is past the limit of {MAX_ENTRIES} entries")))
             } else {
-                check(entry, Rule::Section(fields), root).map_err(|fault| fault.under(name))
+                check(entry, Rule::Section(fields), scope).map_err(|fault| fault.under(name))
             }
         }),
     }
 }
 
-fn check_section(table: &Map<String, Value>, fields: &[Field], root: &Value) -> Result<(), Fault> {
+fn check_section(table: &Map<String, Value>, fields: &[Field], scope: Scope) -> Result<(), Fault> {
     table.iter().try_for_each(|(key, value)| match fields.iter().find(|field| field.key == key) {
-        Some(field) => check(value, field.rule, root).map_err(|fault| fault.under(key)),
+        Some(field) => check(value, field.rule, scope).map_err(|fault| fault.under(key)),
         None => Err(Fault::new(
             &[key],
             format!("is an unknown key{}", suggestion(key, fields.iter().map(|field| field.key))),

@@ -8,7 +8,7 @@ use std::{
 use serde_json::Value;
 use toml_edit::{ImDocument, Item};
 
-use super::{Fault, Settings, check};
+use super::{Fault, Names, Settings, check};
 use crate::{
     files::{InputError, MIB, decode_text, line_of, read_limited},
     level::{BUILT_IN_LEVELS, is_built_in},
@@ -35,10 +35,18 @@ impl From<Settings> for SettingsFile {
 
 impl SettingsFile {
     pub(crate) fn load(path: &Path) -> Result<Self, InputError> {
-        Self::parse(&decode_text(&read_limited(path, SIZE_LIMIT)?), Some(path))
+        Self::load_for(path, &Names::default())
+    }
+
+    pub(crate) fn load_for(path: &Path, names: &Names) -> Result<Self, InputError> {
+        Self::parse_for(&decode_text(&read_limited(path, SIZE_LIMIT)?), Some(path), names)
     }
 
     pub(crate) fn parse(text: &str, path: Option<&Path>) -> Result<Self, InputError> {
+        Self::parse_for(text, path, &Names::default())
+    }
+
+    pub(crate) fn parse_for(text: &str, path: Option<&Path>, names: &Names) -> Result<Self, InputError> {
         let mut file = Self { path: path.map(Path::to_owned), text: text.into(), ..Self::default() };
         let table: toml::Table = text.parse().map_err(|error: toml::de::Error| {
             let cause = Some(error.message().trim().replace('\n', ": ")).filter(|cause| !cause.is_empty());
@@ -49,7 +57,7 @@ impl SettingsFile {
             )
             .at_line(line)
         })?;
-        let settings = to_json(table.into()).and_then(|patch| file.settings.patched(&patch));
+        let settings = to_json(table.into()).and_then(|patch| file.settings.patched_for(&patch, names));
         file.settings = settings.map_err(|fault| file.error(&fault))?;
         if let Some(folder) = path.and_then(Path::parent).filter(|_| !is_built_in(&file.settings.level)) {
             file.settings.level = folder.join(&file.settings.level).to_string_lossy().into_owned();

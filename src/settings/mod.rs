@@ -11,21 +11,42 @@ use std::{
 };
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub(crate) use check::Fault;
+pub(crate) use check::{Fault, Names};
 pub(crate) use file::SettingsFile;
 
 use crate::{
-    ai::{self, Enemy, GroupSettings, IdleSettings, Kind, Kinds, LearningSettings, MAX_ENEMIES, SenseSettings},
+    ai::{self, Enemy, GroupSettings, IdleSettings, Kind, Kinds, LearningSettings, Order, SenseSettings},
     level::BUILT_IN_LEVELS,
     movement::Body,
-    schema::settings_section,
-    survival::{self, Armory, Loadout, PlayerSettings, Upgrade, WaveSettings, Weapon},
+    schema::{Field, settings_section},
+    sim::{Part, Track},
+    survival::{
+        self, Armory, DirectorSettings, FoeKind, Loadout, MAX_ENEMIES, PlayerSettings, Upgrade, WaveSettings, Weapon,
+    },
 };
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+
+/// The AI's keys of a kind, then the game's.
+const KIND_FIELDS: [Field; Kind::FIELDS.len() + FoeKind::FIELDS.len()] = {
+    let mut fields = [Kind::FIELDS[0]; _];
+    let (ai, game) = fields.split_at_mut(Kind::FIELDS.len());
+    ai.copy_from_slice(Kind::FIELDS);
+    game.copy_from_slice(FoeKind::FIELDS);
+    fields
+};
+
+/// Has the game's settings rewind with a run, as the AI's do.
+pub(crate) fn plugin(app: &mut App) {
+    app.track_given::<PlayerSettings>(Part::Settings, "game/player")
+        .track_given::<DirectorSettings>(Part::Settings, "game/director")
+        .track_observed(Part::Settings, "game/waves", WaveSettings::without_wording)
+        .track_observed(Part::Settings, "game/armory", Armory::without_wording)
+        .track_observed(Part::Settings, "game/tuning", |_: &Tuning| ());
+}
 
 settings_section! {
     pub(crate) struct Settings {
@@ -46,9 +67,9 @@ settings_section! {
         /// How enemies work together.
         pub(crate) groups: GroupSettings => Section(GroupSettings::FIELDS),
         /// What adapts to the player.
-        pub(crate) learning: LearningSettings => Section(LearningSettings::FIELDS),
+        pub(crate) learning: Learning => Section(Learning::FIELDS),
         /// Changes a built-in kind of enemy, or defines a new one.
-        pub(crate) kinds: BTreeMap<String, Kind> => Named(Kind::FIELDS),
+        pub(crate) kinds: BTreeMap<String, Kind> => Named(&KIND_FIELDS),
         /// What arrives, and when.
         pub(crate) waves: WaveSettings => Section(WaveSettings::FIELDS),
         /// Changes a built-in weapon, or defines a new one.
@@ -63,6 +84,15 @@ settings_section! {
 }
 
 settings_section! {
+    pub(crate) struct Learning {
+        /// Whether `intercept_learned` learns its target's habits. Without it, it is `intercept_exact`.
+        pub(crate) prediction: bool => Flag,
+        /// Whether waves shift toward the kinds that work, and ease off after a near death.
+        pub(crate) director: bool => Flag,
+    }
+}
+
+settings_section! {
     #[serde(default)]
     pub(crate) struct Place {
         /// Their kind.
@@ -73,12 +103,24 @@ settings_section! {
         pub(crate) at: Option<Vec2> => Point,
         /// Whether they always know where the player is.
         pub(crate) alert: bool => Flag,
+        /// The way that they look, anticlockwise from +x. Omitted: at random.
+        pub(crate) facing: Option<f32> => Number(-360.0, 360.0, "°"),
+        /// A point that they are ordered to.
+        pub(crate) go_to: Option<Vec2> => Point,
+        /// The stops of a beat that they are ordered to walk.
+        pub(crate) beat: Vec<Vec2> => Points,
     }
 }
 
 impl Default for Place {
     fn default() -> Self {
-        Self { kind: String::new(), count: 1, at: None, alert: false }
+        Self { kind: String::new(), count: 1, at: None, alert: false, facing: None, go_to: None, beat: Vec::new() }
+    }
+}
+
+impl Place {
+    pub(crate) fn order(&self) -> Option<Order> {
+        self.go_to.map(Order::go_to).or_else(|| (!self.beat.is_empty()).then(|| Order::beat(self.beat.iter().copied())))
     }
 }
 
@@ -88,7 +130,7 @@ static DEFAULTS: LazyLock<Settings> = LazyLock::new(|| {
     for text in [ai::DEFAULTS, survival::ARMORY_DEFAULTS, survival::WAVE_DEFAULTS] {
         tree::merge(&mut tree, &toml::from_str(text).expect("embedded settings are TOML"));
     }
-    check::accept(tree).expect("embedded settings are valid")
+    check::accept(tree, &Names::default()).expect("embedded settings are valid")
 });
 
 impl Default for Settings {
@@ -100,18 +142,20 @@ impl Default for Settings {
 impl Settings {
     /// As a JSON tree, without the keys that are unset.
     pub(crate) fn to_tree(&self) -> Value {
-        // Going through text keeps 0.1 from turning into 0.10000000149.
-        let text = serde_json::to_string(self).expect("settings serialise");
-        let mut tree = serde_json::from_str(&text).expect("serialised settings parse");
+        let mut tree = tree::of(self);
         tree::drop_nulls(&mut tree);
         tree
     }
 
     /// These settings with a merge patch laid over them, if the result is valid.
     pub(crate) fn patched(&self, patch: &Value) -> Result<Self, Fault> {
+        self.patched_for(patch, &Names::default())
+    }
+
+    fn patched_for(&self, patch: &Value, names: &Names) -> Result<Self, Fault> {
         let mut tree = self.to_tree();
         tree::merge(&mut tree, patch);
-        check::accept(tree)
+        check::accept(tree, names)
     }
 
     /// Hands each layer its section. Living enemies take their kind's new size.
@@ -128,7 +172,8 @@ impl Settings {
         world.insert_resource(self.idle.clone());
         world.insert_resource(self.senses.clone());
         world.insert_resource(self.groups.clone());
-        world.insert_resource(self.learning.clone());
+        world.insert_resource(LearningSettings { prediction: self.learning.prediction });
+        world.insert_resource(DirectorSettings { enabled: self.learning.director });
         world.insert_resource(self.waves.clone());
         world.insert_resource(Armory {
             weapons: self.weapons.clone(),
@@ -141,8 +186,7 @@ impl Settings {
 
 /// The settings in force, edits included. They rewind with the run. The checksum leaves them to
 /// each layer's own copy, so that the path of a level does not change it.
-#[derive(Resource, Clone, Deref, Serialize)]
+#[derive(Resource, Clone, Deref, Serialize, Deserialize)]
 pub(crate) struct Tuning {
-    #[serde(skip)]
     settings: Arc<Settings>,
 }

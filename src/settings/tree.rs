@@ -1,6 +1,13 @@
 //! Settings as trees, and changes to them as JSON merge patches (RFC 7386).
 
+use serde::Serialize;
 use serde_json::{Map, Value};
+
+pub(super) fn of(settings: &impl Serialize) -> Value {
+    // Going through text keeps 0.1 from turning into 0.10000000149.
+    let text = serde_json::to_string(settings).expect("settings serialise");
+    serde_json::from_str(&text).expect("serialised settings parse")
+}
 
 /// Lays `patch` over `tree`. Tables merge, `null` removes a key, and anything else replaces.
 pub(crate) fn merge(tree: &mut Value, patch: &Value) {

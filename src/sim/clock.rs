@@ -1,42 +1,43 @@
 //! Time, counted in ticks.
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Part, SimId, TrackState};
+use super::SimId;
 
 pub(crate) const TICKS_PER_SECOND: u32 = 60;
 
-pub(super) fn plugin(app: &mut App) {
-    app.init_tracked::<Clock>(Part::Run);
-}
-
-#[derive(Resource, Clone, Copy, Debug, Serialize)]
-pub(crate) struct Clock {
+/// The AI's own time, as a resource. Rules that read it, and never `Time`, replay and load exactly.
+#[derive(Resource, Reflect, Clone, Copy, Debug, Serialize, Deserialize)]
+#[reflect(Resource)]
+#[non_exhaustive]
+pub struct SimClock {
     /// The tick now running or last run. It is 0 before the first.
-    pub(crate) tick: u32,
+    pub tick: u32,
     /// The length of a tick, in seconds.
-    pub(crate) dt: f32,
+    pub dt: f32,
 }
 
-impl Default for Clock {
+impl Default for SimClock {
     fn default() -> Self {
         Self { tick: 0, dt: 1.0 / TICKS_PER_SECOND as f32 }
     }
 }
 
-impl Clock {
+impl SimClock {
     /// The tick that is `seconds` from now.
-    pub(crate) fn after(&self, seconds: f32) -> u32 {
+    pub fn after(&self, seconds: f32) -> u32 {
         self.tick.saturating_add((seconds / self.dt + 0.5) as u32)
     }
 
+    /// The seconds from `tick` until now.
     #[inline]
-    pub(crate) fn seconds_since(&self, tick: u32) -> f32 {
+    pub fn seconds_since(&self, tick: u32) -> f32 {
         self.tick.saturating_sub(tick) as f32 * self.dt
     }
 
-    pub(crate) fn seconds(&self) -> f32 {
+    /// The seconds since the first tick began.
+    pub fn seconds(&self) -> f32 {
         self.seconds_since(0)
     }
 

@@ -1,28 +1,32 @@
-//! The ground that every rule stands on: the tick and its order, ids, randomness, saved state.
+//! The ground that every rule stands on: the tick and its order, ids, randomness, targets, saved state.
 
 mod clock;
+mod faction;
 mod health;
 mod ids;
 mod noise;
-mod player;
 mod random;
 mod schedule;
 mod state;
+mod targets;
 mod workers;
 
 use bevy::prelude::*;
 
-pub(crate) use clock::{Clock, TICKS_PER_SECOND};
+pub use clock::SimClock;
+pub(crate) use clock::TICKS_PER_SECOND;
+pub use faction::{Alliances, Faction};
 pub use health::Health;
-pub(crate) use ids::NextId;
 pub use ids::SimId;
-pub(crate) use noise::Noises;
-pub use player::Player;
-pub(crate) use player::Prey;
-pub(crate) use random::{DEFAULT_SEED, Entropy, Stream};
-pub use schedule::SimSystems;
-pub(crate) use schedule::{ManualTicks, SimTick, Stage, StageTimes, run_tick};
-pub(crate) use state::{Checksum, Part, Snapshot, StateRegistry, TrackState};
+pub(crate) use ids::{Entities, Handle, NextId, identify};
+pub use noise::Noises;
+pub(crate) use random::{DEFAULT_SEED, fork_stream};
+pub(crate) use schedule::{ManualTicks, Stage, StageTimes, run_tick};
+pub use schedule::{SimStage, SimSystems, SimTick};
+pub(crate) use state::{Checksum, Part, Snapshot, StateRegistry, Track};
+pub use state::{SavedAi, TrackState, checksum};
+pub(crate) use targets::{Huntable, IsTarget, Targets};
+pub use targets::{Neighbour, Player, Target};
 pub(crate) use workers::Workers;
 
 /// What every other plugin needs.
@@ -31,10 +35,11 @@ pub(crate) struct SimPlugin;
 impl Plugin for SimPlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<Workers>();
-        app.add_plugins((schedule::plugin, clock::plugin, ids::plugin, random::plugin, noise::plugin));
-        app.init_tracked::<Prey>(Part::Bodies);
-        app.track_component::<Player>(Part::Bodies);
-        app.track_component::<Health>(Part::Run);
+        app.add_plugins((schedule::plugin, random::plugin, noise::plugin, targets::plugin));
+        app.track_fresh::<SimClock>(Part::Run, "clock").track_fresh::<NextId>(Part::Run, "next_id");
+        app.track_fresh::<Alliances>(Part::Settings, "alliances");
+        app.track_each::<Health>(Part::Run, "health").track_each::<Faction>(Part::Minds, "faction");
+        app.register_type::<SimId>().register_type::<Health>().register_type::<Faction>().register_type::<SimClock>();
     }
 }
 
@@ -43,4 +48,11 @@ pub(crate) fn require<P: Plugin>(app: &mut App, plugin: P) {
     if !app.is_plugin_added::<P>() {
         app.add_plugins(plugin);
     }
+}
+
+/// Keeps hosts from implementing our extension traits, so that those can gain methods.
+pub(crate) mod sealed {
+    pub trait Sealed {}
+    impl Sealed for bevy::prelude::App {}
+    impl Sealed for bevy::prelude::EntityCommands<'_> {}
 }

@@ -1,41 +1,56 @@
 //! Sounds that enemies may hear.
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Part, TrackState};
+use super::{Faction, Part, SimTick, Stage, Track};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_tracked::<Noises>(Part::Minds);
+    app.track_fresh::<Noises>(Part::Minds, "noises").add_systems(SimTick, fade.in_set(Stage::Idle));
 }
 
-#[derive(Clone, Copy, Serialize)]
-struct Noise {
-    at: Vec2,
-    /// How many times its `hearing` an enemy may be from the noise and still hear it.
-    loudness: f32,
-    tick: u32,
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Noise {
+    /// In world units.
+    pub(crate) at: Vec2,
+    pub(crate) loudness: f32,
+    pub(crate) maker: Option<Faction>,
+    ticks_left: u32,
 }
 
-/// Recent noises, oldest first.
-#[derive(Resource, Clone, Default, Serialize)]
-pub(crate) struct Noises(Vec<Noise>);
+/// The noises in the air, as a resource. An enemy that hears one goes to look, and walls do not stop sound.
+#[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Noises(Vec<Noise>);
 
 impl Noises {
-    pub(crate) fn make(&mut self, at: Vec2, loudness: f32, tick: u32) {
-        if loudness > 0.0 {
-            self.0.push(Noise { at, loudness, tick });
+    /// A noise lasts this many ticks, in which every enemy listens once.
+    pub(crate) const LIFETIME: u32 = 4;
+
+    /// Makes a noise at a point in world units. An enemy hears it from `loudness` times its kind's `hearing`.
+    pub fn make(&mut self, at: Vec2, loudness: f32) {
+        self.add(at, loudness, None);
+    }
+
+    /// As [`Self::make`], but only enemies that are hostile to `maker` mind it.
+    pub fn make_as(&mut self, maker: Faction, at: Vec2, loudness: f32) {
+        self.add(at, loudness, Some(maker));
+    }
+
+    fn add(&mut self, at: Vec2, loudness: f32, maker: Option<Faction>) {
+        if loudness > 0.0 && at.is_finite() {
+            self.0.push(Noise { at, loudness, maker, ticks_left: Self::LIFETIME });
         }
     }
 
-    pub(crate) fn forget_before(&mut self, tick: u32) {
-        self.0.retain(|noise| noise.tick >= tick);
-    }
-
-    /// Where the latest noise that reaches `listener` was made. Walls do not stop sound.
     #[inline]
-    pub(crate) fn heard_from(&self, listener: Vec2, hearing: f32) -> Option<Vec2> {
-        let reaches = |noise: &&Noise| noise.at.distance(listener) < hearing * noise.loudness;
-        self.0.iter().rev().find(reaches).map(|noise| noise.at)
+    pub(crate) fn newest_first(&self) -> impl Iterator<Item = &Noise> {
+        self.0.iter().rev()
     }
+}
+
+fn fade(mut noises: ResMut<Noises>) {
+    noises.0.retain_mut(|noise| {
+        noise.ticks_left = noise.ticks_left.saturating_sub(1);
+        noise.ticks_left > 0
+    });
 }

@@ -1,24 +1,27 @@
 //! Seeded streams.
 
 use bevy::prelude::*;
-use bevy_rand::prelude::{ChaCha8Rng, EntropyComponent, GlobalEntropy};
 use rand::SeedableRng;
 
-use super::{Part, TrackState};
+use super::{Part, Track};
+use crate::engine::{self, Entropy, Stream};
 
 pub(crate) const DEFAULT_SEED: u32 = 12345;
 
-/// The run's root generator. It is only ever forked.
-pub(crate) type Entropy = GlobalEntropy<ChaCha8Rng>;
-
-/// One consumer's own stream, so that its draws shift nobody else's.
-pub(crate) type Stream = EntropyComponent<ChaCha8Rng>;
-
 pub(super) fn plugin(app: &mut App) {
-    // A host that has seeded its own generator keeps it.
-    if !app.world().contains_resource::<Entropy>() {
-        app.insert_resource(Entropy::seed_from_u64(DEFAULT_SEED.into()));
+    // Not at once: a host's `EntropyPlugin` may be listed later, and would keep a generator that it found.
+    app.add_systems(PreStartup, provide_entropy).before_save(provide_entropy);
+    app.track_given::<Entropy>(Part::Random, "entropy").track_each::<Stream>(Part::Random, "stream");
+}
+
+fn provide_entropy(world: &mut World) {
+    if !world.contains_resource::<Entropy>() {
+        let entropy = engine::hosts_entropy(world).unwrap_or_else(|| Entropy::seed_from_u64(DEFAULT_SEED.into()));
+        world.insert_resource(entropy);
     }
-    app.track_resource::<Entropy>(Part::Random);
-    app.track_component::<Stream>(Part::Random);
+}
+
+pub(crate) fn fork_stream(world: &mut World) -> Stream {
+    provide_entropy(world);
+    engine::fork(&mut world.resource_mut::<Entropy>())
 }

@@ -9,7 +9,7 @@ use crate::schema::settings_section;
 
 pub(crate) const DEFAULTS: &str = include_str!("../../assets/armory.toml");
 
-#[derive(Resource, Clone, Debug, Serialize)]
+#[derive(Resource, Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Armory {
     pub(crate) weapons: BTreeMap<String, Weapon>,
     pub(crate) upgrades: BTreeMap<String, Upgrade>,

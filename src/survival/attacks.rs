@@ -1,17 +1,18 @@
-//! Enemies that do more than touch: shooters, and the boss. Every attack is announced first.
+//! How enemies do harm. A shot or a boss's attack is announced first.
 
 use std::f32::consts::TAU;
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Foe, Happening, Happenings, Shot, Shots, player::Wounds};
+use super::{
+    Foe, FoeKind, Happening, Happenings, PlayerTimers, Shot, Shots,
+    foe::Foes,
+    player::{PlayerBody, Wounds},
+};
 use crate::{
-    ai::{Brain, Enemy, EnemyState, KindId, Kinds, Plan, styles::meeting_time},
-    grid::Grid,
-    math::{direction_2d, unit_at},
-    movement::{Body, Intent},
-    sim::{Clock, Prey, SimId},
+    api::*,
+    math::{direction_2d, meeting_time, unit_at},
 };
 
 /// How long each attack is announced for, in seconds.
@@ -22,10 +23,12 @@ const SLAM_RADIUS: f32 = 280.0;
 const BOSS_RANGE: f32 = 1100.0;
 const SHOT_RANGE: f32 = 1400.0;
 const VOLLEY_SHOTS: u32 = 20;
+/// The time between one enemy's blows on another, unless it shoots.
+const BLOW_SECONDS: f32 = 0.5;
 /// An attacker looks for its chance once in this many ticks.
 const PERIOD: u32 = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum TelegraphShape {
     /// One shot from `at`, led with the intercept maths when it is loosed.
     Spit,
@@ -36,7 +39,7 @@ pub(crate) enum TelegraphShape {
 }
 
 /// An attack that has been announced.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Telegraph {
     pub(crate) shape: TelegraphShape,
     pub(crate) at: Vec2,
@@ -45,52 +48,54 @@ pub(crate) struct Telegraph {
     kind: KindId,
 }
 
-#[derive(Resource, Clone, Default, Serialize)]
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Telegraphs {
     pub(crate) announced: Vec<Telegraph>,
     /// Boss attacks alternate.
     boss_attacks: u32,
 }
 
-type Attacker<'a> = (&'a SimId, &'a Enemy, &'a Brain, &'a Body, &'a mut Foe, &'a mut Intent, &'a mut Plan);
-
 pub(super) fn attack(
-    mut enemies: Query<Attacker>,
+    mut commands: Commands,
+    mut enemies: Query<(Entity, &SimId, &Enemy, &Brain, &Body, &mut Foe)>,
     mut telegraphs: ResMut<Telegraphs>,
-    (kinds, prey, grid, clock): (Res<Kinds>, Res<Prey>, Res<Grid>, Res<Clock>),
+    player: Single<(Entity, &Body), With<PlayerTimers>>,
+    (kinds, grid, clock): (Res<Kinds>, Res<Grid>, Res<SimClock>),
 ) {
     if !clock.tick.is_multiple_of(PERIOD) {
         return;
     }
-    let is_ready = |enemy: &Enemy, brain: &Brain, body: &Body, foe: &Foe| {
-        let kind = &kinds[enemy.kind];
-        let in_range = || body.position.distance(prey.position) < BOSS_RANGE && brain.state() != EnemyState::Flee;
-        ((kind.boss && in_range()) || (kind.range > 0.0 && brain.state() == EnemyState::Attack))
-            && brain.senses_player
+    let (foe_kinds, (player_entity, player)) = (FoeKind::table(&kinds), *player);
+    let is_ready = |kind: KindId, brain: &Brain, body: &Body, foe: &Foe| {
+        let in_range = || body.position.distance(player.position) < BOSS_RANGE && brain.state() != EnemyState::Flee;
+        ((foe_kinds[kind.index()].boss && in_range())
+            || (kinds[kind].range > 0.0 && brain.state() == EnemyState::Attack))
+            && brain.senses_target()
+            && brain.target() == Some(player_entity)
             && foe.ready_at <= clock.tick
     };
     let mut ready = Vec::new();
     enemies
         .iter_mut()
-        .filter(|(_, enemy, brain, body, foe, ..)| is_ready(enemy, brain, body, foe))
+        .filter(|(_, _, enemy, brain, body, foe)| is_ready(enemy.kind_id(), brain, body, foe))
         .for_each(|attacker| ready.push(attacker));
-    ready.sort_unstable_by_key(|(id, ..)| **id);
-    for (_, enemy, _, body, mut foe, mut intent, mut plan) in ready {
-        let kind = &kinds[enemy.kind];
+    ready.sort_unstable_by_key(|(_, id, ..)| **id);
+    for (entity, _, enemy, _, body, mut foe) in ready {
+        let kind = foe_kinds[enemy.kind_id().index()];
         telegraphs.boss_attacks += u32::from(kind.boss);
         let (shape, at, warning) = match (kind.boss, telegraphs.boss_attacks % 2) {
             (false, _) => (TelegraphShape::Spit, body.position, SPIT_WARNING),
             (true, 0) => (TelegraphShape::Volley, body.position, BOSS_WARNING),
             (true, _) => {
-                let ahead = grid.farthest_toward(prey.position, prey.position + prey.velocity * (0.6 * BOSS_WARNING));
+                let ahead =
+                    grid.farthest_toward(player.position, player.position + player.velocity * (0.6 * BOSS_WARNING));
                 (TelegraphShape::Slam { radius: SLAM_RADIUS }, ahead, BOSS_WARNING)
             }
         };
         let lands_at = clock.after(warning);
-        telegraphs.announced.push(Telegraph { shape, at, announced_at: clock.tick, lands_at, kind: enemy.kind });
+        telegraphs.announced.push(Telegraph { shape, at, announced_at: clock.tick, lands_at, kind: enemy.kind_id() });
         foe.ready_at = clock.after(warning + kind.reload_seconds);
-        // It stands still while it winds up.
-        (*intent, plan.replan_at) = (Intent::default(), lands_at);
+        commands.entity(entity).halt(warning);
     }
 }
 
@@ -99,20 +104,20 @@ pub(super) fn land_attacks(
     mut shots: ResMut<Shots>,
     mut wounds: Wounds,
     mut happenings: ResMut<Happenings>,
-    (kinds, prey, grid, clock): (Res<Kinds>, Res<Prey>, Res<Grid>, Res<Clock>),
+    (kinds, player, grid, clock): (Res<Kinds>, PlayerBody, Res<Grid>, Res<SimClock>),
 ) {
     for Telegraph { shape, at, kind: by, .. } in
         telegraphs.announced.extract_if(.., |telegraph| telegraph.lands_at <= clock.tick)
     {
-        let kind = &kinds[by];
+        let kind = FoeKind::of(&kinds[by]);
         let mut loose = |direction: Vec2, damage| {
             shots.0.push(Shot::hostile(at, direction * kind.shot_speed, SHOT_RANGE, damage, by))
         };
-        let in_sight = grid.sees(at, prey.position);
+        let in_sight = grid.sees(at, player.position);
         match shape {
             TelegraphShape::Spit if in_sight => {
-                let lead = meeting_time(prey.position - at, prey.velocity, kind.shot_speed).unwrap_or(0.0);
-                loose(direction_2d(at, prey.position + prey.velocity * lead), kind.damage);
+                let lead = meeting_time(player.position - at, player.velocity, kind.shot_speed).unwrap_or(0.0);
+                loose(direction_2d(at, player.position + player.velocity * lead), kind.damage);
             }
             TelegraphShape::Spit => {}
             TelegraphShape::Volley => {
@@ -121,10 +126,47 @@ pub(super) fn land_attacks(
             }
             TelegraphShape::Slam { radius } => {
                 happenings.note(Happening::Slam { at, radius });
-                if in_sight && at.distance(prey.position) < radius {
+                if in_sight && at.distance(player.position) < radius {
                     wounds.inflict(kind.damage, by, &mut happenings);
                 }
             }
+        }
+    }
+}
+
+/// Of all the enemies touching the player, the hardest hitter counts, and the nearest of those.
+pub(super) fn touch(mut wounds: Wounds, mut foes: Foes, player: PlayerBody) {
+    if !wounds.can_be_hurt() {
+        return;
+    }
+    let touching = foes.near(player.position, player.radius + Body::TOUCH);
+    let in_sight = touching.iter().filter(|body| foes.grid.sees(body.position, player.position));
+    let blows =
+        in_sight.filter_map(|body| foes.kind_of(body.entity)).map(|kind| (FoeKind::of(&foes.kinds[kind]).damage, kind));
+    if let Some((damage, kind)) = blows.min_by(|a, b| b.0.total_cmp(&a.0)) {
+        wounds.inflict(damage, kind, &mut foes.happenings);
+    }
+}
+
+/// Enemies of hostile factions strike each other once they are within reach.
+pub(super) fn brawl(mut foes: Foes, brains: Query<(Entity, &SimId, &Brain)>) {
+    let clock = *foes.clock;
+    if !clock.tick.is_multiple_of(PERIOD) {
+        return;
+    }
+    let attackers = brains.iter().filter(|(.., brain)| brain.state() == EnemyState::Attack);
+    let mut blows = Vec::new();
+    attackers.for_each(|(entity, &id, brain)| blows.extend(brain.target().map(|victim| (id, entity, victim))));
+    blows.sort_unstable_by_key(|(id, ..)| *id);
+    for (_, attacker, victim) in blows {
+        let Some(kind) = foes.kind_of(victim).and(foes.kind_of(attacker)) else {
+            continue;
+        };
+        let (FoeKind { damage, reload_seconds, .. }, shoots) =
+            (FoeKind::of(&foes.kinds[kind]), foes.kinds[kind].range > 0.0);
+        if let Some(mut foe) = foes.foe_mut(attacker).filter(|foe| foe.ready_at <= clock.tick && damage > 0.0) {
+            foe.ready_at = clock.after(if shoots { reload_seconds } else { BLOW_SECONDS });
+            foes.hit(victim, damage, Vec2::ZERO);
         }
     }
 }

@@ -1,11 +1,11 @@
 //! What the player has gathered in this run, and the numbers that follow from it.
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Armory, PlayerSettings, Weapon, armory::Stat};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Held {
     pub(crate) name: String,
     pub(crate) rank: u32,
@@ -14,7 +14,7 @@ pub(crate) struct Held {
 }
 
 /// Both lists are in the order that things were gained.
-#[derive(Resource, Clone, Debug, Default, Serialize)]
+#[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Build {
     pub(crate) weapons: Vec<Held>,
     pub(crate) upgrades: Vec<Held>,

@@ -1,14 +1,14 @@
 //! Experience, hearts and chests on the floor.
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Armory, Build, Happening, Happenings, Offers, PlayerSettings, RunStatus, armory::Stat};
-use crate::{
-    grid::Grid,
-    math::step_toward,
-    sim::{Clock, Health, Player, Prey},
+use super::{
+    Armory, Build, Happening, Happenings, Offers, PlayerSettings, PlayerTimers, RunStatus,
+    armory::Stat,
+    player::{PlayerBody, heal},
 };
+use crate::{api::*, math::step_toward};
 
 /// Past this many, drops of a kind merge.
 const MAX_DROPS: usize = 300;
@@ -16,7 +16,7 @@ const MAX_DROPS: usize = 300;
 const PICK_UP: f32 = 55.0;
 const FLIGHT_SPEED: f32 = 700.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum DropKind {
     Experience,
     Heart,
@@ -24,7 +24,7 @@ pub(crate) enum DropKind {
     Chest,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Drop {
     pub(crate) kind: DropKind,
     pub(crate) at: Vec2,
@@ -34,7 +34,7 @@ pub(crate) struct Drop {
     pub(crate) flying: bool,
 }
 
-#[derive(Resource, Clone, Default, Serialize)]
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Drops(pub(crate) Vec<Drop>);
 
 impl Drops {
@@ -54,31 +54,31 @@ impl Drops {
 
 pub(super) fn collect(
     mut drops: ResMut<Drops>,
-    mut health: Single<&mut Health, With<Player>>,
+    mut health: Single<&mut Health, With<PlayerTimers>>,
     (mut status, mut offers, mut happenings): (ResMut<RunStatus>, ResMut<Offers>, ResMut<Happenings>),
-    (prey, grid, clock): (Res<Prey>, Res<Grid>, Res<Clock>),
+    (player, grid, clock): (PlayerBody, Res<Grid>, Res<SimClock>),
     (build, armory, settings): (Res<Build>, Res<Armory>, Res<PlayerSettings>),
 ) {
     let magnet = build.stat(Stat::Magnet, &armory, &settings);
     drops.0.retain_mut(|drop| {
-        let distance = drop.at.distance(prey.position);
+        let distance = drop.at.distance(player.position);
         let pull = match drop.kind {
             DropKind::Experience => magnet.max(PICK_UP),
             // A heart is left for later while it would do nothing, and none revives the dead.
             DropKind::Heart if health.current >= health.max || health.current <= 0.0 => return true,
             DropKind::Heart | DropKind::Chest => 2.0 * PICK_UP,
         };
-        drop.flying |= distance < pull && grid.sees(drop.at, prey.position);
+        drop.flying |= distance < pull && grid.sees(drop.at, player.position);
         if !drop.flying {
             return true;
         }
-        drop.at = step_toward(drop.at, prey.position, FLIGHT_SPEED + prey.velocity.length(), clock.dt);
+        drop.at = step_toward(drop.at, player.position, FLIGHT_SPEED + player.velocity.length(), clock.dt);
         if distance > PICK_UP {
             return true;
         }
         match drop.kind {
             DropKind::Experience => offers.owed += status.gain_experience(drop.value),
-            DropKind::Heart => health.heal(drop.value as f32),
+            DropKind::Heart => heal(&mut health, drop.value as f32),
             DropKind::Chest => offers.owed += drop.value,
         }
         happenings.note(Happening::PickedUp { at: drop.at, kind: drop.kind });

@@ -2,22 +2,19 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use rand::Rng;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{DropKind, Drops, Happening, Happenings, RunStatus, run::Streams};
-use crate::{
-    ai::{Arrival, Enemy, KindId, Kinds, spawn_enemy},
-    grid::Grid,
-    movement::{Body, Crowd, Neighbour},
-    sim::{Clock, Health, Player, SimId},
-};
+use super::{DropKind, Drops, FoeKind, Happening, Happenings, PlayerTimers, RunStatus, run::Streams};
+use crate::api::*;
 
+/// The most enemies in one run.
+pub(crate) const MAX_ENEMIES: u32 = 200_000;
 /// The chance that a kill drops a heart, at the start of a run. It falls as kills come faster.
 const HEART_CHANCE: f32 = 0.02;
 const HEART_VALUE: u32 = 20;
 const ELITE_EXPERIENCE: u32 = 10;
 
-#[derive(Component, Clone, Copy, Debug, Default, Serialize)]
+#[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Foe {
     /// Much tougher, and it drops a chest.
     pub(crate) elite: bool,
@@ -27,46 +24,62 @@ pub(crate) struct Foe {
     pub(super) ready_at: u32,
     /// Blades cannot cut it again before this tick.
     pub(super) cut_until: u32,
+    /// The tick of the last hit on it.
+    pub(crate) hurt_at: Option<u32>,
 }
 
 /// Spawns an enemy with `toughness` times its kind's health.
-pub(crate) fn spawn_foe(world: &mut World, kind: KindId, at: Vec2, arrival: Arrival, foe: Foe, toughness: f32) {
-    let entity = spawn_enemy(world, kind, at, arrival, foe);
-    if let Some(mut health) = world.get_mut::<Health>(entity) {
+pub(crate) fn spawn_foe(world: &mut World, enemy: NewEnemy, foe: Foe, toughness: f32) -> EntityWorldMut<'_> {
+    let mut status = world.resource_mut::<RunStatus>();
+    (status.enemies, status.spawned) = (status.enemies + 1, status.spawned + 1);
+    let mut entity = enemy.spawn(world);
+    if let Some(mut health) = entity.insert(foe).get_mut::<Health>() {
         *health = Health::full(health.max * toughness);
     }
-    world.resource_mut::<RunStatus>().enemies += 1;
+    entity
+}
+
+/// A host may have spawned or despawned some itself.
+pub(super) fn count(mut status: ResMut<RunStatus>, enemies: Query<(), With<Enemy>>) {
+    status.enemies = enemies.iter().len() as u32;
 }
 
 /// Those killed in this tick, in the order they fell. It is empty between ticks.
 #[derive(Resource, Default)]
 pub(super) struct Fallen(Vec<Entity>);
 
-type Target<'a> = (&'a Enemy, &'a mut Body, &'a mut Health, &'a mut Foe);
+type Victim<'a> = (&'a Enemy, &'a Faction, &'a Body, &'a mut Health, &'a mut Foe);
 
 /// The one way in which enemies lose health.
 #[derive(SystemParam)]
-pub(super) struct Targets<'w, 's> {
-    enemies: Query<'w, 's, Target<'static>, Without<Player>>,
+pub(super) struct Foes<'w, 's> {
+    commands: Commands<'w, 's>,
+    enemies: Query<'w, 's, Victim<'static>, Without<PlayerTimers>>,
     fallen: ResMut<'w, Fallen>,
-    crowd: Res<'w, Crowd>,
-    kinds: Res<'w, Kinds>,
+    nearby: Nearby<'w>,
+    alliances: Res<'w, Alliances>,
+    pub(super) kinds: Res<'w, Kinds>,
     pub(super) grid: Res<'w, Grid>,
-    pub(super) clock: Res<'w, Clock>,
+    pub(super) clock: Res<'w, SimClock>,
     pub(super) happenings: ResMut<'w, Happenings>,
 }
 
-impl Targets<'_, '_> {
-    /// Living enemies that overlap a circle, nearest first.
+impl Foes<'_, '_> {
+    /// The player's living enemies that overlap a circle, nearest first.
     pub(super) fn near(&self, centre: Vec2, radius: f32) -> Vec<Neighbour> {
-        let mut found = Vec::new();
-        self.crowd.for_each_near(centre, radius, |body| {
-            if self.enemies.get(body.entity).is_ok_and(|(_, _, health, _)| health.current > 0.0) {
-                found.push(*body);
-            }
+        let mut found = self.nearby.within(centre, radius);
+        found.retain(|body| {
+            self.enemies.get(body.entity).is_ok_and(|(_, &faction, _, health, _)| {
+                health.current > 0.0 && self.alliances.are_hostile(faction, Faction::PLAYER)
+            })
         });
-        found.sort_unstable_by_key(|body| (body.position.distance_squared(centre).to_bits(), body.id));
         found
+    }
+
+    /// The kind of an enemy that is still alive.
+    pub(super) fn kind_of(&self, entity: Entity) -> Option<KindId> {
+        let (enemy, _, _, health, _) = self.enemies.get(entity).ok()?;
+        (health.current > 0.0).then(|| enemy.kind_id())
     }
 
     /// The nearest living enemy in sight of `from`, leaving out some.
@@ -76,23 +89,23 @@ impl Targets<'_, '_> {
         [range / 4.0, range].into_iter().find_map(|radius| self.near(from, radius).into_iter().find(is_fair))
     }
 
-    pub(super) fn foe_mut(&mut self, target: &Neighbour) -> Option<Mut<'_, Foe>> {
-        self.enemies.get_mut(target.entity).ok().map(|(.., foe)| foe)
+    pub(super) fn foe_mut(&mut self, entity: Entity) -> Option<Mut<'_, Foe>> {
+        self.enemies.get_mut(entity).ok().map(|(.., foe)| foe)
     }
 
-    pub(super) fn hit(&mut self, target: &Neighbour, damage: f32, knockback: Vec2) {
-        let Ok((enemy, mut body, mut health, foe)) = self.enemies.get_mut(target.entity) else {
+    pub(super) fn hit(&mut self, entity: Entity, damage: f32, knockback: Vec2) {
+        let Ok((enemy, _, body, mut health, mut foe)) = self.enemies.get_mut(entity) else {
             return;
         };
         if health.current <= 0.0 {
             return;
         }
-        health.hurt(damage, self.clock.tick);
-        let mass = self.kinds[enemy.kind].mass * if foe.elite { 4.0 } else { 1.0 };
-        body.shove = (body.shove + knockback / mass).clamp_length_max(1000.0);
+        (health.current, foe.hurt_at) = ((health.current - damage).max(0.0), Some(self.clock.tick));
+        let mass = FoeKind::of(&self.kinds[enemy.kind_id()]).mass * if foe.elite { 4.0 } else { 1.0 };
+        self.commands.entity(entity).push(knockback / mass);
         self.happenings.note(Happening::EnemyHit { at: body.position, damage });
         if health.current <= 0.0 {
-            self.fallen.0.push(target.entity);
+            self.fallen.0.push(entity);
         }
     }
 }
@@ -100,20 +113,26 @@ impl Targets<'_, '_> {
 pub(super) fn bury_fallen(
     mut commands: Commands,
     mut fallen: ResMut<Fallen>,
-    enemies: Query<(&Enemy, &Body, &Foe)>,
+    enemies: Query<(&Enemy, &Faction, &Body, &Foe)>,
     (mut status, mut drops, mut streams, mut happenings): (
         ResMut<RunStatus>,
         ResMut<Drops>,
         ResMut<Streams>,
         ResMut<Happenings>,
     ),
-    (kinds, grid): (Res<Kinds>, Res<Grid>),
+    (kinds, alliances, grid): (Res<Kinds>, Res<Alliances>, Res<Grid>),
 ) {
     for entity in fallen.0.drain(..) {
-        let Ok((enemy, body, foe)) = enemies.get(entity) else {
+        let Ok((enemy, &faction, body, foe)) = enemies.get(entity) else {
             continue;
         };
-        let (kind, at) = (&kinds[enemy.kind], body.position);
+        let (kind, at) = (FoeKind::of(&kinds[enemy.kind_id()]), body.position);
+        status.enemies -= 1;
+        happenings.note(Happening::EnemyDied { at, kind: enemy.kind_id(), elite: foe.elite });
+        commands.entity(entity).despawn();
+        if !alliances.are_hostile(faction, Faction::PLAYER) {
+            continue;
+        }
         let beside = grid.slide(at, Vec2::X * 40.0);
         drops.add(DropKind::Experience, at, kind.experience * if foe.elite { ELITE_EXPERIENCE } else { 1 });
         if kind.loot || foe.elite {
@@ -122,8 +141,5 @@ pub(super) fn bury_fallen(
             drops.add(DropKind::Heart, beside, HEART_VALUE);
         }
         status.kills += 1;
-        status.enemies -= 1;
-        happenings.note(Happening::EnemyDied { at, kind: enemy.kind, elite: foe.elite });
-        commands.entity(entity).despawn();
     }
 }

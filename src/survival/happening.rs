@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::DropKind;
-use crate::ai::KindId;
+use crate::api::*;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Happening {

@@ -6,6 +6,7 @@ mod build;
 mod card;
 mod drops;
 mod foe;
+mod foe_kind;
 mod happening;
 mod input;
 mod offers;
@@ -21,41 +22,40 @@ pub(crate) use attacks::{TelegraphShape, Telegraphs};
 pub(crate) use build::Build;
 pub(crate) use card::Card;
 pub(crate) use drops::{DropKind, Drops};
-pub(crate) use foe::{Foe, spawn_foe};
+pub(crate) use foe::{Foe, MAX_ENEMIES, spawn_foe};
+pub(crate) use foe_kind::FoeKind;
 pub(crate) use happening::{Happening, Happenings};
 pub(crate) use input::Input;
 pub use input::PlayerInput;
 pub(crate) use offers::{Offers, Reward};
-pub(crate) use player::{PlayerSettings, PlayerTimers};
+pub(crate) use player::{PlayerBody, PlayerSettings, PlayerTimers, player_position};
 pub use run::{Outcome, RunStatus};
 pub(crate) use run::{Placement, begin_run};
-pub(crate) use waves::{DEFAULTS as WAVE_DEFAULTS, Director, VIEW, WaveSettings, Waves, is_on_screen};
+pub(crate) use waves::{
+    DEFAULTS as WAVE_DEFAULTS, Director, DirectorSettings, VIEW, WaveSettings, Waves, is_on_screen,
+};
 pub(crate) use weapons::{Shooter, Shot, Shots, blade_positions};
 
-use crate::{
-    ai::{IdleBehaviorPlugin, PursuitPlugin},
-    sim::{Part, SimTick, Stage, TrackState},
-};
+use crate::api::*;
 
 pub(crate) struct SurvivalPlugin;
 
 impl Plugin for SurvivalPlugin {
     fn build(&self, app: &mut App) {
+        // Whoever spawns an enemy, it is the game's to fight.
+        app.register_required_components::<Enemy, Foe>();
         app.add_plugins((PursuitPlugin, IdleBehaviorPlugin))
-            .track_resource::<PlayerSettings>(Part::Settings)
-            .track_observed(Part::Settings, WaveSettings::without_wording)
-            .track_observed(Part::Settings, Armory::without_wording)
-            .track_resource::<run::Streams>(Part::Random)
-            .track_component::<Foe>(Part::Run)
-            .init_tracked::<RunStatus>(Part::Run)
-            .init_tracked::<PlayerTimers>(Part::Run)
-            .init_tracked::<Build>(Part::Run)
-            .init_tracked::<Offers>(Part::Run)
-            .init_tracked::<Shots>(Part::Run)
-            .init_tracked::<Telegraphs>(Part::Run)
-            .init_tracked::<Drops>(Part::Run)
-            .init_tracked::<Waves>(Part::Run)
-            .init_tracked::<Director>(Part::Run)
+            .track_component::<Foe>("foe")
+            .track_component::<PlayerTimers>("player_timers")
+            .track_resource::<run::Streams>("streams")
+            .track_resource::<RunStatus>("status")
+            .track_resource::<Build>("build")
+            .track_resource::<Offers>("offers")
+            .track_resource::<Shots>("shots")
+            .track_resource::<Telegraphs>("telegraphs")
+            .track_resource::<Drops>("drops")
+            .track_resource::<Waves>("waves")
+            .track_resource::<Director>("director")
             .init_resource::<Input>()
             .init_resource::<Happenings>()
             .init_resource::<foe::Fallen>();
@@ -65,12 +65,13 @@ impl Plugin for SurvivalPlugin {
             weapons::fire,
             attacks::attack,
             attacks::land_attacks,
+            attacks::brawl,
             weapons::fly_shots,
-            player::suffer_contact,
+            attacks::touch,
             drops::collect,
             offers::make_offer,
         );
-        let spawn = (foe::bury_fallen, waves::direct, waves::send_waves, run::judge);
-        app.add_systems(SimTick, (combat.chain().in_set(Stage::Combat), spawn.chain().in_set(Stage::Spawn)));
+        let spawn = (foe::count, foe::bury_fallen, waves::direct, waves::send_waves, run::judge);
+        app.add_systems(SimTick, (combat.chain().in_set(SimStage::Act), spawn.chain().in_set(SimStage::Finish)));
     }
 }

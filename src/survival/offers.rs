@@ -1,18 +1,16 @@
 //! Each level gained, and each chest, offers three upgrades by seeded weighted choice.
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
-    Armory, Build, Input, PlayerSettings,
+    Armory, Build, Input, PlayerSettings, PlayerTimers,
     armory::Stat,
     build::{raise, rank_in},
+    player::heal,
     run::Streams,
 };
-use crate::{
-    math::weighted_choice,
-    sim::{Health, Player},
-};
+use crate::{api::*, math::weighted_choice};
 
 const CARDS: usize = 3;
 const MAX_WEAPONS: usize = 4;
@@ -21,7 +19,7 @@ const EVOLUTION_WEIGHT: f32 = 30.0;
 /// The share of full health that the fallback reward restores.
 pub(super) const RATIONS: f32 = 0.3;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Reward {
     Weapon(String),
     Evolution {
@@ -34,7 +32,7 @@ pub(crate) enum Reward {
 }
 
 /// The rules never wait for a pick. The window stops ticking while there are cards.
-#[derive(Resource, Clone, Default, Serialize)]
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Offers {
     /// Picks earned and not yet made, the one on the table included.
     pub(crate) owed: u32,
@@ -44,7 +42,7 @@ pub(crate) struct Offers {
 pub(super) fn take_pick(
     mut offers: ResMut<Offers>,
     mut build: ResMut<Build>,
-    mut health: Single<&mut Health, With<Player>>,
+    mut health: Single<&mut Health, With<PlayerTimers>>,
     (input, armory): (Res<Input>, Res<Armory>),
 ) {
     let Some(card) = input.pick().and_then(|pick| offers.cards.get(pick)) else {
@@ -56,7 +54,7 @@ pub(super) fn take_pick(
             raise(&mut build.upgrades, name);
             if let Some(upgrade) = armory.upgrades.get(name).filter(|upgrade| upgrade.stat == Stat::Health) {
                 health.max += upgrade.per_rank;
-                health.heal(upgrade.per_rank);
+                heal(&mut health, upgrade.per_rank);
             }
         }
         Reward::Evolution { from, to } => {
@@ -66,7 +64,7 @@ pub(super) fn take_pick(
         }
         Reward::Rations => {
             let amount = health.max * RATIONS;
-            health.heal(amount);
+            heal(&mut health, amount);
         }
     }
     offers.cards.clear();

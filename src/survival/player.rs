@@ -1,16 +1,10 @@
 //! The player's body: running, dashing and getting hurt.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Armory, Build, Director, Happening, Happenings, Input, RunStatus, armory::Stat};
-use crate::{
-    ai::{Enemy, KindId, Kinds},
-    grid::Grid,
-    movement::{Body, Crowd, Intent},
-    schema::settings_section,
-    sim::{Clock, Health, Player, Prey},
-};
+use crate::{api::*, schema::settings_section};
 
 /// In centimetres.
 pub(super) const RADIUS: f32 = 20.0;
@@ -44,8 +38,8 @@ settings_section! {
     }
 }
 
-/// All times are ticks.
-#[derive(Resource, Clone, Debug, Default, Serialize)]
+/// It marks the game's own player, among any others that a host adds. All times are ticks.
+#[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct PlayerTimers {
     pub(crate) dashed_at: u32,
     pub(crate) dash_ends_at: u32,
@@ -53,19 +47,30 @@ pub(crate) struct PlayerTimers {
     dash_heading: Vec2,
     /// Nothing hurts before this.
     pub(crate) safe_until: u32,
+    pub(crate) hurt_at: Option<u32>,
+}
+
+pub(crate) type PlayerBody<'w> = Single<'w, &'static Body, With<PlayerTimers>>;
+
+pub(crate) fn player_position(world: &mut World) -> Vec2 {
+    let mut bodies = world.query_filtered::<&Body, With<PlayerTimers>>();
+    bodies.iter(world).next().map_or(Vec2::ZERO, |body| body.position)
+}
+
+pub(super) fn heal(health: &mut Health, amount: f32) {
+    health.current = (health.current + amount).min(health.max);
 }
 
 pub(super) fn act(
-    player: Single<(&Body, &mut Intent, &mut Health), With<Player>>,
-    mut timers: ResMut<PlayerTimers>,
+    player: Single<(&Body, &mut Intent, &mut Health, &mut PlayerTimers)>,
     mut happenings: ResMut<Happenings>,
     (input, build, armory, settings): (Res<Input>, Res<Build>, Res<Armory>, Res<PlayerSettings>),
-    clock: Res<Clock>,
+    clock: Res<SimClock>,
 ) {
-    let (body, mut intent, mut health) = player.into_inner();
+    let (body, mut intent, mut health, mut timers) = player.into_inner();
     let stat = |stat| build.stat(stat, &armory, &settings);
     health.max = stat(Stat::Health);
-    health.heal(stat(Stat::Regeneration) * clock.dt);
+    heal(&mut health, stat(Stat::Regeneration) * clock.dt);
 
     if input.dash() && clock.tick >= timers.dash_ready_at.max(timers.dash_ends_at) {
         let direction = input.heading().unwrap_or(body.facing);
@@ -75,6 +80,7 @@ pub(super) fn act(
             dash_ready_at: clock.after(stat(Stat::DashRate)),
             dash_heading: direction,
             safe_until: timers.safe_until.max(clock.after(DASH_SECONDS + 0.1)),
+            hurt_at: timers.hurt_at,
         };
         happenings.note(Happening::Dashed { from: body.position, direction });
     }
@@ -88,20 +94,19 @@ pub(super) fn act(
 
 /// The one way in which the player loses health.
 #[derive(SystemParam)]
-pub(super) struct Wounds<'w, 's> {
-    health: Query<'w, 's, &'static mut Health, With<Player>>,
-    timers: ResMut<'w, PlayerTimers>,
+pub(super) struct Wounds<'w> {
+    player: Single<'w, (&'static mut Health, &'static mut PlayerTimers)>,
     status: ResMut<'w, RunStatus>,
     director: ResMut<'w, Director>,
     build: Res<'w, Build>,
     armory: Res<'w, Armory>,
     settings: Res<'w, PlayerSettings>,
-    clock: Res<'w, Clock>,
+    clock: Res<'w, SimClock>,
 }
 
-impl Wounds<'_, '_> {
-    fn can_be_hurt(&self) -> bool {
-        !self.settings.invulnerable && self.clock.tick >= self.timers.safe_until
+impl Wounds<'_> {
+    pub(super) fn can_be_hurt(&self) -> bool {
+        !self.settings.invulnerable && self.clock.tick >= self.player.1.safe_until
     }
 
     pub(super) fn inflict(&mut self, damage: f32, by: KindId, happenings: &mut Happenings) {
@@ -109,38 +114,12 @@ impl Wounds<'_, '_> {
             return;
         }
         let damage = damage * self.build.stat(Stat::Armor, &self.armory, &self.settings);
-        for mut health in &mut self.health {
-            health.hurt(damage, self.clock.tick);
-        }
-        self.timers.safe_until = self.clock.after(self.settings.mercy_seconds);
+        let (health, timers) = &mut *self.player;
+        health.current = (health.current - damage).max(0.0);
+        (timers.hurt_at, timers.safe_until) = (Some(self.clock.tick), self.clock.after(self.settings.mercy_seconds));
         self.status.damage_taken += damage;
         self.status.last_hurt_by = Some(by);
         self.director.note_damage(by, damage);
         happenings.note(Happening::PlayerHurt { damage });
-    }
-}
-
-/// Of all the enemies touching the player, the hardest hitter counts.
-pub(super) fn suffer_contact(
-    mut wounds: Wounds,
-    mut happenings: ResMut<Happenings>,
-    enemies: Query<(&Enemy, &Health), Without<Player>>,
-    (crowd, prey, kinds, grid): (Res<Crowd>, Res<Prey>, Res<Kinds>, Res<Grid>),
-) {
-    if !wounds.can_be_hurt() {
-        return;
-    }
-    let mut worst: Option<KindId> = None;
-    crowd.for_each_near(prey.position, prey.radius + Body::TOUCH, |body| {
-        if let Ok((enemy, health)) = enemies.get(body.entity)
-            && health.current > 0.0
-            && worst.is_none_or(|kind| kinds[enemy.kind].damage > kinds[kind].damage)
-            && grid.sees(body.position, prey.position)
-        {
-            worst = Some(enemy.kind);
-        }
-    });
-    if let Some(kind) = worst {
-        wounds.inflict(kinds[kind].damage, kind, &mut happenings);
     }
 }

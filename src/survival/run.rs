@@ -1,21 +1,18 @@
 //! A run's beginning, score and end.
 
 use bevy::prelude::*;
-use bevy_rand::prelude::ForkableRng;
+use bevy_rand::prelude::{ChaCha8Rng, EntropyComponent, ForkableRng, GlobalEntropy};
 use rand::{Rng, SeedableRng, seq::SliceRandom};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Armory, Build, Foe, PlayerSettings, WaveSettings, armory::Stat, build::raise, player, spawn_foe, waves};
-use crate::{
-    ai::{Arrival, KindId, Kinds, plan_ahead},
-    grid::{CELL, CLEARANCE, Grid},
-    movement::Body,
-    nav::{NavMesh, RouteField, follow_grid},
-    sim::{Clock, Entropy, Health, Player, Prey, SimId, Stream},
+use super::{
+    Armory, Build, Foe, PlayerSettings, PlayerTimers, WaveSettings, armory::Stat, build::raise, player, spawn_foe,
+    waves,
 };
+use crate::api::*;
 
 /// How a run stands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {
@@ -29,7 +26,7 @@ pub enum Outcome {
 }
 
 /// The score of the current run, as a resource.
-#[derive(Resource, Clone, Debug, Default, Serialize)]
+#[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RunStatus {
     /// Whether it has ended, and how. An ended run takes no more ticks.
@@ -38,6 +35,8 @@ pub struct RunStatus {
     pub enemies: u32,
     /// Enemies killed.
     pub kills: u32,
+    /// Enemies that the game has spawned, living or dead.
+    pub(super) spawned: u32,
     pub(crate) levels_gained: u32,
     /// Experience toward the next level.
     pub(crate) experience: u32,
@@ -68,59 +67,81 @@ impl RunStatus {
     }
 }
 
+type Stream = EntropyComponent<ChaCha8Rng>;
+
 /// The game's own streams, forked before any enemy's.
-#[derive(Resource, Clone, Serialize)]
+#[derive(Resource, Clone, Serialize, Deserialize)]
 pub(super) struct Streams {
     pub(super) waves: Stream,
     pub(super) loot: Stream,
     pub(super) upgrades: Stream,
 }
 
+impl Streams {
+    fn forked_from(entropy: &mut GlobalEntropy<ChaCha8Rng>) -> Self {
+        Self { waves: entropy.fork_rng(), loot: entropy.fork_rng(), upgrades: entropy.fork_rng() }
+    }
+}
+
+/// Stands in until a run begins.
+impl Default for Streams {
+    fn default() -> Self {
+        Self::forked_from(&mut GlobalEntropy::seed_from_u64(0))
+    }
+}
+
+/// The side of the square round a cell's middle in which a scattered enemy stands, clear of walls. In centimetres.
+const SCATTER: f32 = 60.0;
+
 /// Enemies that are there from the start.
+#[derive(Default)]
 pub(crate) struct Placement<'a> {
     pub(crate) kind: &'a str,
     pub(crate) count: u32,
     /// `None` spreads them over the floor that the player can reach.
     pub(crate) at: Option<Vec2>,
     pub(crate) alert: bool,
+    pub(crate) facing: Option<Vec2>,
+    pub(crate) order: Option<Order>,
 }
 
-/// Sets up tick 0 in a world that has been reset and given its settings, grid and mesh.
+/// Sets up tick 0 in a world that has been reset and given its settings and grid.
 pub(crate) fn begin_run<'a>(
     world: &mut World,
     seed: u32,
     start: Vec2,
     placements: impl Iterator<Item = Placement<'a>>,
 ) {
-    let mut entropy = Entropy::seed_from_u64(seed.into());
-    let streams = Streams { waves: entropy.fork_rng(), loot: entropy.fork_rng(), upgrades: entropy.fork_rng() };
+    let mut entropy = GlobalEntropy::seed_from_u64(seed.into());
+    let streams = Streams::forked_from(&mut entropy);
     let mut scatter: Stream = entropy.fork_rng();
     world.insert_resource(streams);
     world.insert_resource(entropy);
 
-    follow_grid(world);
-    let mesh = world.resource::<NavMesh>().clone();
-    let start = mesh.grid().nearest_floor(start);
+    let start = world.resource::<Grid>().nearest_floor(start);
     spawn_player(world, start);
-    world.resource_mut::<RouteField>().follow(&mesh, start, 0);
+    warm_up(world);
 
-    let region = mesh.regions().label(Grid::cell_at(start));
-    let reachable: Vec<IVec2> = region.map(|region| mesh.regions().cells_of(region).collect()).unwrap_or_default();
+    let reachable = world.resource::<NavMesh>().reachable_cells(start);
     for placement in placements {
         let Some(kind) = world.resource::<Kinds>().id(placement.kind) else {
             continue;
         };
-        let arrival = if placement.alert { Arrival::Alert } else { Arrival::Unaware };
         for _ in 0..placement.count {
             let at = placement.at.unwrap_or_else(|| {
                 let centre = reachable.choose(&mut scatter).map_or(start, |&cell| Grid::centre(cell));
-                centre + (Vec2::from(scatter.r#gen::<(f32, f32)>()) - 0.5) * (CELL - 2.0 * CLEARANCE)
+                centre + (Vec2::from(scatter.r#gen::<(f32, f32)>()) - 0.5) * SCATTER
             });
-            spawn_foe(world, kind, at, arrival, Foe::default(), 1.0);
+            let enemy = if placement.alert { NewEnemy::new(kind, at).alert() } else { NewEnemy::new(kind, at) };
+            let mut foe =
+                spawn_foe(world, placement.facing.map_or(enemy, |way| enemy.facing(way)), Foe::default(), 1.0);
+            if let Some(order) = &placement.order {
+                foe.insert(order.clone());
+            }
         }
     }
     waves::pitch_camps(world, start, &reachable, &mut scatter);
-    plan_ahead(world);
+    warm_up(world);
 }
 
 fn spawn_player(world: &mut World, at: Vec2) {
@@ -132,15 +153,14 @@ fn spawn_player(world: &mut World, at: Vec2) {
     }
     let health = Health::full(build.stat(Stat::Health, armory, settings));
     world.insert_resource(build);
-    world.spawn((SimId::PLAYER, Player, Body::new(at, player::RADIUS), health));
-    world.insert_resource(Prey { present: true, position: at, velocity: Vec2::ZERO, radius: player::RADIUS });
+    world.spawn((SimId::PLAYER, Player, PlayerTimers::default(), Body::new(at, player::RADIUS), health));
 }
 
 pub(super) fn judge(
     mut status: ResMut<RunStatus>,
-    health: Single<&Health, With<Player>>,
+    health: Single<&Health, With<PlayerTimers>>,
     waves: Res<WaveSettings>,
-    clock: Res<Clock>,
+    clock: Res<SimClock>,
 ) {
     if health.current <= 0.0 {
         status.outcome = Outcome::Died;

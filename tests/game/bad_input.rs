@@ -8,7 +8,10 @@ const SAMPLE: &str = include_str!("../samples/settings-v1.toml");
 
 #[test]
 fn each_fault_is_named_with_its_file_line_and_key() {
-    let cases: [(&str, &[&str]); 20] = [
+    let cases: [(&str, &[&str]); 23] = [
+        ("[kinds.bat.idle]\nnap = 1", &["line 3", "kinds.bat.idle.nap", "wait, look_around, short_patrol"]),
+        ("[[place]]\nkind = 'bat'\ngo_to = [50, 50]", &["line 4", "place.go_to", "inside a wall"]),
+        ("[[place]]\nkind = 'bat'\ngo_to = [1, 1]\nbeat = [[2, 2]]", &["line 5", "place.beat", "one order"]),
         ("level = 'Moor'", &["line 2", "`level`", "keep, moor, crypt, generated"]),
         ("[idle]\nlook_arond = 1", &["line 3", "idle.look_arond", "did you mean `look_around`"]),
         ("[idle]\nwait = nan", &["line 3", "idle.wait", "finite"]),
@@ -25,7 +28,7 @@ fn each_fault_is_named_with_its_file_line_and_key() {
         ("[player]\nat = [-50, 50]", &["line 3", "player.at", "outside"]),
         ("[player]\nroute = [\n[1, 2, 3]]", &["line 4", "player.route", "[x, y]"]),
         ("[player]\narmed = 'no'", &["line 3", "true or false"]),
-        ("version = 2\nfuture = 1", &["line 2", "version", "update the game"]),
+        ("version = 3\nfuture = 1", &["line 2", "version", "update the game"]),
         ("seed = 4294967296", &["line 2", "seed", "4294967295"]),
         ("seed = 1\nseed = 2", &["line 3", "duplicate"]),
         ("[idle\nwait = 1", &["line 2", "not valid TOML"]),

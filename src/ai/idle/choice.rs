@@ -3,12 +3,11 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 use rand::Rng;
 
-use super::IdleSettings;
 use crate::{
-    ai::{EnemyState, History},
+    ai::{Behaviours, EnemyState, History, IdleSettings, KindId, Kinds},
+    engine::Stream,
     math::weighted_choice,
     nav::{NavMesh, PointPicker},
-    sim::Stream,
 };
 
 /// A patrol ends on arrival; this only catches one that never arrives, in seconds.
@@ -18,34 +17,50 @@ pub(in crate::ai) struct IdleChoice {
     pub(in crate::ai) state: EnemyState,
     pub(in crate::ai) goal: Option<Vec2>,
     pub(in crate::ai) seconds: f32,
+    /// Which of the host's actions, if it is one.
+    pub(in crate::ai) action: u16,
 }
 
-/// Both resources are absent in an app without `IdleBehaviorPlugin`.
+/// The first two resources are absent in an app without `IdleBehaviorPlugin`.
 #[derive(SystemParam)]
 pub(in crate::ai) struct IdleChooser<'w> {
     settings: Option<Res<'w, IdleSettings>>,
     picker: Option<ResMut<'w, PointPicker>>,
     mesh: Res<'w, NavMesh>,
+    kinds: Res<'w, Kinds>,
+    behaviours: Res<'w, Behaviours>,
 }
 
 impl IdleChooser<'_> {
-    pub(in crate::ai) fn choose(&mut self, at: Vec2, stream: &mut Stream, history: &mut History) -> IdleChoice {
+    pub(in crate::ai) fn choose(
+        &mut self,
+        kind: KindId,
+        at: Vec2,
+        stream: &mut Stream,
+        history: &mut History,
+    ) -> IdleChoice {
         let (Some(settings), Some(picker)) = (&self.settings, &mut self.picker) else {
-            return IdleChoice { state: EnemyState::Wait, goal: None, seconds: f32::INFINITY };
+            return IdleChoice { state: EnemyState::Wait, goal: None, seconds: f32::INFINITY, action: 0 };
         };
-        let roll = weighted_choice(&settings.weights(), stream);
-        let state = roll.map_or(EnemyState::Wait, |roll| {
-            history.note_roll(roll, settings.weights());
-            EnemyState::IDLE[roll.index]
+        let kind = &self.kinds[kind];
+        let built_in = IdleSettings::ACTIONS.into_iter().zip(settings.weights());
+        let hosts = self.behaviours.actions.iter().map(|(name, weight, _)| (name.as_str(), *weight));
+        let weights: Vec<f32> =
+            built_in.chain(hosts).map(|(name, usual)| kind.idle.get(name).copied().unwrap_or(usual)).collect();
+        let (state, action) = weighted_choice(&weights, stream).map_or((EnemyState::Wait, 0), |roll| {
+            let state = EnemyState::IDLE.get(roll.index).copied().unwrap_or(EnemyState::IdleAction);
+            history.note_roll(state, roll, [weights[0], weights[1], weights[2]]);
+            (state, roll.index.saturating_sub(EnemyState::IDLE.len()) as u16)
         });
-        let patrols = state == EnemyState::ShortPatrol;
+        let patrols = state == EnemyState::ShortPatrol && kind.speed > 0.0;
         let goal = patrols.then(|| picker.draw(&self.mesh, at, settings.patrol_radius, stream)).flatten();
         let seconds = match (state, goal) {
             (_, Some(_)) => LONGEST_PATROL,
+            (EnemyState::IdleAction, _) => f32::INFINITY,
             (EnemyState::LookAround, _) => settings.look_seconds,
             // Uneven waits keep a camp from moving in step.
             _ => settings.wait_seconds * stream.gen_range(0.5..1.5),
         };
-        IdleChoice { state, goal, seconds }
+        IdleChoice { state, goal, seconds, action }
     }
 }

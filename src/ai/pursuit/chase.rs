@@ -6,10 +6,9 @@ use bevy::prelude::*;
 
 use super::{Habits, styles::LineWalk};
 use crate::{
-    ai::KindId,
-    movement::Crowd,
-    nav::{NavMesh, RouteField},
-    sim::Clock,
+    ai::Vicinity,
+    nav::RouteField,
+    sim::{SimClock, SimId},
 };
 
 /// What a hunter knows when it decides where to head. Units are centimetres and seconds.
@@ -21,23 +20,17 @@ pub struct Chase<'a> {
     pub velocity: Vec2,
     /// The hunter's full speed.
     pub speed: f32,
-    /// Where the player is.
+    /// Where its target is.
     pub prey_position: Vec2,
-    /// How the player is moving.
+    /// How its target is moving.
     pub prey_velocity: Vec2,
-    pub(super) clock: Clock,
+    /// The walls and bodies round the hunter.
+    pub around: Vicinity<'a>,
+    pub(super) clock: SimClock,
     pub(super) line: Cell<Option<LineWalk>>,
-    /// Absent for a chase on an empty, endless plain.
-    pub(super) ground: Option<(&'a Ground<'a>, KindId)>,
-}
-
-/// The level and the crowd, for the built-in styles that look at them.
-pub(super) struct Ground<'a> {
-    pub(super) mesh: &'a NavMesh,
-    pub(super) field: &'a RouteField,
-    pub(super) crowd: &'a Crowd,
-    pub(super) habits: &'a Habits,
-    pub(super) kind_of: &'a (dyn Fn(Entity) -> Option<KindId> + Sync),
+    /// The shared routes to its target, and what has been learnt of it, where there are any.
+    pub(super) field: Option<&'a RouteField>,
+    pub(super) habits: Option<&'a Habits>,
 }
 
 impl Chase<'_> {
@@ -49,16 +42,24 @@ impl Chase<'_> {
             speed,
             prey_position,
             prey_velocity,
-            clock: Clock::default(),
+            clock: SimClock::default(),
             line: Cell::new(None),
-            ground: None,
+            around: Vicinity { surroundings: None, entity: Entity::PLACEHOLDER, id: SimId::default(), position },
+            field: None,
+            habits: None,
         }
     }
 
-    /// Where the player will be in `seconds` if they run straight on, or where a wall stops them.
+    /// Where the target will be in `seconds` if it runs straight on, or where a wall stops it.
     pub fn prey_after(&self, seconds: f32) -> Vec2 {
         let ahead = self.prey_position + self.prey_velocity * seconds;
-        self.ground.map_or(ahead, |(ground, _)| ground.mesh.grid().farthest_toward(self.prey_position, ahead))
+        self.around.grid().map_or(ahead, |grid| grid.farthest_toward(self.prey_position, ahead))
+    }
+
+    /// Where the target's habits will take it, at every tenth of a second for the next four. It is
+    /// empty unless the style is [`learning`](crate::Style::learning).
+    pub fn forecast(&self) -> &[Vec2] {
+        self.habits.map_or(&[], |habits| &habits.forecast)
     }
 
     /// How far the hunter goes in one tick.
@@ -71,12 +72,12 @@ impl Chase<'_> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Aim {
-    /// Along the shortest route to the player.
+    /// Along the shortest route to the target.
     Route,
-    /// Straight at this point, or along the route to the player while a wall is in the way.
+    /// Straight at this point, or along the route to the target while a wall is in the way.
     Toward(Vec2),
     /// Straight at this point, sliding along walls. After a second without progress the hunter
-    /// takes the route until the way to the player is clear.
+    /// takes the route until the way to the target is clear.
     Blindly(Vec2),
     /// To this point, round walls if need be.
     GoTo(Vec2),

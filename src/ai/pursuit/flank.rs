@@ -4,7 +4,7 @@
 //! room, so the route in from its bearing is through a different door.
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Chase;
 use crate::{
@@ -28,7 +28,7 @@ const ROOM: f32 = 800.0;
 /// It gives up after this many times as long as the arc should take.
 const PATIENCE: f32 = 1.6;
 
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) enum Flank {
     #[default]
     NotBegun,

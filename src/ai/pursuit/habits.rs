@@ -1,17 +1,18 @@
-//! Learns how the player tends to move, by scoring several predictions against what they then did.
+//! Learns how a target tends to move, by scoring several predictions against what it then did.
 //!
-//! All learners share one record, and it grows only while one of them senses the player.
+//! All learners share one record of each target, which grows only while one of them senses it.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    ai::{Brain, Enemy, Kinds, LearningSettings},
+    ai::{Behaviours, Brain, Enemy, Kinds, LearningSettings, hunted::Hunted},
     grid::Grid,
     math::unit_at,
-    sim::{Clock, Prey},
+    nav::NavMesh,
+    sim::{Huntable, SimClock, SimId},
 };
 
 /// The time between observations, and between the points of a forecast, in seconds.
@@ -27,7 +28,7 @@ const MARGIN: f32 = 5.0;
 /// A change of heading above this many radians within an interval is a switch, not a turn.
 const SWITCH: f32 = 1.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Habit {
     #[default]
     StraightOn,
@@ -40,15 +41,14 @@ impl Habit {
     pub(crate) const ALL: [Self; 3] = [Self::StraightOn, Self::SteadyTurn, Self::DoublingBack];
 }
 
-#[derive(Resource, Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Habits {
     /// Each habit's recent mean miss, in centimetres, in the order of [`Habit::ALL`].
     pub(crate) misses: [f32; 3],
     pub(crate) trusted: Habit,
-    /// Where the trusted habit puts the player at each interval from `observed_at`.
+    /// Where the trusted habit puts the target at each interval from `observed_at`.
     pub(crate) forecast: Vec<Vec2>,
     observed_at: u32,
-    next_at: u32,
     /// What each habit said, oldest first, until it can be judged.
     predictions: VecDeque<[Vec2; 3]>,
     velocity: Vec2,
@@ -60,34 +60,48 @@ pub(crate) struct Habits {
     beat: u32,
 }
 
-pub(super) fn study_player(
-    mut habits: ResMut<Habits>,
+/// The habits of each target that a learner has watched.
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Studies {
+    pub(crate) habits: BTreeMap<SimId, Habits>,
+    next_at: u32,
+}
+
+pub(super) fn study_targets(
+    mut studies: ResMut<Studies>,
     enemies: Query<(&Enemy, &Brain)>,
-    (kinds, settings, prey, grid): (Res<Kinds>, Res<LearningSettings>, Res<Prey>, Res<Grid>),
-    clock: Res<Clock>,
+    (kinds, behaviours, settings): (Res<Kinds>, Res<Behaviours>, Res<LearningSettings>),
+    (hunted, mesh, clock): (Res<Hunted>, Res<NavMesh>, Res<SimClock>),
 ) {
-    if clock.tick < habits.next_at {
+    if clock.tick < studies.next_at {
         return;
     }
-    habits.next_at = clock.after(INTERVAL);
-    let watches =
-        |(enemy, brain): (&Enemy, &Brain)| kinds[enemy.kind].pursuit == "intercept_learned" && brain.senses_player;
-    if settings.prediction && prey.present && enemies.iter().any(watches) {
-        habits.observe(*prey, &grid, clock.tick);
-    } else {
-        habits.predictions.clear();
-        habits.forecast.clear();
-        habits.velocity = Vec2::ZERO;
+    studies.next_at = clock.after(INTERVAL);
+    let learns: Vec<bool> =
+        kinds.iter().map(|(.., kind)| settings.prediction && behaviours.style_of(kind).learns).collect();
+    let mut watched = BTreeSet::new();
+    let watchers = enemies.iter().filter(|(enemy, brain)| learns[enemy.kind.index()] && brain.senses_target);
+    watchers.for_each(|(_, brain)| watched.extend(brain.target.map(|target| target.id)));
+    for target in watched.iter().filter_map(|&id| hunted.get(id)) {
+        studies.habits.entry(target.handle.id).or_default().observe(*target, mesh.grid(), clock.tick);
     }
+    studies.habits.retain(|&id, habits| {
+        if !watched.contains(&id) {
+            habits.predictions.clear();
+            habits.forecast.clear();
+            habits.velocity = Vec2::ZERO;
+        }
+        hunted.get(id).is_some()
+    });
 }
 
 impl Habits {
-    fn observe(&mut self, prey: Prey, grid: &Grid, tick: u32) {
+    fn observe(&mut self, target: Huntable, grid: &Grid, tick: u32) {
         if self.predictions.len() == JUDGED_AFTER
             && let Some(said) = self.predictions.pop_front()
         {
             for (miss, point) in self.misses.iter_mut().zip(said) {
-                *miss += (point.distance(prey.position) - *miss) * SCORE_RATE;
+                *miss += (point.distance(target.position) - *miss) * SCORE_RATE;
             }
         }
         let handicapped =
@@ -96,8 +110,8 @@ impl Habits {
             Habit::ALL.into_iter().min_by(|a, b| handicapped(a).total_cmp(&handicapped(b))).unwrap_or_default();
 
         self.beat += 1;
-        if self.velocity != Vec2::ZERO && prey.velocity != Vec2::ZERO {
-            let turned = libm::atan2f(self.velocity.perp_dot(prey.velocity), self.velocity.dot(prey.velocity));
+        if self.velocity != Vec2::ZERO && target.velocity != Vec2::ZERO {
+            let turned = libm::atan2f(self.velocity.perp_dot(target.velocity), self.velocity.dot(target.velocity));
             if turned.abs() > SWITCH {
                 (self.earlier_velocity, self.earlier_beat, self.beat) = (self.velocity, self.beat, 0);
             } else {
@@ -105,37 +119,38 @@ impl Habits {
             }
         }
         // A reversal often passes through a moment's standstill, which must not hide it.
-        if prey.velocity != Vec2::ZERO {
-            self.velocity = prey.velocity;
+        if target.velocity != Vec2::ZERO {
+            self.velocity = target.velocity;
         }
 
-        let said = Habit::ALL.map(|habit| self.predict(habit, prey, grid).nth(JUDGED_AFTER).unwrap_or(prey.position));
+        let said =
+            Habit::ALL.map(|habit| self.predict(habit, target, grid).nth(JUDGED_AFTER).unwrap_or(target.position));
         self.predictions.push_back(said);
         let mut forecast = std::mem::take(&mut self.forecast);
         forecast.clear();
-        forecast.extend(self.predict(self.trusted, prey, grid).take(FORECAST_POINTS));
+        forecast.extend(self.predict(self.trusted, target, grid).take(FORECAST_POINTS));
         (self.forecast, self.observed_at) = (forecast, tick);
     }
 
-    /// The player's position now and after each interval, if they keep to a habit.
-    fn predict(&self, habit: Habit, prey: Prey, grid: &Grid) -> impl Iterator<Item = Vec2> {
+    /// The target's position now and after each interval, if it keeps to a habit.
+    fn predict(&self, habit: Habit, target: Huntable, grid: &Grid) -> impl Iterator<Item = Vec2> {
         let is_overdue = self.beat > 2 * self.earlier_beat;
-        (0_u32..).scan(prey.position, move |at, step| {
+        (0_u32..).scan(target.position, move |at, step| {
             let velocity = match habit {
-                Habit::SteadyTurn => prey.velocity.rotate(unit_at(self.turn * (step as f32 + 0.5))),
+                Habit::SteadyTurn => target.velocity.rotate(unit_at(self.turn * (step as f32 + 0.5))),
                 Habit::DoublingBack
                     if !is_overdue && (self.beat.min(self.earlier_beat) + step) / self.earlier_beat.max(1) % 2 == 1 =>
                 {
                     self.earlier_velocity
                 }
-                _ => prey.velocity,
+                _ => target.velocity,
             };
             Some(std::mem::replace(at, grid.slide(*at, velocity * INTERVAL)))
         })
     }
 
     /// The first point of the forecast that a hunter can be at in time, if a habit beats straight on.
-    pub(super) fn meeting_point(&self, hunter: Vec2, speed: f32, clock: Clock) -> Option<Vec2> {
+    pub(super) fn meeting_point(&self, hunter: Vec2, speed: f32, clock: SimClock) -> Option<Vec2> {
         if self.trusted == Habit::StraightOn {
             return None;
         }

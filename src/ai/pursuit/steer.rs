@@ -3,22 +3,23 @@
 use std::cell::Cell;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
-    Aim, Chase, Habits, Style, Styles,
-    chase::Ground,
+    Aim, Chase, Studies,
     flank::Flank,
     styles::{self, LineWalk},
 };
 use crate::{
     ai::{
-        Enemy, EnemyState, GroupSettings, Kind, Kinds, SenseSettings,
+        Behaviours, EnemyState, GroupSettings, Kind, SenseSettings, Style, Vicinity,
+        custom::{Memories, Surroundings},
+        hunted::Hunted,
         plan::{Navigation, REPLAN_PERIOD, Walker, WalkerItem},
     },
-    movement::{Crowd, Intent},
-    nav::{NavMesh, RouteField, RouteQueue, Waypoint},
-    sim::{Clock, Prey, Workers},
+    movement::Intent,
+    nav::{RouteFields, Waypoint},
+    sim::Workers,
 };
 
 /// Nearer than this a hunter re-plans every tick, and beyond `FAR` a third as often as usual. In centimetres.
@@ -32,7 +33,7 @@ const TOO_CLOSE: f32 = 0.6;
 const SEARCHED: f32 = 50.0;
 
 /// What a hunter remembers between plans. Every change of state clears it.
-#[derive(Component, Clone, Copy, Debug, Default, Serialize)]
+#[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct PursuitMemory {
     /// When a naive hunter gave up and took the route.
     pub(crate) detour_since: Option<u32>,
@@ -47,102 +48,83 @@ impl PursuitMemory {
 }
 
 #[derive(SystemParam)]
-pub(super) struct Knowledge<'w> {
-    mesh: Res<'w, NavMesh>,
-    field: Res<'w, RouteField>,
-    queue: Res<'w, RouteQueue>,
-    crowd: Res<'w, Crowd>,
-    habits: Res<'w, Habits>,
-    kinds: Res<'w, Kinds>,
-    styles: Res<'w, Styles>,
+pub(in crate::ai) struct Pilot<'w, 's> {
+    surroundings: Surroundings<'w, 's>,
+    navigation: Navigation<'w>,
+    fields: Res<'w, RouteFields>,
+    hunted: Res<'w, Hunted>,
+    studies: Res<'w, Studies>,
     groups: Res<'w, GroupSettings>,
     senses: Res<'w, SenseSettings>,
-    prey: Res<'w, Prey>,
-    clock: Res<'w, Clock>,
 }
 
-pub(super) fn steer(
-    mut hunters: Query<(Walker, &mut PursuitMemory)>,
-    enemies: Query<&Enemy>,
-    known: Knowledge,
-    workers: Res<Workers>,
+pub(in crate::ai) fn steer(
+    mut hunters: Query<(Walker, &mut PursuitMemory, &mut Memories)>,
+    pilot: Pilot,
+    (behaviours, workers): (Res<Behaviours>, Res<Workers>),
 ) {
-    let style_of = |(_, name, kind): (_, &str, &Kind)| {
-        known.styles.0.get(&kind.pursuit).copied().unwrap_or_else(|| {
-            bevy::log::error_once!(
-                "kind `{name}` has no pursuit style `{}`: add it with `add_pursuit_style`",
-                kind.pursuit
-            );
-            styles::path
-        })
-    };
-    let styles: Vec<Style> = known.kinds.iter().map(style_of).collect();
-    let pilot = Pilot {
-        ground: Ground {
-            mesh: &known.mesh,
-            field: &known.field,
-            crowd: &known.crowd,
-            habits: &known.habits,
-            kind_of: &|entity| enemies.get(entity).ok().map(|enemy| enemy.kind),
-        },
-        navigation: Navigation { mesh: &known.mesh, queue: &known.queue, clock: *known.clock },
-        prey: *known.prey,
-        surround: known.groups.surround,
-        search_seconds: known.senses.search_seconds,
-    };
-    let (kinds, tick) = (&*known.kinds, known.clock.tick);
-    let due = hunters.iter_mut().filter(|(walker, _)| walker.plan.replan_at <= tick && !walker.brain.state.is_idle());
-    workers.for_each(due, |(walker, memory)| {
-        let kind = walker.enemy.kind;
-        pilot.plan(walker, memory, &kinds[kind], styles[kind.index()]);
+    let styles: Vec<(&Kind, &Style)> =
+        pilot.surroundings.kinds.iter().map(|(.., kind)| (kind, behaviours.style_of(kind))).collect();
+    let tick = pilot.navigation.clock.tick;
+    let is_steered = |state: EnemyState| state.is_aware() || matches!(state, EnemyState::Search | EnemyState::Directed);
+    let due = hunters.iter_mut().filter(|(walker, ..)| walker.plan.replan_at <= tick && is_steered(walker.brain.state));
+    workers.for_each(due, |(walker, memory, memories)| {
+        let (kind, style) = styles[walker.enemy.kind.index()];
+        pilot.plan(walker, memory, kind, style.flees, |chase| style.aim(chase, memories, &kind.pursuit));
     });
 }
 
-struct Pilot<'a> {
-    ground: Ground<'a>,
-    navigation: Navigation<'a>,
-    prey: Prey,
-    surround: bool,
-    search_seconds: f32,
-}
-
-impl Pilot<'_> {
+impl Pilot<'_, '_> {
     #[inline]
-    fn plan(&self, walker: &mut WalkerItem, memory: &mut Mut<PursuitMemory>, kind: &Kind, style: Style) {
-        let (brain, clock) = (walker.brain, self.navigation.clock);
-        let senses = brain.senses_player && self.prey.present;
+    fn plan(
+        &self,
+        walker: &mut WalkerItem,
+        memory: &mut Mut<PursuitMemory>,
+        kind: &Kind,
+        flees: bool,
+        style: impl FnOnce(&Chase) -> Aim,
+    ) {
+        let (brain, clock, position) = (walker.brain, *self.navigation.clock, walker.body.position);
+        // An enemy that does not sense its target is never told where that really is.
+        let sensed = brain.sensed_id().and_then(|target| self.hunted.get(target));
         let chase = Chase {
-            position: walker.body.position,
+            position,
             velocity: walker.body.velocity,
             speed: kind.speed,
-            // An enemy that does not sense the player is never told where they really are.
-            prey_position: if senses { self.prey.position } else { brain.last_known },
-            prey_velocity: if senses { self.prey.velocity } else { Vec2::ZERO },
+            prey_position: sensed.map_or(brain.last_known, |target| target.position),
+            prey_velocity: sensed.map_or(Vec2::ZERO, |target| target.velocity),
+            around: Vicinity {
+                surroundings: Some(&self.surroundings),
+                entity: walker.entity,
+                id: *walker.id,
+                position,
+            },
             clock,
             line: Cell::new(memory.line),
-            ground: Some((&self.ground, walker.enemy.kind)),
+            field: sensed.and_then(|target| self.fields.to(target.handle.id)),
+            habits: sensed.and_then(|target| self.studies.habits.get(&target.handle.id)),
         };
         let distance = chase.position.distance(chase.prey_position);
-        let aim = match brain.state {
-            EnemyState::Search if walker.plan.arrived_at.is_some() => {
-                return walker.sweep_view(self.search_seconds, clock);
+        let flanks = brain.state == EnemyState::Pursue && kind.pack && self.groups.surround;
+        let flank_point =
+            if flanks { memory.flank.next_point(*walker.id, &chase, &self.navigation.mesh) } else { None };
+        let aim = match (brain.state, flank_point) {
+            (EnemyState::Search, _) if walker.plan.arrived_at.is_some() => {
+                return walker.sweep_view(self.senses.search_seconds, clock);
             }
-            EnemyState::Search => return walker.walk_to_goal(SEARCHED, kind.speed, self.navigation),
-            EnemyState::Flee => styles::evade(&chase),
-            EnemyState::Attack if kind.range > 0.0 && distance < kind.range * TOO_CLOSE => styles::evade(&chase),
-            EnemyState::Attack if kind.range > 0.0 => {
-                walker.body.facing = (chase.prey_position - chase.position).normalize_or(walker.body.facing);
+            (EnemyState::Search, _) => return walker.walk_to_goal(SEARCHED, kind.speed, &self.navigation),
+            (EnemyState::Flee, _) if flees => style(&chase),
+            (EnemyState::Flee, _) => styles::evade(&chase),
+            (EnemyState::Attack, _) if kind.range > 0.0 && distance < kind.range * TOO_CLOSE => styles::evade(&chase),
+            (EnemyState::Attack, _) if kind.range > 0.0 => {
+                walker.body.facing = (chase.prey_position - position).normalize_or(walker.body.facing);
                 Aim::Stay
             }
-            EnemyState::Pursue
-                if kind.pack
-                    && self.surround
-                    && let Some(point) = memory.flank.next_point(*walker.id, &chase, self.ground.mesh) =>
-            {
-                Aim::GoTo(point)
-            }
-            _ if senses => style(&chase),
-            _ => Aim::GoTo(brain.last_known),
+            (_, Some(point)) => Aim::GoTo(point),
+            _ if sensed.is_none() => Aim::GoTo(brain.last_known),
+            // A timid kind that a decision has made bold has no style for pursuing.
+            _ if flees => Aim::Route,
+            _ => style(&chase),
         };
         if chase.line.get() != memory.line {
             memory.line = chase.line.get();
@@ -165,19 +147,19 @@ impl Pilot<'_> {
         chase: &Chase,
         mut period: u32,
     ) {
-        let (clock, from) = (self.navigation.clock, chase.position);
-        // However far ahead it aims, its claim to the way in a crowd is its distance from the player.
+        let (clock, from) = (chase.clock, chase.position);
+        // However far ahead it aims, its claim to the way in a crowd is its distance from the target.
         let straight =
             |to: Vec2| Waypoint { to, beyond: from.distance(chase.prey_position) - from.distance(to), is_last: true };
         let (waypoint, goal) = match aim {
             Aim::GoTo(point) if point.is_finite() => {
                 walker.plan.goal = Some(point);
-                walker.travel(point, chase.speed, period.max(REPLAN_PERIOD), self.navigation);
+                walker.travel(point, chase.speed, period.max(REPLAN_PERIOD), &self.navigation);
                 return;
             }
             Aim::Toward(point) if point.is_finite() => {
-                let is_clear = self.ground.mesh.grid().can_walk(from, point);
-                (if is_clear { Some(straight(point)) } else { self.route_waypoint(chase) }, Some(point))
+                let is_clear = self.navigation.mesh.grid().can_walk(from, point);
+                (if is_clear { Some(straight(point)) } else { self.route_waypoint(walker, chase) }, Some(point))
             }
             Aim::Blindly(point) if point.is_finite() => {
                 if memory.detour_since.is_none() && walker.seconds_without_progress(clock) > STUCK_SECONDS {
@@ -185,7 +167,7 @@ impl Pilot<'_> {
                 }
                 let mut waypoint = Some(straight(point));
                 if let Some(since) = memory.detour_since {
-                    waypoint = self.route_waypoint(chase);
+                    waypoint = self.route_waypoint(walker, chase);
                     if waypoint.is_some_and(|waypoint| waypoint.is_last) && clock.seconds_since(since) > STUCK_SECONDS {
                         (memory.detour_since, memory.line, walker.plan.moved_at) = (None, None, clock.tick);
                     }
@@ -199,7 +181,11 @@ impl Pilot<'_> {
                 let Intent { target: to, speed, beyond } = *walker.intent;
                 let is_early = !clock.is_turn_of(*walker.id, period) && speed > 0.0 && to.distance(from) > chase.step();
                 (
-                    if is_early { Some(Waypoint { to, beyond, is_last: false }) } else { self.route_waypoint(chase) },
+                    if is_early {
+                        Some(Waypoint { to, beyond, is_last: false })
+                    } else {
+                        self.route_waypoint(walker, chase)
+                    },
                     None,
                 )
             }
@@ -209,11 +195,20 @@ impl Pilot<'_> {
         walker.walk(waypoint, chase.speed, period, clock);
     }
 
+    /// The next waypoint on the shortest route to the target.
     #[inline]
-    fn route_waypoint(&self, chase: &Chase) -> Option<Waypoint> {
-        let waypoint = self.ground.field.next_waypoint(self.ground.mesh, chase.position, chase.step())?;
-        // The field is a few ticks old, which matters only on a short last waypoint.
-        let sees_end = waypoint.is_last && waypoint.to.distance_squared(chase.position) < FAR * FAR;
-        Some(if sees_end { Waypoint { to: chase.prey_position, ..waypoint } } else { waypoint })
+    fn route_waypoint(&self, walker: &mut WalkerItem, chase: &Chase) -> Option<Waypoint> {
+        let (mesh, goal) = (&*self.navigation.mesh, chase.prey_position);
+        let waypoint = match chase.field {
+            Some(field) => field.next_waypoint(mesh, chase.position, chase.step()).map(|waypoint| {
+                // The field is a few ticks old, which matters only when the last waypoint is near.
+                let sees_end = waypoint.is_last && waypoint.to.distance_squared(chase.position) < FAR * FAR;
+                if sees_end { Waypoint { to: goal, ..waypoint } } else { waypoint }
+            }),
+            None => walker.queued_waypoint(goal, chase.speed, &self.navigation),
+        };
+        let has_route = waypoint.is_some() || mesh.connects(chase.position, mesh.grid().nearest_floor(goal));
+        walker.note_route(has_route, goal, &self.navigation);
+        waypoint
     }
 }

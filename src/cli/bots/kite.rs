@@ -11,7 +11,7 @@ use crate::{
     grid::Grid,
     math::{distance_to_segment, unit_at},
     movement::Body,
-    sim::{Clock, Health, Player, SimId},
+    sim::{Health, Player, SimClock, SimId},
     survival::{
         DropKind, Drops, PlayerInput, PlayerSettings, PlayerTimers, Shooter, Shots, TelegraphShape, Telegraphs,
         is_on_screen,
@@ -51,11 +51,11 @@ impl Kite {
     }
 
     pub(super) fn play(&mut self, world: &mut World, body: &Body) -> PlayerInput {
-        let tick = world.resource::<Clock>().tick;
+        let tick = world.resource::<SimClock>().tick;
         if !tick.is_multiple_of(REACTION) {
             return PlayerInput { movement: self.heading, ..default() };
         }
-        let can_dash = tick >= world.resource::<PlayerTimers>().dash_ready_at;
+        let can_dash = tick >= world.query::<&PlayerTimers>().single(world).dash_ready_at;
         let dash_distance = world.resource::<PlayerSettings>().dash_distance;
         let sight = Sight::of(world, body.position);
         let headings = || (0..HEADINGS).map(|index| unit_at(index as f32 * TAU / HEADINGS as f32));

@@ -10,7 +10,7 @@ use crate::{
     race::round_circle,
     replay::Scenario,
     settings::Fault,
-    sim::{Clock, Player},
+    sim::{Player, SimClock},
     survival::{Offers, PlayerInput, PlayerSettings, Reward},
 };
 
@@ -65,7 +65,7 @@ impl Bot {
             Gait::Kite(kite) => input = kite.play(world, &body),
             Gait::Route { next_stop, corners, search } => {
                 let settings = world.resource::<PlayerSettings>();
-                let step = body.velocity.length().max(settings.speed) * world.resource::<Clock>().dt;
+                let step = body.velocity.length().max(settings.speed) * world.resource::<SimClock>().dt;
                 // A stop that cannot be reached is skipped.
                 for _ in 0..=settings.route.len() {
                     while corners.pop_if(|corner| corner.distance(body.position) <= step * 0.75).is_some() {}

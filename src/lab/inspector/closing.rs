@@ -4,16 +4,14 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui, vec2};
 
 use crate::{
-    ai::{
-        Chase, Kinds,
-        styles::{Closing, meeting_time},
-    },
+    ai::{Chase, Kinds, styles::Closing},
     lab::kit::{Lens, code, note, tag},
+    math::meeting_time,
+    movement::Body,
     overlay::{
         SubjectItem,
         palette::{self, Tint},
     },
-    sim::Prey,
 };
 
 /// A velocity is drawn as long as this much travel, in seconds.
@@ -23,8 +21,9 @@ const VELOCITY: Tint = palette::CAUTION;
 
 /// What an interceptor is working from, while it is leading the player.
 pub(super) fn chase_of(world: &World, enemy: &SubjectItem) -> Option<Chase<'static>> {
-    let (kind, prey) = (&world.resource::<Kinds>()[enemy.enemy.kind], world.resource::<Prey>());
-    enemy.intercept_point(kind).map(|_| Chase::new(enemy.body.position, kind.speed, prey.position, prey.velocity))
+    enemy.intercept_point(world.resource(), world.resource())?;
+    let (kind, target) = (&world.resource::<Kinds>()[enemy.enemy.kind], world.get::<Body>(enemy.brain.target()?)?);
+    Some(Chase::new(enemy.body.position, kind.speed, target.position, target.velocity))
 }
 
 pub(in crate::lab) fn closing_terms(ui: &mut Ui, chase: &Chase) {

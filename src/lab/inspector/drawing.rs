@@ -11,11 +11,11 @@ use super::{
     trails::Trails,
 };
 use crate::{
-    ai::{EnemyState, IdleSettings, Kinds, PursuitMemory},
+    ai::{EnemyState, IdleSettings, PursuitMemory, Ranges},
     lab::kit::{Lens, arrow, key_line, tag},
     math::step_toward,
     overlay::{Framing, Subject, SubjectItem, palette, view_rim},
-    sim::Clock,
+    sim::SimClock,
 };
 
 /// From a body to the ring that marks it, in centimetres.
@@ -58,7 +58,7 @@ pub(super) fn draw(lens: &Lens, world: &mut World, entity: Entity) {
     }
     draw_trail(lens, world, &enemy, at);
     lens.path(once(at).chain(enemy.route(world.resource(), world.resource())), 2.0, palette::ROUTE);
-    if !state.is_idle() && !enemy.brain.senses_player {
+    if (state.is_aware() || state == EnemyState::Search) && !enemy.brain.senses_target() {
         lens.ring(enemy.brain.last_known, RING_GAP, 1.5, palette::of_state(EnemyState::Search));
         let above = lens.to_screen(enemy.brain.last_known) - vec2(0.0, 24.0);
         tag(&lens.painter, above, "last known", palette::of_state(EnemyState::Search));
@@ -75,13 +75,13 @@ pub(super) fn draw(lens: &Lens, world: &mut World, entity: Entity) {
     draw_name(lens, world, &enemy, at);
 }
 
-pub(super) fn wanted_velocity(enemy: &SubjectItem, clock: &Clock) -> Vec2 {
+pub(super) fn wanted_velocity(enemy: &SubjectItem, clock: &SimClock) -> Vec2 {
     let from = enemy.body.position;
     (step_toward(from, enemy.intent.target, enemy.intent.speed, clock.dt) - from) / clock.dt
 }
 
 fn draw_senses(lens: &Lens, world: &World, enemy: &SubjectItem, at: Vec2) {
-    let (sight, hearing, angle) = enemy.senses(&world.resource::<Kinds>()[enemy.enemy.kind], world.resource());
+    let Ranges { sight, hearing, view_angle: angle } = enemy.ranges(world.resource(), world.resource());
     // A view all round stays still, so that its shadows do not crawl as the enemy turns.
     let (facing, apex) = if angle < 360.0 { (enemy.body.facing, Some(at)) } else { (Vec2::X, None) };
     let rim = view_rim(world.resource(), at, facing, sight, angle, CONE_RAYS);
@@ -92,7 +92,7 @@ fn draw_senses(lens: &Lens, world: &World, enemy: &SubjectItem, at: Vec2) {
 
 fn draw_trail(lens: &Lens, world: &World, enemy: &SubjectItem, at: Vec2) {
     let past: Vec<Vec2> =
-        once(at).chain(world.resource::<Trails>().of(*enemy.id, world.resource::<Clock>().tick)).collect();
+        once(at).chain(world.resource::<Trails>().of(*enemy.id, world.resource::<SimClock>().tick)).collect();
     for (age, ends) in past.windows(2).enumerate() {
         let tint = palette::TRAIL.faded(0.9 - 0.65 * age as f32 / past.len() as f32);
         lens.path(ends.iter().copied(), 1.0, tint);

@@ -1,9 +1,14 @@
 //! The state machine as a diagram.
 
+use std::sync::LazyLock;
+
 use bevy_egui::egui::{Align2, FontId, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 
 use crate::{
-    ai::EnemyState::{self, Attack, Flee, LookAround, Pursue, Search, ShortPatrol, Wait},
+    ai::{
+        EnemyState::{self, Attack, Flee, LookAround, Pursue, Search, ShortPatrol, Wait},
+        edges,
+    },
     lab::kit::arrow,
     overlay::palette,
 };
@@ -24,21 +29,8 @@ const NODES: [(EnemyState, f32, f32, f32); 7] = [
     (Flee, 0.89, 125.0, 60.0),
 ];
 
-/// `Wait` stands for all three idle states, which share their transitions.
-const EDGES: [(EnemyState, EnemyState); 12] = [
-    (Wait, Pursue),
-    (Wait, Flee),
-    (Pursue, Attack),
-    (Pursue, Search),
-    (Pursue, Flee),
-    (Attack, Pursue),
-    (Attack, Flee),
-    (Search, Wait),
-    (Search, Pursue),
-    (Search, Flee),
-    (Flee, Wait),
-    (Flee, Pursue),
-];
+/// `Wait` stands for the idle states and the orders, which share their transitions.
+static EDGES: LazyLock<Vec<(EnemyState, EnemyState)>> = LazyLock::new(|| edges(&[Wait, Pursue, Attack, Search, Flee]));
 
 /// Lights the current state, and the transition that led to it.
 pub(super) fn diagram(ui: &mut Ui, current: EnemyState, previous: Option<EnemyState>) {
@@ -50,11 +42,17 @@ pub(super) fn diagram(ui: &mut Ui, current: EnemyState, previous: Option<EnemySt
     let idle_box = frame.with_max_y(frame.top() + IDLE_BOX_HEIGHT);
     painter.rect(idle_box, 6.0, palette::NIGHT, Stroke::new(1.0, palette::EDGE), StrokeKind::Inside);
     let caption = idle_box.left_center() + vec2(9.0, 0.0);
-    painter.text(caption, Align2::LEFT_CENTER, "idle", FontId::proportional(12.0), palette::DIM.into());
+    painter.text(
+        caption,
+        Align2::LEFT_CENTER,
+        if current.is_ordered() { "order" } else { "idle" },
+        FontId::proportional(12.0),
+        palette::DIM.into(),
+    );
 
     let node_of = |wanted| nodes.iter().find(|(state, _)| *state == wanted).map_or(frame, |(_, rect)| *rect);
-    let grouped = |state: EnemyState| if state.is_idle() { Wait } else { state };
-    for (from, to) in EDGES {
+    let grouped = |state: EnemyState| if state.is_idle() || state.is_ordered() { Wait } else { state };
+    for &(from, to) in EDGES.iter() {
         // An edge meets the idle box straight above its other end.
         let end = |state, other| match state {
             Wait => Rect::from_center_size(pos2(node_of(other).center().x, idle_box.center().y), idle_box.size()),
@@ -69,7 +67,9 @@ pub(super) fn diagram(ui: &mut Ui, current: EnemyState, previous: Option<EnemySt
         arrow(painter, leave(tail, start, finish), leave(head, finish, start), width, tint);
     }
 
-    for (state, rect) in nodes {
+    // An order takes the place of idling.
+    let order = current.is_ordered().then(|| (current, node_of(LookAround)));
+    for (state, rect) in nodes.into_iter().filter(|(state, _)| order.is_none() || !state.is_idle()).chain(order) {
         let tint = palette::of_state(state);
         let (fill, ink) = if state == current { (tint, palette::NIGHT) } else { (palette::RAISED, tint.faded(0.85)) };
         if state == current {

@@ -11,8 +11,8 @@ use crate::{
         kit::{clock_time, code, heading, note, state_chip, weight_bar},
         timeline,
     },
-    overlay::{Subject, SubjectItem, is_interceptor, palette},
-    sim::{Clock, Health},
+    overlay::{Subject, SubjectItem, palette},
+    sim::{Health, SimClock},
     view::Pace,
 };
 
@@ -28,7 +28,7 @@ pub(in crate::lab) fn show(ui: &mut Ui, world: &mut World) {
     };
     summary(ui, world, &enemy, health);
     machine::diagram(ui, enemy.brain.state(), history.recent[1].map(|(_, state, _)| state));
-    if is_interceptor(&world.resource::<Kinds>()[enemy.enemy.kind]) {
+    if enemy.leads(world.resource(), world.resource()) {
         heading(ui, "Interception");
         match chase_of(world, &enemy) {
             Some(chase) => closing_terms(ui, &chase),
@@ -45,14 +45,14 @@ pub(in crate::lab) fn show(ui: &mut Ui, world: &mut World) {
 }
 
 fn summary(ui: &mut Ui, world: &World, enemy: &SubjectItem, health: &Health) {
-    let (kinds, clock) = (world.resource::<Kinds>(), world.resource::<Clock>());
+    let (kinds, clock) = (world.resource::<Kinds>(), world.resource::<SimClock>());
     ui.horizontal(|ui| {
         ui.label(RichText::new(format!("{} {}", enemy.id.get(), enemy.enemy.kind(kinds))).size(17.0));
         ui.label(code(&kinds[enemy.enemy.kind].pursuit, palette::MOON));
     });
     let (wanted, actual) = (drawing::wanted_velocity(enemy, clock).length(), enemy.body.velocity.length());
     note(ui, format!("{:.0} of {:.0} hp · wants {wanted:.0} cm/s, makes {actual:.0}", health.current, health.max));
-    let (state, seconds) = (enemy.brain.state(), clock.seconds_since(enemy.brain.since));
+    let (state, seconds) = (enemy.brain.state(), clock.seconds_since(enemy.brain.since()));
     let why = format!("{state} for {seconds:.1} s: {}", explain(enemy.brain.reason()));
     ui.add(egui::Label::new(RichText::new(why).color(palette::of_state(state))).truncate());
     ui.add_space(2.0);
@@ -101,5 +101,12 @@ fn explain(reason: Reason) -> &'static str {
         Reason::Finished => "its last action ended",
         Reason::Hurt => "it was badly hurt",
         Reason::Rallied => "it was no longer afraid",
+        Reason::NewTarget => "it turned to another target",
+        Reason::Ordered => "it was given an order",
+        Reason::Resumed => "it went back to its order",
+        Reason::OrderEnded => "its order ended",
+        Reason::Stunned => "it was stunned",
+        Reason::Recovered => "its stun wore off",
+        Reason::Decided => "the host decided so",
     }
 }

@@ -10,8 +10,8 @@ use crate::{
     ai::Enemy,
     lab::focus::Selection,
     movement::Body,
-    sim::{Clock, Prey, SimId, SimTick, Stage, TICKS_PER_SECOND},
-    survival::VIEW,
+    sim::{SimClock, SimId, SimStage, SimTick, TICKS_PER_SECOND},
+    survival::{PlayerBody, VIEW},
 };
 
 /// The ticks between samples.
@@ -23,7 +23,7 @@ const MAX_FOLLOWED: usize = 400;
 
 pub(super) fn plugin(app: &mut App) {
     // Inside the tick, so that a seek or a fast frame leaves no gaps. It only reads the run.
-    app.init_resource::<Trails>().add_systems(SimTick, sample.after(Stage::Spawn).ambiguous_with_all());
+    app.init_resource::<Trails>().add_systems(SimTick, sample.after(SimStage::Finish).ambiguous_with_all());
 }
 
 #[derive(Clone, Default)]
@@ -55,13 +55,13 @@ impl Trails {
 fn sample(
     mut trails: ResMut<Trails>,
     enemies: Query<(&SimId, &Body), With<Enemy>>,
-    (selection, prey, clock): (Res<Selection>, Res<Prey>, Res<Clock>),
+    (selection, player, clock): (Res<Selection>, PlayerBody, Res<SimClock>),
 ) {
     if !clock.tick.is_multiple_of(PERIOD) {
         return;
     }
     let number = clock.tick / PERIOD;
-    let near = Rect::from_center_size(prey.position, VIEW * 1.25);
+    let near = Rect::from_center_size(player.position, VIEW * 1.25);
     let mut places = Vec::new();
     for (&id, body) in &enemies {
         if (places.len() < MAX_FOLLOWED && near.contains(body.position)) || selection.0 == Some(id) {
@@ -77,7 +77,8 @@ mod tests {
     use super::*;
     use crate::{
         grid::Grid,
-        replay::{Rewind, Scenario, Session, checksum, headless_app},
+        replay::{Rewind, Scenario, Session, headless_app},
+        sim::checksum,
     };
 
     fn hound_in_a_corridor(with_trails: bool) -> App {

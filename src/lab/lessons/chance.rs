@@ -10,7 +10,7 @@ use super::{
     page::{Metronome, Page, floor, source},
 };
 use crate::{
-    ai::{EnemyState, IdleSettings, Kinds},
+    ai::{EnemyState, IdleSettings, Ranges},
     grid::CELL,
     lab::kit::{code, heading, note, share_chart, state_chip, tag, weight_bar},
     overlay::{Subject, palette, view_rim},
@@ -74,7 +74,7 @@ impl Chance {
         let world = self.idler.world();
         let enemy = world.query::<Subject>().single(world);
         let (at, state) = (enemy.body.position, enemy.brain.state());
-        let (sight, _, angle) = enemy.senses(&world.resource::<Kinds>()[enemy.enemy.kind], world.resource());
+        let Ranges { sight, view_angle: angle, .. } = enemy.ranges(world.resource(), world.resource());
         lens.fan(at, &view_rim(world.resource(), at, enemy.body.facing, sight, angle, 180), palette::SIGHT.faded(0.25));
         lens.dashed_ring(at, world.resource::<IdleSettings>().patrol_radius, patrol.faded(0.5));
         lens.path(once(at).chain(enemy.route(world.resource(), world.resource())), 2.0, patrol);

@@ -6,27 +6,27 @@ use bevy::prelude::*;
 use bevy_egui::egui::{RichText, Sense, Ui, vec2};
 
 use crate::{
-    ai::{Habit, Habits, Kinds, LearningSettings},
+    ai::{Habit, Habits, Kinds, LearningSettings, Studies},
     lab::kit::{Lens, heading, meter, note},
     overlay::palette,
-    sim::{Clock, Prey},
-    survival::Director,
+    sim::{SimClock, SimId},
+    survival::{Director, DirectorSettings, player_position},
 };
 
 /// The favour that fills a bar, so that 1 is in the middle.
 const FULL_FAVOUR: f32 = 2.0;
 
-pub(super) fn show(ui: &mut Ui, world: &World) {
-    let settings = world.resource::<LearningSettings>();
+pub(super) fn show(ui: &mut Ui, world: &mut World) {
+    let player = player_position(world);
     heading(ui, "The player's habits");
-    if settings.prediction {
-        habits(ui, world.resource(), world.resource::<Prey>().position);
+    if world.resource::<LearningSettings>().prediction {
+        habits(ui, world.resource::<Studies>().habits.get(&SimId::PLAYER).unwrap_or(&default()), player);
     } else {
         note(ui, "Switched off by learning.prediction.");
     }
     heading(ui, "The director");
-    if settings.director {
-        director(ui, world.resource(), world.resource(), *world.resource::<Clock>());
+    if world.resource::<DirectorSettings>().enabled {
+        director(ui, world.resource(), world.resource(), *world.resource::<SimClock>());
     } else {
         note(ui, "Switched off by learning.director.");
     }
@@ -68,7 +68,7 @@ fn habits(ui: &mut Ui, habits: &Habits, player: Vec2) {
     note(ui, "Where that habit takes the player next.");
 }
 
-fn director(ui: &mut Ui, director: &Director, kinds: &Kinds, clock: Clock) {
+fn director(ui: &mut Ui, director: &Director, kinds: &Kinds, clock: SimClock) {
     let pace = director.pace(clock);
     let (mood, tint) =
         if pace < 1.0 { ("easing off after a near death", palette::GOOD) } else { ("usual", palette::TEXT) };

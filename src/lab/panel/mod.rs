@@ -108,8 +108,8 @@ mod tests {
     use super::*;
     use crate::{
         lab::focus,
-        replay::{Rewind, Scenario, Session, checksum, headless_app},
-        sim::SimId,
+        replay::{Rewind, Scenario, Session, headless_app},
+        sim::{SimId, checksum},
     };
 
     #[test]

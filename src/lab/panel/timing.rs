@@ -5,9 +5,9 @@ use bevy_egui::egui::Ui;
 
 use crate::{
     lab::kit::{heading, meter, note},
-    nav::{NavMesh, RouteField},
+    nav::{NavMesh, RouteFields},
     overlay::palette,
-    sim::{Clock, Stage, StageTimes, TICKS_PER_SECOND},
+    sim::{SimClock, Stage, StageTimes, TICKS_PER_SECOND},
 };
 
 const FRAME_MILLIS: f32 = 1000.0 / TICKS_PER_SECOND as f32;
@@ -30,7 +30,7 @@ impl Timing {
 }
 
 pub(super) fn sample(world: &mut World) {
-    let tick = world.resource::<Clock>().tick;
+    let tick = world.resource::<SimClock>().tick;
     let took = Stage::ALL.map(|stage| world.resource::<StageTimes>().millis(stage) as f32);
     let timing = &mut *world.resource_mut::<Timing>();
     if std::mem::replace(&mut timing.sampled_at, tick) != tick {
@@ -52,11 +52,11 @@ pub(super) fn show(ui: &mut Ui, world: &World) {
     heading(ui, "Stages, in order");
     let slowest = timing.millis.into_iter().fold(f32::MIN_POSITIVE, f32::max);
     for (stage, millis) in Stage::ALL.into_iter().zip(timing.millis) {
-        meter(ui, &stage.name(), millis / slowest, None, &format!("{millis:.3} ms"), palette::MOON);
+        meter(ui, stage.name(), millis / slowest, None, &format!("{millis:.3} ms"), palette::MOON);
     }
 
     heading(ui, "Navigation");
-    let [near, far] = world.resource::<RouteField>().ages(world.resource::<Clock>().tick);
+    let [near, far] = world.resource::<RouteFields>().ages(world.resource::<SimClock>().tick);
     ui.label(format!("The navmesh has {} triangles.", world.resource::<NavMesh>().triangle_count()));
     ui.label(format!("The route field is {near} ticks old near the player, and {far} farther off."));
 }

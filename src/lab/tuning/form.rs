@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::inputs;
 use crate::{
+    ai::{BUILT_IN_STYLES, IdleSettings},
     lab::kit::note,
     overlay::palette,
     schema::{Field, Rule},
@@ -78,6 +79,8 @@ impl<'a> Form<'a> {
                 ui.disable();
             }
             let choices = match field.rule {
+                Rule::Style => BUILT_IN_STYLES.to_vec(),
+                Rule::IdleWeights => IdleSettings::ACTIONS.to_vec(),
                 Rule::Choice(words) => words.to_vec(),
                 Rule::EntryOf(table) | Rule::EntriesOf(table) => self.names_in(table),
                 _ => Vec::new(),

@@ -40,7 +40,8 @@ pub(super) fn input(ui: &mut Ui, rule: Rule, choices: &[&str], value: &Value) ->
             ui.checkbox(&mut flag, "").changed().then_some(flag.into())
         }
         Rule::Text => text(ui, word, "").map(Value::from),
-        Rule::Choice(_) => choice(ui, word, choices, false),
+        Rule::IdleWeights => some_weights(ui, choices, value),
+        Rule::Choice(_) | Rule::Style => choice(ui, word, choices, false),
         Rule::EntryOf(_) => choice(ui, word, choices, true),
         Rule::Point if value.is_null() => ui.button("Set").clicked().then(first_cell),
         Rule::Point => {
@@ -109,6 +110,33 @@ fn choice(ui: &mut Ui, old: &str, choices: &[&str], may_omit: bool) -> Option<Va
         }
     });
     new
+}
+
+/// A table in which each weight may be omitted.
+fn some_weights(ui: &mut Ui, names: &[&str], old: &Value) -> Option<Value> {
+    let mut table = old.as_object().cloned().unwrap_or_default();
+    let mut changed = false;
+    ui.vertical(|ui| {
+        for &name in names {
+            ui.horizontal(|ui| {
+                let mut is_own = table.contains_key(name);
+                let mut weight = table.get(name).and_then(Value::as_f64).unwrap_or(1.0);
+                let mut is_touched =
+                    ui.checkbox(&mut is_own, name).on_hover_text("Give it a weight of its own").changed();
+                is_touched |= is_own
+                    && ui
+                        .add(
+                            DragValue::new(&mut weight).speed(0.1).range(0.0..=f32::MAX).clamp_existing_to_range(false),
+                        )
+                        .changed();
+                if is_touched {
+                    _ = if is_own { table.insert(name.into(), weight.into()) } else { table.shift_remove(name) };
+                    changed = true;
+                }
+            });
+        }
+    });
+    changed.then(|| table.into())
 }
 
 fn first_cell() -> Value {

@@ -25,7 +25,7 @@ pub(super) fn save_scene(world: &mut World, path: &Path) -> Result<usize, InputE
         return scene.save(path).map(|()| scene.place.len());
     }
     // With the grid's hash in its name, a file that is already there is this same map.
-    let map = path.with_extension(format!("{:08x}.map", mesh.fingerprint() as u32));
+    let map = path.with_extension(format!("{:08x}.map", mesh.grid().fingerprint() as u32));
     let is_new = !map.exists();
     if is_new {
         write_atomically(&map, map_text(mesh.grid()).as_bytes())
@@ -52,6 +52,7 @@ fn scene_of(world: &mut World) -> Settings {
         count: 1,
         at: Some(body.position.round()),
         alert: enemy.alert,
+        ..default()
     });
     // An enemy outlives its kind being taken out of the settings.
     scene.place = places.filter(|place| scene.kinds.contains_key(&place.kind)).collect();

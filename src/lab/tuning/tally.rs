@@ -6,11 +6,11 @@ use bevy::{prelude::*, utils::HashMap};
 use bevy_egui::egui::Ui;
 
 use crate::{
-    ai::{History, IdleSettings},
+    ai::{Enemy, History, IdleSettings, Kinds},
     lab::kit::{note, share_chart},
     replay::Session,
     settings::Settings,
-    sim::{Clock, SimId},
+    sim::{SimClock, SimId},
 };
 
 #[derive(Resource, Default)]
@@ -25,8 +25,8 @@ pub(super) struct Tally {
 
 impl Tally {
     fn count(&mut self, world: &mut World) -> [u32; 3] {
-        let (weights, tick) = (world.resource::<IdleSettings>().weights(), world.resource::<Clock>().tick);
-        let mut enemies = world.query::<(&SimId, &History)>();
+        let (weights, tick) = (world.resource::<IdleSettings>().weights(), world.resource::<SimClock>().tick);
+        let mut enemies = world.query::<(&SimId, &Enemy, &History)>();
         let has_changed = self.weights.replace(weights).is_some_and(|old| old != weights);
         let run = &world.resource::<Session>().scenario.settings;
         let is_new_run = self.run.replace(run.clone()).is_none_or(|old| !Arc::ptr_eq(&old, run));
@@ -34,9 +34,11 @@ impl Tally {
             (self.changed_at, self.earlier) = (0, HashMap::new());
         } else if has_changed {
             self.changed_at = tick;
-            self.earlier = enemies.iter(world).map(|(&id, history)| (id, history.choice_counts)).collect();
+            self.earlier = enemies.iter(world).map(|(&id, _, history)| (id, history.choice_counts)).collect();
         }
-        enemies.iter(world).fold([0; 3], |sum, (id, history)| {
+        let kinds = world.resource::<Kinds>();
+        let usual = enemies.iter(world).filter(|(_, enemy, _)| kinds[enemy.kind].idle.is_empty());
+        usual.fold([0; 3], |sum, (id, _, history)| {
             let earlier = self.earlier.get(id).copied().unwrap_or_default();
             [0, 1, 2].map(|index| sum[index] + history.choice_counts[index].saturating_sub(earlier[index]))
         })
@@ -47,7 +49,7 @@ pub(super) fn show(ui: &mut Ui, world: &mut World) {
     let counts = world.resource_scope(|world, mut tally: Mut<Tally>| tally.count(world));
     share_chart(ui, counts, world.resource::<IdleSettings>().weights());
     note(ui, format!("Solid: observed in {} rolls. Faint: expected.", counts.iter().sum::<u32>()))
-        .on_hover_text("The rolls of living enemies, since the weights last changed");
+        .on_hover_text("The rolls of living enemies with no weights of their own, since the weights last changed");
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use crate::{
     grid::Grid,
     movement::Body,
     replay::{format::encode_start, session::Mismatch, *},
-    sim::{Clock, Player},
+    sim::{Part, Player, SimClock, checksum},
     survival::Input,
 };
 
@@ -41,7 +41,7 @@ fn input(heading: u8, flags: u8) -> PlayerInput {
 /// Returns the checksum after each tick.
 fn play(world: &mut World, ticks: u32) -> Vec<u64> {
     let step = |_| {
-        let beat = (world.resource::<Clock>().tick / 40) as u8;
+        let beat = (world.resource::<SimClock>().tick / 40) as u8;
         assert!(Session::step(world, input(beat.wrapping_mul(97), beat.wrapping_mul(59))));
         checksum(world)
     };

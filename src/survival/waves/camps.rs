@@ -5,10 +5,9 @@ use rand::{Rng, seq::SliceRandom};
 
 use super::{WaveSettings, entrance::is_on_screen};
 use crate::{
-    ai::{Arrival, Kinds, MAX_ENEMIES},
-    grid::Grid,
+    api::*,
     math::unit_at,
-    survival::{DropKind, Drops, Foe, RunStatus, spawn_foe},
+    survival::{DropKind, Drops, Foe, MAX_ENEMIES, RunStatus, spawn_foe},
 };
 
 /// Camps keep this far from the start, out of sight and shot, and from each other. In centimetres.
@@ -43,7 +42,7 @@ pub(in crate::survival) fn pitch_camps(world: &mut World, start: Vec2, reachable
         world.resource_mut::<Drops>().add(DropKind::Chest, site, 1);
         for member in 0..settings.camp_size.min(MAX_ENEMIES - world.resource::<RunStatus>().enemies) {
             let offset = unit_at(member as f32 * std::f32::consts::TAU / settings.camp_size as f32) * CAMP_RADIUS;
-            spawn_foe(world, kind, grid.slide(site, offset), Arrival::Unaware, Foe::default(), 1.0);
+            spawn_foe(world, NewEnemy::new(kind, grid.slide(site, offset)), Foe::default(), 1.0);
         }
     }
 }

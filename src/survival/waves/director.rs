@@ -3,12 +3,9 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::{
-    ai::{KindId, LearningSettings},
-    sim::{Clock, Health, Player},
-};
+use crate::{api::*, survival::PlayerTimers};
 
 const REVIEW_SECONDS: f32 = 15.0;
 /// The bounds on what a kind's spawn weight is multiplied by.
@@ -22,15 +19,20 @@ const RECOVERED: f32 = 0.5;
 const RESPITE_SECONDS: f32 = 15.0;
 const RESPITE_PACE: f32 = 0.4;
 
+#[derive(Resource, Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct DirectorSettings {
+    pub(crate) enabled: bool,
+}
+
 /// One kind's recent record.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Record {
     pub(crate) sent: f32,
     pub(crate) damage: f32,
     pub(crate) favour: f32,
 }
 
-#[derive(Resource, Clone, Debug, Default, Serialize)]
+#[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Director {
     pub(crate) records: BTreeMap<KindId, Record>,
     reviewed_at: u32,
@@ -40,11 +42,11 @@ pub(crate) struct Director {
 
 pub(in crate::survival) fn direct(
     mut director: ResMut<Director>,
-    health: Single<&Health, With<Player>>,
-    settings: Res<LearningSettings>,
-    clock: Res<Clock>,
+    health: Single<&Health, With<PlayerTimers>>,
+    settings: Res<DirectorSettings>,
+    clock: Res<SimClock>,
 ) {
-    if settings.director {
+    if settings.enabled {
         director.watch(health.fraction(), *clock);
     } else {
         *director = Director::default();
@@ -58,7 +60,7 @@ impl Director {
     }
 
     /// What the spawn rate is multiplied by.
-    pub(crate) fn pace(&self, clock: Clock) -> f32 {
+    pub(crate) fn pace(&self, clock: SimClock) -> f32 {
         if clock.tick < self.respite_until { RESPITE_PACE } else { 1.0 }
     }
 
@@ -74,7 +76,7 @@ impl Director {
         self.records.entry(kind).or_insert(Record { sent: 0.0, damage: 0.0, favour: 1.0 })
     }
 
-    fn watch(&mut self, health: f32, clock: Clock) {
+    fn watch(&mut self, health: f32, clock: SimClock) {
         if health < NEAR_DEATH && !self.nearly_died {
             self.respite_until = clock.after(RESPITE_SECONDS);
         }
@@ -98,10 +100,9 @@ impl Director {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ai::Kinds;
 
-    fn at(seconds: u32) -> Clock {
-        Clock { tick: seconds * 60, ..default() }
+    fn at(seconds: u32) -> SimClock {
+        SimClock { tick: seconds * 60, ..default() }
     }
 
     #[test]

@@ -4,9 +4,8 @@ use bevy::prelude::*;
 use rand::Rng;
 
 use crate::{
-    grid::{CELL, Grid},
+    api::*,
     math::{unit_at, weighted_choice},
-    nav::{NavMesh, RouteField},
 };
 
 /// The area that the camera shows, centred on the player, at any window size. In centimetres.
@@ -27,10 +26,8 @@ pub(crate) fn is_on_screen(player: Vec2, point: Vec2, margin: f32) -> bool {
     (point - player).abs().cmplt(VIEW / 2.0 + margin).all()
 }
 
-pub(super) fn find_entrance(mesh: &NavMesh, field: &RouteField, player: Vec2, rng: &mut impl Rng) -> Entrance {
-    let walk_from = |at: Vec2| {
-        field.next_waypoint(mesh, at, 0.0).map_or(f32::MAX, |waypoint| at.distance(waypoint.to) + waypoint.beyond)
-    };
+pub(super) fn find_entrance(mesh: &NavMesh, fields: &RouteFields, player: Vec2, rng: &mut impl Rng) -> Entrance {
+    let walk_from = |at: Vec2| fields.distance(mesh, at, SimId::PLAYER).unwrap_or(f32::MAX);
     let rim = VIEW / 2.0 + MARGIN + CELL;
     let on_rim = |_| {
         let direction = unit_at(rng.gen_range(0.0..std::f32::consts::TAU));

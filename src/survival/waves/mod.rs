@@ -8,22 +8,19 @@ mod settings;
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(super) use camps::pitch_camps;
-pub(crate) use director::Director;
 pub(super) use director::direct;
+pub(crate) use director::{Director, DirectorSettings};
 use entrance::{Entrance, find_entrance};
 pub(crate) use entrance::{VIEW, is_on_screen};
 pub(crate) use settings::{DEFAULTS, WaveSettings};
 
-use super::{Foe, Happening, Happenings, RunStatus, run::Streams, spawn_foe};
+use super::{Foe, FoeKind, Happening, Happenings, MAX_ENEMIES, RunStatus, player_position, run::Streams, spawn_foe};
 use crate::{
-    ai::{Arrival, Brain, KindId, Kinds, MAX_ENEMIES},
+    api::*,
     math::{scatter_direction, weighted_choice},
-    movement::Body,
-    nav::{NavMesh, RouteField},
-    sim::{Clock, NextId, Prey},
 };
 
 /// How long a spawn in plain view is announced for, in seconds.
@@ -36,7 +33,7 @@ const PARTY_SPREAD: f32 = 90.0;
 const STRAGGLER_DISTANCE: f32 = 2600.0;
 const STRAGGLER_PERIOD: u32 = 120;
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Party {
     kind: KindId,
     count: u32,
@@ -46,14 +43,14 @@ struct Party {
 }
 
 /// A party that is about to appear in plain view.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct SpawnTelegraph {
     pub(crate) at: Vec2,
     pub(crate) lands_at: u32,
     party: Party,
 }
 
-#[derive(Resource, Clone, Default, Serialize)]
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Waves {
     /// Enemies owed to the schedule. A group is sent whenever it is not negative.
     owed: f32,
@@ -65,7 +62,7 @@ pub(super) fn send_waves(world: &mut World) {
     if !world.resource::<WaveSettings>().enabled {
         return;
     }
-    let clock = *world.resource::<Clock>();
+    let clock = *world.resource::<SimClock>();
     if clock.tick.is_multiple_of(STRAGGLER_PERIOD) {
         withdraw_stragglers(world);
     }
@@ -79,9 +76,9 @@ pub(super) fn send_waves(world: &mut World) {
 }
 
 impl Waves {
-    fn follow_schedule(&mut self, world: &mut World, clock: Clock) {
+    fn follow_schedule(&mut self, world: &mut World, clock: SimClock) {
         let (settings, kinds) = (world.resource::<WaveSettings>(), world.resource::<Kinds>());
-        let is_now = |seconds: f32| Clock { tick: 0, ..clock }.after(seconds).max(1) == clock.tick;
+        let is_now = |seconds: f32| SimClock::default().after(seconds).max(1) == clock.tick;
         let mut news = Vec::new();
         for event in settings.events.values().filter(|event| is_now(event.at) && event.count > 0) {
             self.waiting.extend(kinds.id(&event.kind).map(|kind| Party {
@@ -107,7 +104,7 @@ impl Waves {
         }
     }
 
-    fn draw_groups(&mut self, world: &World, clock: Clock, streams: &mut Streams) {
+    fn draw_groups(&mut self, world: &World, clock: SimClock, streams: &mut Streams) {
         let (settings, kinds, director) =
             (world.resource::<WaveSettings>(), world.resource::<Kinds>(), world.resource::<Director>());
         if !self.waiting.is_empty() {
@@ -133,8 +130,11 @@ impl Waves {
     }
 
     /// Lets in each waiting party, or as much of it as there is room for.
-    fn admit(&mut self, world: &mut World, clock: Clock, streams: &mut Streams) {
-        let (mesh, player) = (world.resource::<NavMesh>().clone(), world.resource::<Prey>().position);
+    fn admit(&mut self, world: &mut World, clock: SimClock, streams: &mut Streams) {
+        if self.waiting.is_empty() && self.telegraphs.is_empty() {
+            return;
+        }
+        let (mesh, player) = (world.resource::<NavMesh>().clone(), player_position(world));
         let mut promised: u32 = self.telegraphs.iter().map(|telegraph| telegraph.party.count).sum();
         for waiting in &mut self.waiting {
             let limit = if waiting.is_event { MAX_ENEMIES } else { world.resource::<WaveSettings>().max_alive };
@@ -144,7 +144,7 @@ impl Waves {
                 continue;
             }
             waiting.count -= party.count;
-            match find_entrance(&mesh, world.resource::<RouteField>(), player, &mut streams.waves) {
+            match find_entrance(&mesh, world.resource::<RouteFields>(), player, &mut streams.waves) {
                 Entrance::Hidden(at) => spawn_party(world, party, at, clock),
                 Entrance::InView(at) => {
                     self.telegraphs.push(SpawnTelegraph { at, lands_at: clock.after(WARNING), party });
@@ -160,29 +160,31 @@ impl Waves {
 }
 
 /// How far through the run it is, from 0 to 1.
-fn progress(settings: &WaveSettings, clock: Clock) -> f32 {
+fn progress(settings: &WaveSettings, clock: SimClock) -> f32 {
     (clock.seconds() / settings.duration).min(1.0)
 }
 
-fn spawn_party(world: &mut World, party: Party, middle: Vec2, clock: Clock) {
-    let (mesh, player) = (world.resource::<NavMesh>().clone(), world.resource::<Prey>().position);
+fn spawn_party(world: &mut World, party: Party, middle: Vec2, clock: SimClock) {
+    let player = player_position(world);
     let settings = world.resource::<WaveSettings>();
     let toughness = (1.0 + settings.health_growth * progress(settings, clock))
         * if party.elite { settings.elite_health } else { 1.0 };
-    let kind = &world.resource::<Kinds>()[party.kind];
+    let kind = FoeKind::of(&world.resource::<Kinds>()[party.kind]);
     let (is_boss, is_prize) = (kind.boss, party.elite || kind.loot);
-    let (arrival, toughness) = if is_boss { (Arrival::Alert, 1.0) } else { (Arrival::Wave(player), toughness) };
     for _ in 0..party.count.min(MAX_ENEMIES.saturating_sub(world.resource::<RunStatus>().enemies)) {
-        let next_id = world.resource::<NextId>().clone().take();
-        let at = mesh.grid().slide(middle, scatter_direction(next_id.get()) * PARTY_SPREAD);
+        let at = world
+            .resource::<Grid>()
+            .slide(middle, scatter_direction(world.resource::<RunStatus>().spawned + 1) * PARTY_SPREAD);
+        let enemy = NewEnemy::new(party.kind, at);
+        let (enemy, toughness) = if is_boss { (enemy.alert(), 1.0) } else { (enemy.searching(player), toughness) };
         let foe = Foe { elite: party.elite, transient: !is_prize && !is_boss, ..default() };
-        spawn_foe(world, party.kind, at, arrival, foe, toughness);
+        spawn_foe(world, enemy, foe, toughness);
     }
     world.resource_mut::<Director>().note_sent(party.kind, party.count);
 }
 
 fn withdraw_stragglers(world: &mut World) {
-    let player = world.resource::<Prey>().position;
+    let player = player_position(world);
     let is_straggler = |(entity, foe, brain, body): (Entity, &Foe, &Brain, &Body)| {
         let is_far = body.position.distance(player) > STRAGGLER_DISTANCE && !is_on_screen(player, body.position, 0.0);
         (foe.transient && brain.state().is_idle() && is_far).then_some(entity)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
-use crate::{ai::MAX_ENEMIES, schema::settings_section};
+use crate::{schema::settings_section, survival::MAX_ENEMIES};
 
 pub(crate) const DEFAULTS: &str = include_str!("../../../assets/waves.toml");
 

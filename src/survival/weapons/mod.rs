@@ -9,11 +9,13 @@ use bevy::prelude::*;
 pub(super) use shots::fly_shots;
 pub(crate) use shots::{Shooter, Shot, Shots};
 
-use super::{Armory, Build, Happening, Input, PlayerSettings, Weapon, armory::Action, build::Power, foe::Targets};
+use super::{
+    Armory, Build, Happening, Input, PlayerSettings, Weapon, armory::Action, build::Power, foe::Foes,
+    player::PlayerBody,
+};
 use crate::{
-    ai::styles::meeting_time,
-    math::{direction_2d, unit_at},
-    sim::{Noises, Prey},
+    api::*,
+    math::{direction_2d, meeting_time, unit_at},
 };
 
 /// In centimetres.
@@ -21,14 +23,15 @@ const BLADE_RADIUS: f32 = 38.0;
 const LIGHTNING_LEAP: f32 = 320.0;
 
 pub(super) fn fire(
-    mut targets: Targets,
+    mut foes: Foes,
     (mut build, mut shots, mut noises): (ResMut<Build>, ResMut<Shots>, ResMut<Noises>),
-    (armory, settings, input, prey): (Res<Armory>, Res<PlayerSettings>, Res<Input>, Res<Prey>),
+    (armory, settings, input): (Res<Armory>, Res<PlayerSettings>, Res<Input>),
+    player: PlayerBody,
 ) {
     if !settings.armed || input.hold_fire() {
         return;
     }
-    let (from, clock) = (prey.position, *targets.clock);
+    let (from, clock) = (player.position, *foes.clock);
     for index in 0..build.weapons.len() {
         let held = &build.weapons[index];
         let Some(weapon) = armory.weapons.get(&held.name).filter(|_| held.ready_at <= clock.tick) else {
@@ -36,13 +39,13 @@ pub(super) fn fire(
         };
         let power = build.power(weapon, held.rank, &armory, &settings);
         let used = match weapon.action {
-            Action::Shot => shoot(&mut targets, &mut shots, from, weapon, power, index),
-            Action::Orbit => cut(&mut targets, from, weapon, power),
-            Action::Pulse => pulse(&mut targets, from, weapon, power),
-            Action::Chain => chain(&mut targets, from, weapon, power),
+            Action::Shot => shoot(&mut foes, &mut shots, from, weapon, power, index),
+            Action::Orbit => cut(&mut foes, from, weapon, power),
+            Action::Pulse => pulse(&mut foes, from, weapon, power),
+            Action::Chain => chain(&mut foes, from, weapon, power),
         };
         if used {
-            noises.make(from, power.loudness, clock.tick);
+            noises.make_as(Faction::PLAYER, from, power.loudness);
         }
         // Blades turn all the time; their cooldown is kept on each enemy that they cut.
         if used && weapon.action != Action::Orbit {
@@ -51,8 +54,8 @@ pub(super) fn fire(
     }
 }
 
-fn shoot(targets: &mut Targets, shots: &mut Shots, from: Vec2, weapon: &Weapon, power: Power, slot: usize) -> bool {
-    let Some(target) = targets.nearest_visible(from, power.range, &[]) else {
+fn shoot(foes: &mut Foes, shots: &mut Shots, from: Vec2, weapon: &Weapon, power: Power, slot: usize) -> bool {
+    let Some(target) = foes.nearest_visible(from, power.range, &[]) else {
         return false;
     };
     let lead = meeting_time(target.position - from, target.velocity, weapon.speed).unwrap_or(0.0);
@@ -63,7 +66,7 @@ fn shoot(targets: &mut Targets, shots: &mut Shots, from: Vec2, weapon: &Weapon, 
         let velocity = direction.rotate(unit_at((fan as f32 * weapon.spread).to_radians())) * weapon.speed;
         shots.0.push(Shot::friendly(from, velocity, power, weapon.knockback, slot));
     }
-    targets.happenings.note(Happening::Fired { at: from, direction, loudness: power.loudness });
+    foes.happenings.note(Happening::Fired { at: from, direction, loudness: power.loudness });
     true
 }
 
@@ -73,15 +76,15 @@ pub(crate) fn blade_positions(centre: Vec2, weapon: &Weapon, power: Power, secon
     (0..power.count).map(move |blade| centre + unit_at(angle + blade as f32 * TAU / power.count as f32) * power.range)
 }
 
-fn cut(targets: &mut Targets, from: Vec2, weapon: &Weapon, power: Power) -> bool {
-    let (clock, mut any) = (*targets.clock, false);
+fn cut(foes: &mut Foes, from: Vec2, weapon: &Weapon, power: Power) -> bool {
+    let (clock, mut any) = (*foes.clock, false);
     for blade in blade_positions(from, weapon, power, clock.seconds()) {
-        for target in targets.near(blade, BLADE_RADIUS) {
-            if targets.grid.sees(from, target.position)
-                && let Some(mut foe) = targets.foe_mut(&target).filter(|foe| foe.cut_until <= clock.tick)
+        for target in foes.near(blade, BLADE_RADIUS) {
+            if foes.grid.sees(from, target.position)
+                && let Some(mut foe) = foes.foe_mut(target.entity).filter(|foe| foe.cut_until <= clock.tick)
             {
                 foe.cut_until = clock.after(power.cooldown);
-                targets.hit(&target, power.damage, direction_2d(from, target.position) * weapon.knockback);
+                foes.hit(target.entity, power.damage, direction_2d(from, target.position) * weapon.knockback);
                 any = true;
             }
         }
@@ -89,25 +92,25 @@ fn cut(targets: &mut Targets, from: Vec2, weapon: &Weapon, power: Power) -> bool
     any
 }
 
-fn pulse(targets: &mut Targets, from: Vec2, weapon: &Weapon, power: Power) -> bool {
-    let mut struck = targets.near(from, power.range);
-    struck.retain(|target| targets.grid.sees(from, target.position));
+fn pulse(foes: &mut Foes, from: Vec2, weapon: &Weapon, power: Power) -> bool {
+    let mut struck = foes.near(from, power.range);
+    struck.retain(|target| foes.grid.sees(from, target.position));
     for target in &struck {
-        targets.hit(target, power.damage, direction_2d(from, target.position) * weapon.knockback);
+        foes.hit(target.entity, power.damage, direction_2d(from, target.position) * weapon.knockback);
     }
     if !struck.is_empty() {
-        targets.happenings.note(Happening::Pulse { at: from, radius: power.range });
+        foes.happenings.note(Happening::Pulse { at: from, radius: power.range });
     }
     !struck.is_empty()
 }
 
-fn chain(targets: &mut Targets, mut from: Vec2, weapon: &Weapon, power: Power) -> bool {
+fn chain(foes: &mut Foes, mut from: Vec2, weapon: &Weapon, power: Power) -> bool {
     let (mut struck, mut reach) = (Vec::new(), power.range);
     while struck.len() < power.count as usize
-        && let Some(target) = targets.nearest_visible(from, reach, &struck)
+        && let Some(target) = foes.nearest_visible(from, reach, &struck)
     {
-        targets.happenings.note(Happening::Lightning { from, to: target.position });
-        targets.hit(&target, power.damage, direction_2d(from, target.position) * weapon.knockback);
+        foes.happenings.note(Happening::Lightning { from, to: target.position });
+        foes.hit(target.entity, power.damage, direction_2d(from, target.position) * weapon.knockback);
         struck.push(target.id);
         (from, reach) = (target.position, LIGHTNING_LEAP);
     }

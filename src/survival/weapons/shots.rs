@@ -1,20 +1,24 @@
 //! Shots in flight. Each tick's whole path is tested, so no speed tunnels through a wall or a body.
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    ai::KindId,
+    api::*,
     math::distance_to_segment,
-    sim::{Prey, SimId},
-    survival::{Happening, build::Power, foe::Targets, player::Wounds},
+    survival::{
+        Happening,
+        build::Power,
+        foe::Foes,
+        player::{PlayerBody, Wounds},
+    },
 };
 
 /// In centimetres. The player's shots are generous, and the enemies' are not.
 const FRIENDLY_RADIUS: f32 = 16.0;
 const HOSTILE_RADIUS: f32 = 8.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Shooter {
     /// The weapon in this slot of the build.
     Player {
@@ -23,7 +27,7 @@ pub(crate) enum Shooter {
     Enemy(KindId),
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Shot {
     pub(crate) position: Vec2,
     pub(crate) velocity: Vec2,
@@ -70,47 +74,42 @@ impl Shot {
     }
 }
 
-#[derive(Resource, Clone, Default, Serialize)]
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Shots(pub(crate) Vec<Shot>);
 
-pub(in crate::survival) fn fly_shots(
-    mut shots: ResMut<Shots>,
-    mut targets: Targets,
-    mut wounds: Wounds,
-    prey: Res<Prey>,
-) {
+pub(in crate::survival) fn fly_shots(mut shots: ResMut<Shots>, mut foes: Foes, mut wounds: Wounds, player: PlayerBody) {
     shots.0.retain_mut(|shot| {
         let (from, direction) = (shot.position, shot.velocity.normalize_or(Vec2::X));
-        let wanted = (shot.velocity.length().max(1.0) * targets.clock.dt).min(shot.range_left);
-        let flown = targets.grid.cast(from, direction, wanted);
+        let wanted = (shot.velocity.length().max(1.0) * foes.clock.dt).min(shot.range_left);
+        let flown = foes.grid.cast(from, direction, wanted);
         shot.position += direction * flown;
         shot.range_left -= wanted;
 
         let is_spent = match shot.shooter {
-            Shooter::Player { .. } => strike_enemies(shot, from, direction, &mut targets),
+            Shooter::Player { .. } => strike_enemies(shot, from, direction, &mut foes),
             Shooter::Enemy(kind) => {
-                let hits = distance_to_segment(prey.position, from, shot.position) < prey.radius + HOSTILE_RADIUS;
+                let hits = distance_to_segment(player.position, from, shot.position) < player.radius + HOSTILE_RADIUS;
                 if hits {
-                    wounds.inflict(shot.damage, kind, &mut targets.happenings);
+                    wounds.inflict(shot.damage, kind, &mut foes.happenings);
                 }
                 hits
             }
         };
         if !is_spent && flown < wanted {
-            targets.happenings.note(Happening::ShotHitWall { at: shot.position });
+            foes.happenings.note(Happening::ShotHitWall { at: shot.position });
         }
         !is_spent && flown >= wanted && shot.range_left > 0.0
     });
 }
 
 /// Returns whether the shot is used up.
-fn strike_enemies(shot: &mut Shot, from: Vec2, direction: Vec2, targets: &mut Targets) -> bool {
-    for target in targets.near(from, from.distance(shot.position) + FRIENDLY_RADIUS) {
+fn strike_enemies(shot: &mut Shot, from: Vec2, direction: Vec2, foes: &mut Foes) -> bool {
+    for target in foes.near(from, from.distance(shot.position) + FRIENDLY_RADIUS) {
         if distance_to_segment(target.position, from, shot.position) <= target.radius + FRIENDLY_RADIUS
             && !shot.struck.contains(&target.id)
-            && targets.grid.sees(from, target.position)
+            && foes.grid.sees(from, target.position)
         {
-            targets.hit(&target, shot.damage, direction * shot.knockback);
+            foes.hit(target.entity, shot.damage, direction * shot.knockback);
             shot.struck.push(target.id);
             if shot.struck.len() > shot.pierce as usize {
                 return true;

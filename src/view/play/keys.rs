@@ -5,7 +5,7 @@ use bevy::{prelude::*, window::WindowFocused};
 use super::{Overlay, keep_replay};
 use crate::{
     replay::Session,
-    sim::Clock,
+    sim::SimClock,
     survival::PlayerInput,
     view::{InputCapture, Pace, Restart},
 };
@@ -62,7 +62,7 @@ pub(super) fn pause_on_focus_loss(
     mut focus: EventReader<WindowFocused>,
     mut has_focus: Local<bool>,
     mut overlay: ResMut<Overlay>,
-    (capture, session, clock): (Res<InputCapture>, Option<Res<Session>>, Res<Clock>),
+    (capture, session, clock): (Res<InputCapture>, Option<Res<Session>>, Res<SimClock>),
 ) {
     // A new window reports that it has no focus before it is given any, and that is no loss.
     let mut lost = false;

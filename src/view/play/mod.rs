@@ -19,7 +19,7 @@ pub(super) use starting::{Baking, start_run};
 use super::{InputCapture, Pace, Restart, Screen, TickSet, Toast};
 use crate::{
     replay::{Session, data_folder},
-    sim::{Clock, StateRegistry},
+    sim::{SimClock, StateRegistry},
     survival::{Happening, Happenings, Offers, Outcome, RunStatus},
 };
 
@@ -94,7 +94,7 @@ pub(super) fn in_run(screen: Res<State<Screen>>, session: Option<Res<Session>>) 
 }
 
 fn is_live(world: &World) -> bool {
-    world.resource::<Session>().is_live(world.resource::<Clock>().tick)
+    world.resource::<Session>().is_live(world.resource::<SimClock>().tick)
 }
 
 fn awaits_pick(world: &World) -> bool {

@@ -8,7 +8,7 @@ use super::{DataFolder, report};
 use crate::{
     replay::Session,
     settings::Settings,
-    sim::Clock,
+    sim::SimClock,
     survival::{Outcome, RunStatus},
     view::best_runs::{BestRun, BestRuns},
 };
@@ -43,7 +43,7 @@ pub(super) fn score_run(world: &mut World) {
         loadout: settings.player.loadout.clone(),
         seed: session.scenario.seed(),
         won: status.outcome == Outcome::Won,
-        ticks: world.resource::<Clock>().tick,
+        ticks: world.resource::<SimClock>().tick,
         kills: status.kills,
         player_level: status.level(),
     };

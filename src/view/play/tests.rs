@@ -54,7 +54,7 @@ impl Game {
     }
 
     fn tick(&self) -> u32 {
-        self.app.world().resource::<Clock>().tick
+        self.app.world().resource::<SimClock>().tick
     }
 }
 

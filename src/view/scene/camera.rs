@@ -6,7 +6,7 @@ use super::{Canvas, Moment};
 use crate::{
     movement::Body,
     sim::{Health, Player},
-    survival::VIEW,
+    survival::{PlayerTimers, VIEW},
     view::{
         WorldCamera,
         palette::{BLOOD, INK},
@@ -77,10 +77,10 @@ pub(super) fn look_at(centre: Vec2, camera: &mut Transform, moment: &mut Moment)
 }
 
 /// The vignette, and bars over whatever a window of another shape would show beyond the view.
-pub(super) fn paint_frame(mut canvas: ResMut<Canvas>, moment: Res<Moment>, player: Query<&Health, With<Player>>) {
+pub(super) fn paint_frame(mut canvas: ResMut<Canvas>, moment: Res<Moment>, player: Query<(&Health, &PlayerTimers)>) {
     let (view, centre) = (moment.view, moment.view.center());
-    let alarm = player.get_single().map_or(0.0, |health| {
-        let flash = health.hurt_at.map_or(0.0, |tick| 1.0 - moment.seconds_since(tick) / HURT_FLASH_SECONDS);
+    let alarm = player.get_single().map_or(0.0, |(health, timers)| {
+        let flash = timers.hurt_at.map_or(0.0, |tick| 1.0 - moment.seconds_since(tick) / HURT_FLASH_SECONDS);
         let throb = if health.fraction() < LOW_HEALTH { 0.3 + 0.12 * (moment.seconds * 5.0).sin() } else { 0.0 };
         flash.max(throb)
     });

@@ -1,4 +1,4 @@
-//! The hero and the enemies on screen, and the marks over their heads.
+//! The player and the enemies on screen, and the marks over their heads.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
@@ -10,7 +10,7 @@ use super::{
 use crate::{
     ai::{Brain, Enemy, EnemyState, Kinds, Reason},
     movement::Body,
-    sim::{Clock, Health, Player, SimId},
+    sim::{Health, SimClock, SimId},
     survival::{Foe, PlayerSettings, PlayerTimers},
     view::{
         atlas::Slot,
@@ -31,9 +31,9 @@ const GHOST_GAP: f32 = 0.03;
 
 type Seen<'a> = (&'a Body, &'a Enemy, &'a SimId, &'a Health, &'a Brain, &'a Foe);
 
-pub(super) fn paint(mut canvas: ResMut<Canvas>, mut hero: PlayerLook, enemies: Query<Seen>, kinds: Res<Kinds>) {
-    let player = hero.figure();
-    let moment = &*hero.moment;
+pub(super) fn paint(mut canvas: ResMut<Canvas>, mut player: PlayerLook, enemies: Query<Seen>, kinds: Res<Kinds>) {
+    let own_figure = player.figure();
+    let moment = &*player.moment;
     let looks: Vec<(Slot, f32)> = kinds.iter().map(|(_, name, kind)| (Slot::creature(name), side_of(kind))).collect();
     let reach = looks.iter().fold(0.0, |reach, (_, side)| side.max(reach)) * ELITE_SCALE;
     let (mut figures, mut marked) = (Vec::new(), Vec::new());
@@ -42,11 +42,11 @@ pub(super) fn paint(mut canvas: ResMut<Canvas>, mut hero: PlayerLook, enemies: Q
         let (slot, side) = looks[enemy.kind.index()];
         let side = if foe.elite { side * ELITE_SCALE } else { side };
         let seconds = moment.seconds + (id.get() % 97) as f32 * 0.37;
-        let figure = Figure { faces_left: body.facing.x < 0.0, ..pose(slot, side, seconds, body, health, moment) };
+        let figure = Figure { faces_left: body.facing.x < 0.0, ..pose(slot, side, seconds, body, foe.hurt_at, moment) };
         if foe.elite {
             canvas.sprite(Slot::named("glow"), figure.at, side * 1.5, GOLD.with_alpha(0.3));
         }
-        let mark = mark_of(brain).map(|mark| (mark, moment.seconds_since(brain.since)));
+        let mark = mark_of(brain).map(|mark| (mark, moment.seconds_since(brain.since())));
         let mark = mark.filter(|(_, age)| *age < MARK_SHOWN);
         if mark.is_some() || foe.elite {
             marked.push((figure, mark, foe.elite.then(|| health.fraction())));
@@ -66,14 +66,14 @@ pub(super) fn paint(mut canvas: ResMut<Canvas>, mut hero: PlayerLook, enemies: Q
             canvas.sprite(Slot::named(mark), above + Vec2::Y * 24.0 * pop, 58.0 * pop, Color::WHITE);
         }
     }
-    // The hero is never lost behind a crowd.
-    hero.paint(player, &mut canvas);
+    // The player is never lost behind a crowd.
+    player.paint(own_figure, &mut canvas);
 }
 
-fn pose(slot: Slot, side: f32, seconds: f32, body: &Body, health: &Health, moment: &Moment) -> Figure {
+fn pose(slot: Slot, side: f32, seconds: f32, body: &Body, hurt_at: Option<u32>, moment: &Moment) -> Figure {
     Figure {
         is_walking: body.velocity.length() > WALKING && moment.seconds_since_end == 0.0,
-        flinch: health.hurt_at.map_or(0.0, |tick| (1.0 - moment.seconds_since(tick) / FLINCH).max(0.0)),
+        flinch: hurt_at.map_or(0.0, |tick| (1.0 - moment.seconds_since(tick) / FLINCH).max(0.0)),
         ..Figure::standing(slot, moment.place(body.position, body.velocity), side, seconds)
     }
 }
@@ -95,10 +95,9 @@ fn paint_health(quads: &mut Quads, figure: &Figure, share: f32, colour: Color) {
 
 #[derive(SystemParam)]
 pub(super) struct PlayerLook<'w, 's> {
-    player: Single<'w, (&'static Body, &'static Health), With<Player>>,
-    hero: Res<'w, PlayerTimers>,
+    player: Single<'w, (&'static Body, &'static Health, &'static PlayerTimers)>,
     settings: Res<'w, PlayerSettings>,
-    clock: Res<'w, Clock>,
+    clock: Res<'w, SimClock>,
     moment: Res<'w, Moment>,
     /// Running straight up or down keeps the side last faced.
     faces_left: Local<'s, bool>,
@@ -106,7 +105,7 @@ pub(super) struct PlayerLook<'w, 's> {
 
 impl PlayerLook<'_, '_> {
     fn figure(&mut self) -> Figure {
-        let (body, health) = *self.player;
+        let (body, _, timers) = *self.player;
         if body.facing.x.abs() > 0.1 {
             *self.faces_left = body.facing.x < 0.0;
         }
@@ -114,25 +113,25 @@ impl PlayerLook<'_, '_> {
         let slot = slot.unwrap_or(Slot::named("ranger"));
         Figure {
             faces_left: *self.faces_left,
-            ..pose(slot, PLAYER_SIDE, self.moment.seconds, body, health, &self.moment)
+            ..pose(slot, PLAYER_SIDE, self.moment.seconds, body, timers.hurt_at, &self.moment)
         }
     }
 
     fn paint(&self, mut figure: Figure, quads: &mut Quads) {
-        let (body, health) = *self.player;
+        let (body, health, timers) = *self.player;
         if health.current <= 0.0 {
             return quads.sprite(Slot::named("skull"), figure.at, 90.0, Color::WHITE);
         }
         quads.sprite(Slot::named("glow"), figure.at, 2.2 * PLAYER_SIDE, ICE.with_alpha(0.12));
         let mut figures = Vec::new();
-        if self.clock.tick < self.hero.dash_ends_at {
-            let ghosts = (self.moment.seconds_since(self.hero.dashed_at) / GHOST_GAP) as u32;
+        if self.clock.tick < timers.dash_ends_at {
+            let ghosts = (self.moment.seconds_since(timers.dashed_at) / GHOST_GAP) as u32;
             figures.extend((1..=ghosts).map(|ghost| Figure {
                 at: figure.at - body.velocity * GHOST_GAP * ghost as f32,
                 tint: ICE.with_alpha(0.4 / ghost as f32).into(),
                 ..figure
             }));
-        } else if self.clock.tick < self.hero.safe_until && (self.moment.seconds / BLINK) as u32 % 2 == 1 {
+        } else if self.clock.tick < timers.safe_until && (self.moment.seconds / BLINK) as u32 % 2 == 1 {
             figure.tint.alpha = 0.35;
         }
         figures.push(figure);

@@ -12,8 +12,7 @@ use super::{
 };
 use crate::{
     ai::{Kind, Kinds},
-    sim::Prey,
-    survival::{DropKind, Happening},
+    survival::{DropKind, FoeKind, Happening, PlayerBody},
     view::{
         atlas::{Slot, SlotColours},
         palette::{BLOOD, EMBER, GOLD, ICE, LEAF, PAPER},
@@ -31,7 +30,7 @@ const STRAY: f32 = 22.0;
 pub(super) fn stage_happenings(
     (mut happened, mut jumps): (EventReader<Happened>, EventReader<TimeJumped>),
     (mut particles, mut shake): (ResMut<Particles>, ResMut<Shake>),
-    (moment, kinds, colours, prey): (Res<Moment>, Res<Kinds>, Res<SlotColours>, Res<Prey>),
+    (moment, kinds, colours, player): (Res<Moment>, Res<Kinds>, Res<SlotColours>, PlayerBody),
 ) {
     if jumps.read().count() > 0 {
         *particles = Particles::default();
@@ -61,7 +60,7 @@ pub(super) fn stage_happenings(
                 stage.number(damage, at, side, colour);
             }
             Happening::EnemyDied { at, kind, elite } if moment.shows(at, 0.0) => {
-                let is_great = elite || kinds[kind].boss;
+                let is_great = elite || FoeKind::of(&kinds[kind]).boss;
                 stage.burst(at, side_of(&kinds[kind]), colours.of(Slot::creature(kinds.name(kind))));
                 if is_great {
                     stage.scatter("spark", at, 14, 260.0, GOLD);
@@ -74,8 +73,8 @@ pub(super) fn stage_happenings(
                 shake.jolt(26.0, now);
             }
             Happening::PlayerHurt { damage } => {
-                stage.scatter("disc", prey.position, 8, 120.0, BLOOD);
-                stage.number(damage, prey.position, 62.0, BLOOD);
+                stage.scatter("disc", player.position, 8, 120.0, BLOOD);
+                stage.number(damage, player.position, 62.0, BLOOD);
                 shake.jolt(16.0, now);
             }
             Happening::Dashed { from, .. } => stage.scatter("glow", from, 6, 80.0, ICE),

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::quads::Quads;
-use crate::{ai::Kind, view::atlas::Slot};
+use crate::{ai::Kind, survival::FoeKind, view::atlas::Slot};
 
 /// The side of the sprite of a body of ordinary radius, and that radius, in centimetres.
 pub(super) const USUAL_SIDE: f32 = 125.0;
@@ -16,7 +16,7 @@ const STEPS_PER_SECOND: f32 = 6.5;
 
 /// Sprites grow more slowly than bodies, so that small kinds stay readable.
 pub(super) fn side_of(kind: &Kind) -> f32 {
-    USUAL_SIDE * (kind.radius / USUAL_RADIUS).powf(0.75) * if kind.boss { BOSS_SCALE } else { 1.0 }
+    USUAL_SIDE * (kind.radius / USUAL_RADIUS).powf(0.75) * if FoeKind::of(kind).boss { BOSS_SCALE } else { 1.0 }
 }
 
 #[derive(Clone, Copy)]

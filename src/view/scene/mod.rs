@@ -25,7 +25,7 @@ use super::{
     palette::INK,
     play::{Overlay, Playing, in_run},
 };
-use crate::sim::Clock;
+use crate::sim::SimClock;
 use quads::Quads;
 
 /// Above every layer of terrain.
@@ -90,7 +90,7 @@ impl Moment {
     }
 
     fn seconds_since(&self, tick: u32) -> f32 {
-        (self.seconds - tick as f32 * Clock::default().dt).max(0.0)
+        (self.seconds - tick as f32 * SimClock::default().dt).max(0.0)
     }
 
     /// Whether anything within `reach` of `point` could be on screen.
@@ -99,7 +99,13 @@ impl Moment {
     }
 }
 
-fn keep_time(mut moment: ResMut<Moment>, clock: Res<Clock>, pace: Res<Pace>, overlay: Res<Overlay>, time: Res<Time>) {
+fn keep_time(
+    mut moment: ResMut<Moment>,
+    clock: Res<SimClock>,
+    pace: Res<Pace>,
+    overlay: Res<Overlay>,
+    time: Res<Time>,
+) {
     moment.seconds_since_end =
         if *overlay == Overlay::Ended { moment.seconds_since_end + time.delta_secs() } else { 0.0 };
     moment.lag = clock.dt * (1.0 - pace.blend);

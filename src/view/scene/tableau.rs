@@ -13,11 +13,12 @@ use crate::{
     grid::Grid,
     level::Level,
     replay::Scenario,
+    survival::FoeKind,
     view::{WorldCamera, atlas::Slot, palette::ICE},
 };
 
-/// Where the hero stands from the middle of the screen, clear of the menu. In centimetres.
-const HERO_OFFSET: Vec2 = Vec2::new(480.0, 60.0);
+/// Where the player stands from the middle of the screen, clear of the menu. In centimetres.
+const PLAYER_OFFSET: Vec2 = Vec2::new(480.0, 60.0);
 const CLEARING: f32 = 400.0;
 const CROWDING: f32 = 62.0;
 const EXTRAS: u32 = 130;
@@ -29,29 +30,29 @@ const SCALE: f32 = 1.2;
 #[derive(Resource)]
 pub(in crate::view) struct Tableau {
     pub(super) level: Arc<Level>,
-    hero: Vec2,
+    player: Vec2,
     cast: Vec<Figure>,
 }
 
 impl Tableau {
     pub(in crate::view) fn of(scenario: &Scenario) -> Self {
-        let (hero, settings) = (scenario.start(), &scenario.settings);
-        let (bosses, rabble): (Vec<_>, Vec<_>) = settings.kinds.iter().partition(|(_, kind)| kind.boss);
+        let (player, settings) = (scenario.start(), &scenario.settings);
+        let (bosses, rabble): (Vec<_>, Vec<_>) = settings.kinds.iter().partition(|(_, kind)| FoeKind::of(kind).boss);
         let places = (0..EXTRAS).map(|index| {
             let distance = CLEARING.hypot(CROWDING * (index as f32).sqrt());
-            hero + Vec2::from_angle(index as f32 * GOLDEN_ANGLE) * distance * Vec2::new(1.25, 0.95)
+            player + Vec2::from_angle(index as f32 * GOLDEN_ANGLE) * distance * Vec2::new(1.25, 0.95)
         });
-        let throne = hero + Vec2::new(CLEARING * 1.5, CLEARING * 0.5);
+        let throne = player + Vec2::new(CLEARING * 1.5, CLEARING * 0.5);
         let places =
             places.filter(|&at| at.distance(throne) > 220.0 && !scenario.level.grid.is_wall(Grid::cell_at(at)));
         let roles = places.zip(rabble.into_iter().cycle()).chain([throne].into_iter().zip(bosses));
         let extras = roles.map(|(at, (name, kind))| Figure {
-            faces_left: at.x > hero.x,
+            faces_left: at.x > player.x,
             is_walking: true,
             ..Figure::standing(Slot::creature(name), at, side_of(kind) * SCALE, (at.x + at.y).abs() * 0.01)
         });
-        let star = Figure::standing(Slot::creature(&settings.player.loadout), hero, USUAL_SIDE * 2.0, 0.0);
-        Self { level: scenario.level.clone(), hero, cast: extras.chain([star]).collect() }
+        let star = Figure::standing(Slot::creature(&settings.player.loadout), player, USUAL_SIDE * 2.0, 0.0);
+        Self { level: scenario.level.clone(), player, cast: extras.chain([star]).collect() }
     }
 }
 
@@ -61,11 +62,11 @@ pub(super) fn aim(
     (tableau, time): (Res<Tableau>, Res<Time>),
 ) {
     moment.seconds = time.elapsed_secs_wrapped();
-    look_at(tableau.hero - HERO_OFFSET, &mut camera, &mut moment);
+    look_at(tableau.player - PLAYER_OFFSET, &mut camera, &mut moment);
 }
 
 pub(super) fn paint(mut canvas: ResMut<Canvas>, tableau: Res<Tableau>, moment: Res<Moment>) {
-    canvas.sprite(Slot::named("glow"), tableau.hero, 2.4 * CLEARING, ICE.with_alpha(0.2));
+    canvas.sprite(Slot::named("glow"), tableau.player, 2.4 * CLEARING, ICE.with_alpha(0.2));
     let at_ease = |figure: &Figure| Figure { seconds: figure.seconds + moment.seconds * 0.6, ..*figure };
     paint_figures(&mut tableau.cast.iter().map(at_ease).collect::<Vec<_>>(), &mut canvas);
 }

@@ -9,8 +9,8 @@ use super::{
 use crate::{
     ai::{Enemy, Kinds},
     replay::Session,
-    sim::{Clock, Health, Player, SimId},
-    survival::{Armory, Build, PlayerTimers, RunStatus},
+    sim::{Health, SimClock, SimId},
+    survival::{Armory, Build, FoeKind, PlayerTimers, RunStatus},
     view::{
         Launch, Screen,
         atlas::Slot,
@@ -55,16 +55,15 @@ struct Vitals {
 }
 
 fn watch_vitals(world: &mut World) -> Option<Vitals> {
-    let health = *world.query_filtered::<&Health, With<Player>>().iter(world).find(|_| shows_run(world))?;
-    let (status, hero, tick) =
-        (world.resource::<RunStatus>(), world.resource::<PlayerTimers>(), world.resource::<Clock>().tick);
-    let cooldown = hero.dash_ready_at.saturating_sub(hero.dashed_at).max(1);
+    let (health, timers) = world.query::<(&Health, &PlayerTimers)>().iter(world).find(|_| shows_run(world))?;
+    let (status, tick) = (world.resource::<RunStatus>(), world.resource::<SimClock>().tick);
+    let cooldown = timers.dash_ready_at.saturating_sub(timers.dashed_at).max(1);
     Some(Vitals {
         health: health.current.ceil(),
         full_health: health.max.ceil(),
         level: status.level(),
         experience: stepped(status.experience as f32 / status.experience_needed() as f32),
-        dash: stepped(1.0 - hero.dash_ready_at.saturating_sub(tick) as f32 / cooldown as f32),
+        dash: stepped(1.0 - timers.dash_ready_at.saturating_sub(tick) as f32 / cooldown as f32),
     })
 }
 
@@ -82,7 +81,8 @@ fn vitals(_: &World, vitals: &Vitals) -> Widget {
 }
 
 fn watch_score(world: &mut World) -> Option<(String, u32)> {
-    shows_run(world).then(|| (minutes_and_seconds(world.resource::<Clock>().tick), world.resource::<RunStatus>().kills))
+    shows_run(world)
+        .then(|| (minutes_and_seconds(world.resource::<SimClock>().tick), world.resource::<RunStatus>().kills))
 }
 
 fn score(_: &World, (time, kills): &(String, u32)) -> Widget {
@@ -116,8 +116,9 @@ pub(super) fn belongings(world: &World) -> Widget {
 fn watch_boss(world: &mut World) -> Option<(String, f32)> {
     let mut enemies = shows_run(world).then(|| world.query::<(&Enemy, &Health, &SimId)>())?;
     let kinds = world.resource::<Kinds>();
+    let is_boss: Vec<bool> = kinds.iter().map(|(.., kind)| FoeKind::of(kind).boss).collect();
     let (boss, health, _) =
-        enemies.iter(world).filter(|(enemy, ..)| kinds[enemy.kind].boss).min_by_key(|(.., id)| **id)?;
+        enemies.iter(world).filter(|(enemy, ..)| is_boss[enemy.kind.index()]).min_by_key(|(.., id)| **id)?;
     Some((kinds.name(boss.kind).to_owned(), stepped(health.fraction()).max(1.0 / STEPS)))
 }
 
@@ -129,7 +130,7 @@ fn boss_bar(_: &World, (name, health): &(String, f32)) -> Widget {
 /// The line of hints, and anything wrong with the replay.
 fn watch_footer(world: &mut World) -> Option<(String, Vec<String>)> {
     let session = world.get_resource::<Session>().filter(|_| shows_run(world))?;
-    let (tick, seed) = (world.resource::<Clock>().tick, session.scenario.seed());
+    let (tick, seed) = (world.resource::<SimClock>().tick, session.scenario.seed());
     if session.is_live(tick) {
         let hints = "WASD move  ·  Space dash  ·  Shift hold fire  ·  Esc pause  ·  F5 keep replay  ·  F1 AI lab";
         return Some((format!("{hints}  ·  Seed {seed}"), Vec::new()));

@@ -12,8 +12,8 @@ use crate::{
     ai::Enemy,
     grid::Grid,
     movement::Body,
-    sim::{Clock, Prey},
-    survival::{DropKind, Drops},
+    sim::SimClock,
+    survival::{DropKind, Drops, PlayerBody},
     view::{
         atlas::texture,
         palette::{BLOOD, EDGE, GOLD, ICE, INK},
@@ -46,7 +46,7 @@ fn redraw(
     mut images: ResMut<Assets<Image>>,
     (mut drawn_at, mut jumps): (Local<Option<u32>>, EventReader<TimeJumped>),
     enemies: Query<&Body, With<Enemy>>,
-    (grid, prey, drops, clock): (Res<Grid>, Res<Prey>, Res<Drops>, Res<Clock>),
+    (grid, player, drops, clock): (Res<Grid>, PlayerBody, Res<Drops>, Res<SimClock>),
 ) {
     let turn = Some(clock.tick / TICKS_BETWEEN_REDRAWS);
     if jumps.read().count() == 0 && *drawn_at == turn {
@@ -54,8 +54,8 @@ fn redraw(
     }
     *drawn_at = turn;
     let (size, whole) = (size_of_map(&grid), UVec2::new(grid.width(), grid.height()).as_ivec2());
-    let origin = (Grid::cell_at(prey.position) - size / 2).clamp(IVec2::ZERO, whole - size);
-    let [wall, floor, enemy, chest, hero] =
+    let origin = (Grid::cell_at(player.position) - size / 2).clamp(IVec2::ZERO, whole - size);
+    let [wall, floor, enemy, chest, own] =
         [EDGE, INK, BLOOD, GOLD, ICE].map(|colour| Rgba(colour.to_srgba().to_u8_array()));
     let mut picture = RgbaImage::from_fn(size.x as u32, size.y as u32, |x, y| {
         if grid.is_wall(origin + IVec2::new(x as i32, size.y - 1 - y as i32)) { wall } else { floor }
@@ -70,6 +70,6 @@ fn redraw(
     };
     enemies.iter().for_each(|body| dot(body.position, 1, enemy));
     drops.0.iter().filter(|drop| drop.kind == DropKind::Chest).for_each(|drop| dot(drop.at, 2, chest));
-    dot(prey.position, 3, hero);
+    dot(player.position, 3, own);
     images.insert(&PICTURE, texture(picture, ImageSampler::nearest()));
 }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     replay::Session,
-    sim::Clock,
+    sim::SimClock,
     survival::Happening,
     view::{
         Pace, Screen, TickSet, Toast,
@@ -41,7 +41,7 @@ struct Notices {
 fn gather(
     mut notices: ResMut<Notices>,
     (mut toasts, mut happened, mut jumps): (EventReader<Toast>, EventReader<Happened>, EventReader<TimeJumped>),
-    (time, clock): (Res<Time>, Res<Clock>),
+    (time, clock): (Res<Time>, Res<SimClock>),
 ) {
     let is_cut = jumps.read().count() > 0;
     notices.news.retain(|(_, until)| !is_cut && clock.seconds() < *until);
@@ -87,7 +87,7 @@ fn watch_progress(world: &mut World) -> Option<(&'static str, f32)> {
         return Some(("Baking the navmesh", world.get_resource::<Baking>().map_or(1.0, Baking::progress)));
     }
     let target = world.resource::<Pace>().seek?.min(world.get_resource::<Session>()?.end());
-    Some(("Seeking", world.resource::<Clock>().tick as f32 / target.max(1) as f32))
+    Some(("Seeking", world.resource::<SimClock>().tick as f32 / target.max(1) as f32))
 }
 
 fn progress(_: &World, &(task, share): &(&'static str, f32)) -> Widget {

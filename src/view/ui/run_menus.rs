@@ -12,7 +12,7 @@ use super::{
 use crate::{
     ai::Kinds,
     replay::Session,
-    sim::Clock,
+    sim::SimClock,
     survival::{Outcome, RunStatus},
     view::{
         Screen,
@@ -43,7 +43,7 @@ type Shown = (Overlay, u32, bool);
 fn watch(world: &mut World) -> Option<Shown> {
     let overlay = *world.resource::<Overlay>();
     (shows_run(world) && overlay != Overlay::None)
-        .then(|| (overlay, world.resource::<Clock>().tick, world.resource::<Shake>().enabled))
+        .then(|| (overlay, world.resource::<SimClock>().tick, world.resource::<Shake>().enabled))
 }
 
 fn build(world: &World, &(overlay, _, shakes): &Shown) -> Widget {
@@ -71,7 +71,7 @@ fn end_screen(world: &World) -> Vec<Widget> {
         None => (Slot::named("crown"), "You outlasted the horde".into()),
     };
     let figures = [
-        ("clock", "Survived", minutes_and_seconds(world.resource::<Clock>().tick)),
+        ("clock", "Survived", minutes_and_seconds(world.resource::<SimClock>().tick)),
         ("skull", "Kills", status.kills.to_string()),
         ("gem_medium", "Level", status.level().to_string()),
         ("heart", "Damage taken", format!("{:.0}", status.damage_taken)),
@@ -114,7 +114,7 @@ fn beside_buttons(world: &World, sheet: Widget, first: &[(&str, &str, Order)]) -
 
 fn run_name(world: &World) -> Widget {
     let scenario = &world.resource::<Session>().scenario;
-    let (level, hero) =
+    let (level, loadout) =
         (capitalised(&level_title(&scenario.level.name)), capitalised(&scenario.settings.player.loadout));
-    text(format!("{level}   ·   {hero}   ·   Seed {}", scenario.seed()), 19.0, PAPER)
+    text(format!("{level}   ·   {loadout}   ·   Seed {}", scenario.seed()), 19.0, PAPER)
 }

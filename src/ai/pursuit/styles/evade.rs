@@ -29,7 +29,7 @@ pub fn evade(chase: &Chase) -> Aim {
     }
     // Predicting past the evader would send it back into the player's arms.
     let threat = chase.prey_after(FORESIGHT.min(0.5 * distance / chase.prey_velocity.length().max(1.0)));
-    let grid = chase.ground.map(|(ground, _)| ground.mesh.grid());
+    let grid = chase.around.grid();
     let heading = chase.velocity.normalize_or_zero();
     let rate = |&way: &Vec2| {
         let far = chase.position + way * LOOK;

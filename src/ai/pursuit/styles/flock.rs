@@ -21,10 +21,10 @@ const STRIDE: f32 = 120.0;
 
 /// Hunts along the route while keeping apart from, in line with and near to its own kind.
 pub fn flock(chase: &Chase) -> Aim {
-    let Some((ground, kind)) = chase.ground else {
+    let Some((around, field)) = chase.around.surroundings.zip(chase.field) else {
         return Aim::Route;
     };
-    let waypoint = ground.field.next_waypoint(ground.mesh, chase.position, chase.step());
+    let waypoint = field.next_waypoint(&around.mesh, chase.position, chase.step());
     let Some(waypoint) = waypoint.filter(|waypoint| {
         waypoint.to.distance(chase.position) > STRIDE
             && waypoint.to.distance(chase.position) + waypoint.beyond > 2.0 * STRIDE
@@ -34,9 +34,11 @@ pub fn flock(chase: &Chase) -> Aim {
 
     let (mut apart, mut velocities, mut offsets) = (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
     let (mut seen, mut mates) = (0, 0);
-    ground.crowd.visit_near(chase.position, VIEW, |body| {
+    let kind_of = |entity| around.enemies.get(entity).ok().map(|(enemy, _)| enemy.kind);
+    let kind = kind_of(chase.around.entity);
+    around.crowd.visit_near(chase.position, VIEW, |body| {
         let offset = body.position - chase.position;
-        if offset != Vec2::ZERO && (ground.kind_of)(body.entity) == Some(kind) {
+        if offset != Vec2::ZERO && kind_of(body.entity) == kind {
             apart -= offset.normalize_or_zero() * (1.0 - offset.length() / ELBOW_ROOM).max(0.0);
             velocities += body.velocity;
             offsets += offset;

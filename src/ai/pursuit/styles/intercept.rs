@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::{Aim, Chase};
+use crate::math::meeting_time;
 
 /// The estimate looks ahead at most this many times as long as a walk to the player would take.
 const MAX_LOOKAHEAD: f32 = 3.0;
@@ -21,8 +22,7 @@ pub fn intercept_exact(chase: &Chase) -> Aim {
 /// As [`intercept_exact`], but against whichever habit has lately predicted the player best:
 /// straight on, a steady turn, or doubling back.
 pub fn intercept_learned(chase: &Chase) -> Aim {
-    let learned =
-        chase.ground.and_then(|(ground, _)| ground.habits.meeting_point(chase.position, chase.speed, chase.clock));
+    let learned = chase.habits.and_then(|habits| habits.meeting_point(chase.position, chase.speed, chase.clock));
     learned.map_or_else(|| intercept_exact(chase), Aim::Toward)
 }
 
@@ -53,15 +53,6 @@ impl Closing {
         let time = is_closing.then(|| range.length() / velocity.length().max(slowest));
         Self { velocity, range, time }
     }
-}
-
-/// The least `t ≥ 0` with `|range + velocity·t| = speed·t`.
-pub(crate) fn meeting_time(range: Vec2, velocity: Vec2, speed: f32) -> Option<f32> {
-    let (a, half_b, c) = (velocity.length_squared() - speed * speed, range.dot(velocity), range.length_squared());
-    // This form of the root stays exact at equal speeds, where the quadratic turns linear.
-    let divisor = (half_b * half_b - a * c).sqrt() - half_b;
-    // A meeting that is hours away comes from rounding.
-    (divisor > c * 1e-4).then(|| c / divisor)
 }
 
 #[cfg(test)]

@@ -1,5 +1,5 @@
 //! The built-in pursuit styles. Each is a function from a [`Chase`] to an [`Aim`], like the ones
-//! that you can add with [`AddPursuitStyle`](crate::AddPursuitStyle).
+//! that you can add with [`AddBehaviour`](crate::AddBehaviour).
 
 mod evade;
 mod flock;
@@ -8,7 +8,7 @@ mod naive;
 
 pub use evade::evade;
 pub use flock::flock;
-pub(crate) use intercept::{Closing, meeting_time};
+pub(crate) use intercept::Closing;
 pub use intercept::{intercept, intercept_exact, intercept_learned};
 pub(crate) use naive::LineWalk;
 pub use naive::{axis, direct, line};

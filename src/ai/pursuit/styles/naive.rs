@@ -1,7 +1,7 @@
 //! Three styles that know nothing of walls.
 
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Aim, Chase};
 use crate::grid::{CELL, Grid, floor};
@@ -36,7 +36,7 @@ pub fn line(chase: &Chase) -> Aim {
 }
 
 /// The Bresenham line between two cells.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct LineWalk {
     from: IVec2,
     to: IVec2,

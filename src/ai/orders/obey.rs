@@ -1,0 +1,195 @@
+//! Carries orders out.
+
+use std::ops::ControlFlow;
+
+use bevy::prelude::*;
+
+use super::order::{Order, Task};
+use crate::{
+    ai::{
+        Arrived, Kinds,
+        plan::{Navigation, REPLAN_PERIOD, Walker, WalkerItem},
+    },
+    engine::{self, Messages},
+    grid::GridScale,
+    movement::{Body, Crowd},
+    sim::{SimId, Targets, identify},
+};
+
+/// How near is near enough unless the order says, in centimetres.
+const AT_POINT: f32 = 1.0;
+const AT_LEADER: f32 = 150.0;
+/// One that has got near enough sets off again only when it is this much farther, in centimetres.
+const SLACK: f32 = 40.0;
+/// It looks for a crowd between it and its point after this long without progress, in seconds.
+const HELD_UP: f32 = 0.5;
+
+pub(super) fn has_unknown_leader(orders: Query<&Order>) -> bool {
+    orders.iter().any(|order| order.leader().is_some_and(|leader| leader.id == SimId::default()))
+}
+
+/// Gives each leader an id, so that an order to follow can be stored.
+pub(super) fn identify_leaders(world: &mut World) {
+    let mut query = world.query::<(&SimId, Entity, &Order)>();
+    let mut followers: Vec<_> =
+        query.iter(world).filter_map(|(&id, entity, order)| Some((id, entity, order.leader()?))).collect();
+    followers.sort_unstable_by_key(|(id, ..)| *id);
+    for (_, follower, leader) in followers {
+        if let Some(id) = identify(world, leader.entity)
+            && let Some(mut order) = world.get_mut::<Order>(follower)
+        {
+            order.bypass_change_detection().leader_mut().into_iter().for_each(|leader| leader.id = id);
+        }
+    }
+}
+
+pub(super) fn locate_leaders(
+    mut orders: Query<&mut Order>,
+    places: Query<AnyOf<(&Body, &Transform)>>,
+    scale: Res<GridScale>,
+) {
+    for mut order in &mut orders {
+        if let Task::Follow { leader, leader_at } = &mut order.bypass_change_detection().task {
+            *leader_at = places.get(leader.entity).ok().and_then(|(body, transform)| {
+                body.map(|body| body.position)
+                    .or(transform.map(|transform| scale.to_cm(transform.translation.truncate())))
+            });
+        }
+    }
+}
+
+pub(super) fn obey(
+    mut commands: Commands,
+    mut enemies: Query<(Walker, &mut Order)>,
+    mut messages: ResMut<Messages<Arrived>>,
+    navigation: Navigation,
+    (kinds, crowd, targets, scale): (Res<Kinds>, Res<Crowd>, Res<Targets>, Res<GridScale>),
+) {
+    let ground = Ground { navigation: &navigation, crowd: &crowd, targets: &targets, scale: &scale };
+    let (tick, mut arrivals) = (navigation.clock.tick, Vec::new());
+    for (mut walker, mut order) in &mut enemies {
+        // How far it has got is no change to what it was told.
+        let order = order.bypass_change_detection();
+        if order.given_at.is_none() {
+            order.given_at = Some(tick);
+            if let Task::Hold(post) = &mut order.task {
+                *post = Some((walker.body.position, walker.body.facing));
+            }
+            if walker.brain.state.is_ordered() {
+                walker.plan.replan_at = tick.max(walker.brain.halted_until);
+            }
+        }
+        if walker.brain.state != order.state() || walker.plan.replan_at > tick {
+            continue;
+        }
+        let speed = kinds[walker.enemy.kind].speed * order.pace;
+        let outcome = ground.carry_out(order, &mut walker, speed);
+        arrivals.extend(outcome.reached.map(|goal| (*walker.id, Arrived { entity: walker.entity, goal })));
+        if outcome.is_over {
+            commands.entity(walker.entity).remove::<Order>();
+        }
+    }
+    arrivals.sort_unstable_by_key(|(id, _)| *id);
+    arrivals.into_iter().for_each(|(_, arrival)| engine::write(&mut messages, arrival));
+}
+
+#[derive(Default)]
+struct Outcome {
+    /// In world units.
+    reached: Option<Vec2>,
+    is_over: bool,
+}
+
+#[derive(PartialEq)]
+enum Progress {
+    UnderWay,
+    There,
+    NoRoute,
+}
+
+struct Ground<'a> {
+    navigation: &'a Navigation<'a>,
+    crowd: &'a Crowd,
+    targets: &'a Targets,
+    scale: &'a GridScale,
+}
+
+impl Ground<'_> {
+    fn carry_out(&self, order: &mut Order, walker: &mut WalkerItem, speed: f32) -> Outcome {
+        let clock = *self.navigation.clock;
+        let near_enough = order.near_enough.map(|distance| distance / self.scale.units_per_cm());
+        let [at_point, at_leader] = [AT_POINT, AT_LEADER].map(|usual| near_enough.unwrap_or(usual).max(AT_POINT));
+        let slack = if walker.plan.arrived_at.is_some() { SLACK } else { 0.0 };
+        match &mut order.task {
+            Task::GoTo(point) => {
+                let is_there = self.approach(walker, self.scale.to_cm(*point), at_point, speed) == Progress::There;
+                return Outcome { reached: is_there.then_some(*point), is_over: is_there };
+            }
+            Task::Follow { leader_at: Some(at), .. } => _ = self.approach(walker, *at, at_leader + slack, speed),
+            Task::Hold(Some((post, facing))) => {
+                if self.approach(walker, *post, at_point + slack, speed) == Progress::There {
+                    walker.body.facing = *facing;
+                }
+            }
+            Task::Beat { stops, next } if !stops.is_empty() => {
+                let (stop, count) = (stops[*next as usize % stops.len()], stops.len() as u32);
+                let was_there = walker.plan.arrived_at.is_some();
+                let progress = self.approach(walker, self.scale.to_cm(stop), at_point, speed);
+                if progress != Progress::UnderWay {
+                    *next = (*next + 1) % count;
+                }
+                // It arrives once however many stops in a row are on the spot.
+                if progress == Progress::There && !was_there {
+                    walker.plan.replan_at = clock.after(order.pause_seconds).max(clock.tick + 1);
+                    return Outcome { reached: Some(stop), is_over: false };
+                }
+            }
+            Task::Follow { .. } | Task::Hold(_) | Task::Beat { .. } => {
+                walker.walk(None, 0.0, 1, clock);
+                return Outcome { reached: None, is_over: true };
+            }
+        }
+        Outcome::default()
+    }
+
+    /// Walks toward a point, or stands if it is there or cannot go.
+    fn approach(&self, walker: &mut WalkerItem, point: Vec2, near_enough: f32, speed: f32) -> Progress {
+        let (grid, clock, at) = (self.navigation.mesh.grid(), *self.navigation.clock, walker.body.position);
+        let goal = if point.is_finite() { grid.nearest_floor(point) } else { point };
+        // One that stopped behind a crowd stays for as long as the crowd does.
+        let has_stopped = walker.plan.arrived_at.is_some() && walker.plan.goal == Some(goal);
+        let is_held_up = walker.seconds_without_progress(clock) > HELD_UP || has_stopped;
+        let is_near = at.distance(goal) <= near_enough || (is_held_up && self.is_packed(walker, goal));
+        walker.plan.goal = Some(goal).filter(|goal| goal.is_finite());
+        if is_near && grid.sees(at, goal) {
+            walker.plan.arrived_at.get_or_insert(clock.tick);
+            walker.route.cancel();
+            walker.walk(None, 0.0, REPLAN_PERIOD, clock);
+            return Progress::There;
+        }
+        walker.plan.arrived_at = None;
+        if speed <= 0.0 || !goal.is_finite() {
+            walker.walk(None, 0.0, REPLAN_PERIOD, clock);
+            walker.note_route(false, goal, self.navigation);
+            return Progress::NoRoute;
+        }
+        if walker.travel(goal, speed, REPLAN_PERIOD, self.navigation) { Progress::UnderWay } else { Progress::NoRoute }
+    }
+
+    /// Whether other bodies or a target leave no room for this one anywhere on the line to `goal`.
+    fn is_packed(&self, walker: &WalkerItem, goal: Vec2) -> bool {
+        let Body { position, radius, .. } = *walker.body;
+        let steps = (position.distance(goal) / (2.0 * radius)) as u32 + 1;
+        // From the goal backward, so that a queue far from an empty goal is told at once.
+        (0..steps).all(|step| {
+            let spot = goal.lerp(position, step as f32 / steps as f32);
+            let mut is_taken =
+                self.targets.iter().any(|target| target.position.distance(spot) < target.radius + radius);
+            self.crowd.visit_near(spot, radius, |other| {
+                is_taken |= other.id != *walker.id;
+                if is_taken { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            is_taken
+        })
+    }
+}

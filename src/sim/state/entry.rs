@@ -1,0 +1,149 @@
+//! How one resource or component is hashed, copied, written and read.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use serde::{Serialize, de::DeserializeOwned};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::sim::{Entities, SimId};
+
+/// The state is checksummed in parts, so that a replay that differs can say where.
+/// Replay files store the parts in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    Settings,
+    Random,
+    Routes,
+    Bodies,
+    Minds,
+    Run,
+}
+
+impl Part {
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Settings, Self::Random, Self::Routes, Self::Bodies, Self::Minds, Self::Run];
+
+    pub(crate) fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+pub(crate) trait Storable: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {}
+impl<T: Clone + Serialize + DeserializeOwned + Send + Sync + 'static> Storable for T {}
+
+/// Puts a value back into the world.
+pub(super) type Restore = Box<dyn Fn(&mut World, &Entities) + Send + Sync>;
+/// It gets a seed and a buffer to reuse.
+type Hash = dyn Fn(&mut World, u64, &mut Vec<u8>) -> u64 + Send + Sync;
+
+#[derive(Clone)]
+pub(super) struct Entry {
+    pub(super) hash: Option<(Part, Arc<Hash>)>,
+    /// Also gives an estimate of the copy's size in bytes.
+    pub(super) copy: fn(&mut World) -> (Restore, usize),
+    pub(super) write: fn(&mut World) -> Result<Vec<u8>, rmp_serde::encode::Error>,
+    /// With no bytes, it restores the value's absence.
+    pub(super) read: fn(Option<&[u8]>) -> Result<Restore, rmp_serde::decode::Error>,
+}
+
+impl Entry {
+    /// It is left out of the checksum.
+    pub(super) fn resource<R: Resource + Storable>() -> Self {
+        Self {
+            hash: None,
+            copy: |world| {
+                let resource = world.get_resource::<R>().cloned();
+                let bytes = size_of::<R>() + heap_estimate(&resource);
+                (put_resource(resource), bytes)
+            },
+            write: |world| rmp_serde::to_vec_named(&world.get_resource::<R>().as_slice()),
+            read: |bytes| Ok(put_resource(read_list::<R>(bytes)?.pop())),
+        }
+    }
+
+    pub(super) fn component<C: Component + Storable>(part: Part) -> Self {
+        let hash_rows = |world: &mut World, seed: u64, bytes: &mut Vec<u8>| {
+            // A sum does not depend on the order in which the query happens to run.
+            let mut query = world.query::<(&SimId, &C)>();
+            query.iter(world).map(|row| hash(row, seed, bytes)).fold(0, u64::wrapping_add)
+        };
+        Self {
+            hash: Some((part, Arc::new(hash_rows))),
+            copy: |world| {
+                let rows = rows_of(world, C::clone);
+                let bytes = size_of_val(&rows[..]).max(heap_estimate(&rows));
+                (put_components(rows), bytes)
+            },
+            write: |world| rmp_serde::to_vec_named(&rows_of(world, C::clone)),
+            read: |bytes| read_list(bytes).map(put_components::<C>),
+        }
+    }
+
+    /// Where each `Transform` is. The rest of it is the host's own.
+    pub(super) fn translations() -> Self {
+        fn put(rows: Vec<(SimId, Vec3)>) -> Restore {
+            Box::new(move |world, entities| {
+                for (entity, translation) in rows.iter().filter_map(|(id, at)| Some((*entities.get(id)?, *at))) {
+                    let old = world.get::<Transform>(entity).copied().unwrap_or_default();
+                    world.entity_mut(entity).insert(Transform { translation, ..old });
+                }
+            })
+        }
+        Self {
+            hash: None,
+            copy: |world| {
+                let rows = rows_of(world, |transform: &Transform| transform.translation);
+                let bytes = size_of_val(&rows[..]);
+                (put(rows), bytes)
+            },
+            write: |world| rmp_serde::to_vec_named(&rows_of(world, |transform: &Transform| transform.translation)),
+            read: |bytes| read_list(bytes).map(put),
+        }
+    }
+}
+
+pub(super) fn hash(value: impl Serialize, seed: u64, bytes: &mut Vec<u8>) -> u64 {
+    bytes.clear();
+    if postcard::to_io(&value, &mut *bytes).is_err() {
+        // A host's type may use a feature of serde that postcard lacks.
+        *bytes = rmp_serde::to_vec(&value).unwrap_or_default();
+    }
+    xxh3_64_with_seed(bytes, seed)
+}
+
+/// The serialised form packs integers, so it is doubled to cover what a value holds on the heap.
+fn heap_estimate(value: &impl Serialize) -> usize {
+    2 * postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default()).unwrap_or(0)
+}
+
+/// In order of id, so that equal states are saved as equal bytes.
+fn rows_of<C: Component, T>(world: &mut World, take: impl Fn(&C) -> T) -> Vec<(SimId, T)> {
+    let mut rows: Vec<_> = world.query::<(&SimId, &C)>().iter(world).map(|(&id, value)| (id, take(value))).collect();
+    rows.sort_unstable_by_key(|(id, _)| *id);
+    rows
+}
+
+fn read_list<T: DeserializeOwned>(bytes: Option<&[u8]>) -> Result<Vec<T>, rmp_serde::decode::Error> {
+    bytes.map_or(Ok(Vec::new()), rmp_serde::from_slice)
+}
+
+pub(super) fn put_resource<R: Resource + Clone>(resource: Option<R>) -> Restore {
+    Box::new(move |world, _| match &resource {
+        Some(resource) => world.insert_resource(resource.clone()),
+        None => drop(world.remove_resource::<R>()),
+    })
+}
+
+fn put_components<C: Component + Clone>(rows: Vec<(SimId, C)>) -> Restore {
+    Box::new(move |world, entities| {
+        let mut holders = world.query_filtered::<(Entity, &SimId), With<C>>();
+        let had_none = |(_, id): &(Entity, &SimId)| rows.binary_search_by_key(*id, |(id, _)| *id).is_err();
+        for entity in holders.iter(world).filter(had_none).map(|(entity, _)| entity).collect::<Vec<_>>() {
+            world.entity_mut(entity).remove::<C>();
+        }
+        for (entity, component) in rows.iter().filter_map(|(id, component)| Some((*entities.get(id)?, component))) {
+            world.entity_mut(entity).insert(component.clone());
+        }
+    })
+}
