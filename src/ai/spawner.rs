@@ -89,6 +89,13 @@ impl NewEnemy {
         world.entity_mut(entity)
     }
 
+    /// Uses up the id and the random stream that the next enemy would get. So a scene can leave one
+    /// out, and the others stay as they were.
+    pub fn skip(world: &mut World) {
+        world.resource_mut::<NextId>().take();
+        fork_stream(world);
+    }
+
     fn build(self, world: &mut World, entity: Entity) {
         let (id, mut stream) = (world.resource_mut::<NextId>().take(), fork_stream(world));
         let (tick, scale) = (world.resource::<SimClock>().tick, *world.resource::<GridScale>());

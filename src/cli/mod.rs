@@ -9,6 +9,7 @@ mod output;
 mod play;
 mod records;
 mod simulate;
+mod summary;
 mod verify;
 mod window;
 

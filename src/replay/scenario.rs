@@ -116,6 +116,7 @@ impl Scenario {
         let placed = self.settings.place.iter().map(|place| Placement {
             kind: &place.kind,
             count: place.count,
+            id: place.id,
             at: place.at,
             alert: place.alert,
             facing: place.facing.map(|degrees| unit_at(degrees.to_radians())),

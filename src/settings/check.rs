@@ -88,16 +88,29 @@ pub(super) fn accept(tree: Value, names: &Names) -> Result<Settings, Fault> {
         kind.other = tree::of(&FoeKind::of(kind)).as_object().cloned().unwrap_or_default();
     }
 
-    let mut total = 0;
+    let (mut total, mut next_id) = (0, 1);
     for (index, place) in settings.place.iter().enumerate() {
         total += place.count;
         if place.kind.is_empty() {
             return Err(Fault::new(&["place", &index.to_string()], "needs a `kind`"));
         } else if place.go_to.is_some() && !place.beat.is_empty() {
             return Err(Fault::new(&["place", &index.to_string(), "beat"], "cannot go with `go_to`; keep one order"));
+        } else if place.id.is_some_and(|id| id < next_id) {
+            return Err(Fault::new(
+                &["place", &index.to_string(), "id"],
+                format!("must be at least {next_id}, as ids rise in file order"),
+            ));
         } else if total > MAX_ENEMIES {
             let cause = format!("brings the enemies to {total}, and the limit is {MAX_ENEMIES}");
             return Err(Fault::new(&["place", &index.to_string(), "count"], cause));
+        }
+        next_id = place.id.unwrap_or(next_id) + place.count;
+    }
+    for (index, expect) in settings.expect.iter().enumerate() {
+        if expect.kind.is_empty() {
+            return Err(Fault::new(&["expect", &index.to_string()], "needs a `kind`"));
+        } else if expect.never && expect.within.is_some() {
+            return Err(Fault::new(&["expect", &index.to_string(), "never"], "cannot go with `within`; keep one"));
         }
     }
     if settings.kinds.contains_key("player") {

@@ -1,6 +1,7 @@
 //! Every layer's settings as one TOML format, laid over the embedded defaults.
 
 mod check;
+mod expect;
 mod file;
 mod save;
 pub(crate) mod tree;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub(crate) use check::{Fault, Names};
+pub(crate) use expect::Expect;
 pub(crate) use file::SettingsFile;
 
 use crate::{
@@ -29,6 +31,7 @@ use crate::{
 };
 
 const VERSION: u32 = 2;
+const MAX_ID: u32 = 10_000_000;
 
 /// The AI's keys of a kind, then the game's.
 const KIND_FIELDS: [Field; Kind::FIELDS.len() + FoeKind::FIELDS.len()] = {
@@ -80,6 +83,8 @@ settings_section! {
         pub(crate) loadouts: BTreeMap<String, Loadout> => Named(Loadout::FIELDS),
         /// Enemies that are there from the start.
         pub(crate) place: Vec<Place> => List(Place::FIELDS),
+        /// What `check` holds the enemies of a kind to.
+        pub(crate) expect: Vec<Expect> => List(Expect::FIELDS),
     }
 }
 
@@ -99,6 +104,8 @@ settings_section! {
         pub(crate) kind: String => EntryOf("kinds"),
         /// How many.
         pub(crate) count: u32 => Whole(0, MAX_ENEMIES, ""),
+        /// The id of the first, which also decides its random stream. Omitted: the next.
+        pub(crate) id: Option<u32> => Whole(1, MAX_ID, ""),
         /// Omitted: spread at random over the floor that the player can reach.
         pub(crate) at: Option<Vec2> => Point,
         /// Whether they always know where the player is.
@@ -114,7 +121,16 @@ settings_section! {
 
 impl Default for Place {
     fn default() -> Self {
-        Self { kind: String::new(), count: 1, at: None, alert: false, facing: None, go_to: None, beat: Vec::new() }
+        Self {
+            kind: String::new(),
+            count: 1,
+            id: None,
+            at: None,
+            alert: false,
+            facing: None,
+            go_to: None,
+            beat: Vec::new(),
+        }
     }
 }
 
@@ -125,8 +141,7 @@ impl Place {
 }
 
 static DEFAULTS: LazyLock<Settings> = LazyLock::new(|| {
-    let mut tree =
-        serde_json::json!({ "version": VERSION, "level": BUILT_IN_LEVELS[0].0, "wall_layers": [], "place": [] });
+    let mut tree = serde_json::json!({ "version": VERSION, "level": BUILT_IN_LEVELS[0].0, "wall_layers": [], "place": [], "expect": [] });
     for text in [ai::DEFAULTS, survival::ARMORY_DEFAULTS, survival::WAVE_DEFAULTS] {
         tree::merge(&mut tree, &toml::from_str(text).expect("embedded settings are TOML"));
     }

@@ -9,9 +9,9 @@ use serde_json::{Map, Value};
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike};
 
 use super::{
-    Place, Settings, SettingsFile,
+    Expect, Place, Settings, SettingsFile,
     file::SIZE_LIMIT,
-    tree::{difference, drop_nulls},
+    tree::{self, difference, drop_nulls},
 };
 use crate::{
     files::{InputError, MIB, decode_text, read_limited, write_atomically},
@@ -91,10 +91,10 @@ fn apply(table: &mut dyn TableLike, patch: &Value, old: &Value) {
                     apply(inner, change, &old[key]);
                 }
             }
-            (Value::Array(places), Some(Item::ArrayOfTables(tables))) => update_places(tables, places, &old[key]),
-            (Value::Array(places), None) if places.first().is_some_and(Value::is_object) => {
+            (Value::Array(entries), Some(Item::ArrayOfTables(tables))) => update_list(key, tables, entries, &old[key]),
+            (Value::Array(entries), None) if entries.first().is_some_and(Value::is_object) => {
                 let mut tables = ArrayOfTables::new();
-                update_places(&mut tables, places, &Value::Null);
+                update_list(key, &mut tables, entries, &Value::Null);
                 table.insert(key, Item::ArrayOfTables(tables));
             }
             (_, Some(Item::Value(value))) => {
@@ -107,19 +107,19 @@ fn apply(table: &mut dyn TableLike, patch: &Value, old: &Value) {
     }
 }
 
-/// `[[place]]` is the format's only list of tables.
-fn update_places(tables: &mut ArrayOfTables, places: &[Value], old: &Value) {
-    let mut blank = serde_json::to_value(Place::default()).expect("a place serialises");
+/// For `[[place]]` and `[[expect]]`.
+fn update_list(key: &str, tables: &mut ArrayOfTables, entries: &[Value], old: &Value) {
+    let mut blank = if key == "place" { tree::of(&Place::default()) } else { tree::of(&Expect::default()) };
     drop_nulls(&mut blank);
-    while tables.len() > places.len() {
+    while tables.len() > entries.len() {
         tables.remove(tables.len() - 1);
     }
-    for (index, place) in places.iter().enumerate() {
+    for (index, entry) in entries.iter().enumerate() {
         if index == tables.len() {
             tables.push(Table::new());
         }
         let before = old.get(index).unwrap_or(&blank);
-        if let Some((table, patch)) = tables.get_mut(index).zip(difference(before, place)) {
+        if let Some((table, patch)) = tables.get_mut(index).zip(difference(before, entry)) {
             apply(table, &patch, before);
         }
     }

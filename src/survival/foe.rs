@@ -56,6 +56,7 @@ pub(super) struct Foes<'w, 's> {
     commands: Commands<'w, 's>,
     enemies: Query<'w, 's, Victim<'static>, Without<PlayerTimers>>,
     fallen: ResMut<'w, Fallen>,
+    harm: Local<'s, f32>,
     nearby: Nearby<'w>,
     alliances: Res<'w, Alliances>,
     pub(super) kinds: Res<'w, Kinds>,
@@ -93,6 +94,11 @@ impl Foes<'_, '_> {
         self.enemies.get_mut(entity).ok().map(|(.., foe)| foe)
     }
 
+    /// Hit points that enemies have lost since the last call.
+    pub(super) fn take_harm(&mut self) -> f32 {
+        std::mem::take(&mut self.harm)
+    }
+
     pub(super) fn hit(&mut self, entity: Entity, damage: f32, knockback: Vec2) {
         let Ok((enemy, _, body, mut health, mut foe)) = self.enemies.get_mut(entity) else {
             return;
@@ -100,6 +106,7 @@ impl Foes<'_, '_> {
         if health.current <= 0.0 {
             return;
         }
+        *self.harm += damage.min(health.current);
         (health.current, foe.hurt_at) = ((health.current - damage).max(0.0), Some(self.clock.tick));
         let mass = FoeKind::of(&self.kinds[enemy.kind_id()]).mass * if foe.elite { 4.0 } else { 1.0 };
         self.commands.entity(entity).push(knockback / mass);

@@ -9,6 +9,7 @@ mod foe;
 mod foe_kind;
 mod happening;
 mod input;
+mod ledger;
 mod offers;
 mod player;
 mod run;
@@ -19,7 +20,7 @@ use bevy::prelude::*;
 
 pub(crate) use armory::{Action, Armory, DEFAULTS as ARMORY_DEFAULTS, Loadout, Upgrade, Weapon};
 pub(crate) use attacks::{TelegraphShape, Telegraphs};
-pub(crate) use build::Build;
+pub(crate) use build::{Build, Held};
 pub(crate) use card::Card;
 pub(crate) use drops::{DropKind, Drops};
 pub(crate) use foe::{Foe, MAX_ENEMIES, spawn_foe};
@@ -27,6 +28,7 @@ pub(crate) use foe_kind::FoeKind;
 pub(crate) use happening::{Happening, Happenings};
 pub(crate) use input::Input;
 pub use input::PlayerInput;
+pub(crate) use ledger::Ledger;
 pub(crate) use offers::{Offers, Reward};
 pub(crate) use player::{PlayerBody, PlayerSettings, PlayerTimers, player_position};
 pub use run::{Outcome, RunStatus};
@@ -49,6 +51,7 @@ impl Plugin for SurvivalPlugin {
             .track_component::<PlayerTimers>("player_timers")
             .track_resource::<run::Streams>("streams")
             .track_resource::<RunStatus>("status")
+            .track_resource::<Ledger>("ledger")
             .track_resource::<Build>("build")
             .track_resource::<Offers>("offers")
             .track_resource::<Shots>("shots")

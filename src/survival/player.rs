@@ -3,7 +3,11 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::{Armory, Build, Director, Happening, Happenings, Input, RunStatus, armory::Stat};
+use super::{
+    Armory, Build, Director, Happening, Happenings, Input, RunStatus,
+    armory::Stat,
+    ledger::{self, Ledger},
+};
 use crate::{api::*, schema::settings_section};
 
 /// In centimetres.
@@ -98,7 +102,9 @@ pub(super) struct Wounds<'w> {
     player: Single<'w, (&'static mut Health, &'static mut PlayerTimers)>,
     status: ResMut<'w, RunStatus>,
     director: ResMut<'w, Director>,
-    build: Res<'w, Build>,
+    kinds: Res<'w, Kinds>,
+    pub(super) ledger: ResMut<'w, Ledger>,
+    pub(super) build: Res<'w, Build>,
     armory: Res<'w, Armory>,
     settings: Res<'w, PlayerSettings>,
     clock: Res<'w, SimClock>,
@@ -115,6 +121,7 @@ impl Wounds<'_> {
         }
         let damage = damage * self.build.stat(Stat::Armor, &self.armory, &self.settings);
         let (health, timers) = &mut *self.player;
+        ledger::add(&mut self.ledger.taken, self.kinds.name(by), damage.min(health.current));
         health.current = (health.current - damage).max(0.0);
         (timers.hurt_at, timers.safe_until) = (Some(self.clock.tick), self.clock.after(self.settings.mercy_seconds));
         self.status.damage_taken += damage;

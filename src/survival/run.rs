@@ -98,6 +98,8 @@ const SCATTER: f32 = 60.0;
 pub(crate) struct Placement<'a> {
     pub(crate) kind: &'a str,
     pub(crate) count: u32,
+    /// The id of the first, if ids are to be skipped.
+    pub(crate) id: Option<u32>,
     /// `None` spreads them over the floor that the player can reach.
     pub(crate) at: Option<Vec2>,
     pub(crate) alert: bool,
@@ -127,6 +129,10 @@ pub(crate) fn begin_run<'a>(
         let Some(kind) = world.resource::<Kinds>().id(placement.kind) else {
             continue;
         };
+        for _ in world.resource::<RunStatus>().spawned + 1..placement.id.unwrap_or(0) {
+            NewEnemy::skip(world);
+            world.resource_mut::<RunStatus>().spawned += 1;
+        }
         for _ in 0..placement.count {
             let at = placement.at.unwrap_or_else(|| {
                 let centre = reachable.choose(&mut scatter).map_or(start, |&cell| Grid::centre(cell));

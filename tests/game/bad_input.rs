@@ -8,7 +8,9 @@ const SAMPLE: &str = include_str!("../samples/settings-v1.toml");
 
 #[test]
 fn each_fault_is_named_with_its_file_line_and_key() {
-    let cases: [(&str, &[&str]); 23] = [
+    let cases: [(&str, &[&str]); 25] = [
+        ("[[place]]\nkind = 'bat'\ncount = 3\n[[place]]\nkind = 'bat'\nid = 3", &["line 7", "place.id", "at least 4"]),
+        ("[[expect]]\nkind = 'bat'\nwithin = 3\nnever = true", &["line 5", "expect.never", "keep one"]),
         ("[kinds.bat.idle]\nnap = 1", &["line 3", "kinds.bat.idle.nap", "wait, look_around, short_patrol"]),
         ("[[place]]\nkind = 'bat'\ngo_to = [50, 50]", &["line 4", "place.go_to", "inside a wall"]),
         ("[[place]]\nkind = 'bat'\ngo_to = [1, 1]\nbeat = [[2, 2]]", &["line 5", "place.beat", "one order"]),

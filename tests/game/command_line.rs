@@ -120,6 +120,27 @@ fn sim_reports_the_documented_keys() {
 }
 
 #[test]
+fn sim_reports_who_did_the_harm() {
+    let cast = "kinds.dummy = { speed = 0, sight = 0, hearing = 0, health = 15 }\nkinds.ogre = { health = 1e9, damage = 60, mass = 1000 }\n\
+                place = [{ kind = 'dummy', at = [150, 50] }, { kind = 'ogre', at = [2950, 50], alert = true }]";
+    let folder = Folder::new();
+    folder.write("hall.map", ".".repeat(30));
+    let scene =
+        format!("level = 'hall.map'\nwaves.enabled = false\nplayer.at = [50, 50]\nweapons.crossbow.pierce = 0\n{cast}");
+    let early = folder.write("scene.toml", scene).json("sim --settings scene.toml --ticks 180");
+    // Two bolts of 11 take only the 15 that the dummy has.
+    assert_eq!(
+        json!([early["damage_dealt"], early["damage_taken"], early["killer"]]),
+        json!([{ "crossbow": 15.0 }, {}, null])
+    );
+    let end = folder.json("sim --settings scene.toml");
+    assert_eq!(
+        json!([end["damage_taken"], end["killer"], end["build"]["weapons"]]),
+        json!([{ "ogre": 100.0 }, "ogre", { "crossbow": 1 }])
+    );
+}
+
+#[test]
 fn the_route_field_stays_fresh() {
     let folder = Folder::new();
     folder.write("calm.toml", HARMLESS);

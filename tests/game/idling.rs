@@ -51,6 +51,16 @@ fn one_enemys_draws_shift_nobody_elses() {
 }
 
 #[test]
+fn an_enemy_that_keeps_its_id_keeps_its_stream_when_earlier_ones_are_removed() {
+    let rest = "[[place]]\nkind = 'probe'\nat = [4050, 2950]\n";
+    let choices =
+        |settings: &str| of_enemy(4, idle_choices(&format!("level = 'moor'\nidle.short_patrol = 0\n{settings}"), 1800));
+    let alone = choices(&format!("{rest}id = 4"));
+    assert!(alone.len() > 8);
+    assert_eq!(alone, choices(&format!("[[place]]\nkind = 'probe'\ncount = 3\n{rest}")));
+}
+
+#[test]
 fn with_no_usable_weight_an_enemy_waits() {
     let choices = of_enemy(
         1,

@@ -10,7 +10,11 @@ pub(super) use shots::fly_shots;
 pub(crate) use shots::{Shooter, Shot, Shots};
 
 use super::{
-    Armory, Build, Happening, Input, PlayerSettings, Weapon, armory::Action, build::Power, foe::Foes,
+    Armory, Build, Happening, Input, PlayerSettings, Weapon,
+    armory::Action,
+    build::Power,
+    foe::Foes,
+    ledger::{self, Ledger},
     player::PlayerBody,
 };
 use crate::{
@@ -24,7 +28,7 @@ const LIGHTNING_LEAP: f32 = 320.0;
 
 pub(super) fn fire(
     mut foes: Foes,
-    (mut build, mut shots, mut noises): (ResMut<Build>, ResMut<Shots>, ResMut<Noises>),
+    (mut build, mut shots, mut noises, mut ledger): (ResMut<Build>, ResMut<Shots>, ResMut<Noises>, ResMut<Ledger>),
     (armory, settings, input): (Res<Armory>, Res<PlayerSettings>, Res<Input>),
     player: PlayerBody,
 ) {
@@ -45,6 +49,7 @@ pub(super) fn fire(
             Action::Chain => chain(&mut foes, from, weapon, power),
         };
         if used {
+            ledger::add(&mut ledger.dealt, &held.name, foes.take_harm());
             noises.make_as(Faction::PLAYER, from, power.loudness);
         }
         // Blades turn all the time; their cooldown is kept on each enemy that they cut.

@@ -10,6 +10,7 @@ use crate::{
         Happening,
         build::Power,
         foe::Foes,
+        ledger,
         player::{PlayerBody, Wounds},
     },
 };
@@ -86,7 +87,13 @@ pub(in crate::survival) fn fly_shots(mut shots: ResMut<Shots>, mut foes: Foes, m
         shot.range_left -= wanted;
 
         let is_spent = match shot.shooter {
-            Shooter::Player { .. } => strike_enemies(shot, from, direction, &mut foes),
+            Shooter::Player { slot } => {
+                let is_spent = strike_enemies(shot, from, direction, &mut foes);
+                if let Some(weapon) = wounds.build.weapons.get(slot) {
+                    ledger::add(&mut wounds.ledger.dealt, &weapon.name, foes.take_harm());
+                }
+                is_spent
+            }
             Shooter::Enemy(kind) => {
                 let hits = distance_to_segment(player.position, from, shot.position) < player.radius + HOSTILE_RADIUS;
                 if hits {
