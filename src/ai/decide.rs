@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     movement::Body,
-    sim::{Faction, Health, SimId},
+    sim::{Faction, Health, SimId, Workers},
 };
 
 pub(super) struct Change {
@@ -55,7 +55,7 @@ pub(super) fn decide(
     let (kinds, clock) = (&*kinds, *senses.clock);
     let timid: Vec<bool> = kinds.iter().map(|(.., kind)| behaviours.style_of(kind).flees).collect();
     let due = enemies.iter_mut().filter(|enemy| clock.is_turn_of(*enemy.id, senses::PERIOD));
-    due.for_each(|mut enemy| {
+    Workers::for_each_here(due, |mut enemy| {
         let (kind, before, verdict) = (&kinds[enemy.enemy.kind], *enemy.brain, verdicts.of(*enemy.id));
         let mut facts = circumstances(&before, enemy.order, verdict, clock.tick);
         if verdict != Some(Verdict::Fight) {

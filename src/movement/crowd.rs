@@ -145,9 +145,9 @@ impl Crowd {
 
     /// The slot of a body that was there when the crowd was sorted.
     #[inline(always)]
-    pub(super) fn slot_of(&self, entity: Entity, row: CrowdRow) -> Option<usize> {
+    pub(super) fn slot_of(&self, id: SimId, row: CrowdRow) -> Option<usize> {
         let row = row.0 as usize;
-        self.rows.get(row).is_some_and(|body| body.entity == entity).then(|| self.slots[row] as usize)
+        self.buckets.get(row).is_some_and(|filed| filed.1 == id).then(|| self.slots[row] as usize)
     }
 
     /// Notes where a body has moved to, for searches between ticks.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Body, Crowd, CrowdRow};
 use crate::{
     grid::{Grid, GridScale},
-    sim::SimClock,
+    sim::{SimClock, SimId},
 };
 
 /// Leaves the moving of a [`Body`] to you. Each tick reads its place from its `Transform`, or from
@@ -53,13 +53,13 @@ pub(super) fn read_places(
 
 /// Takes back the move that was just made, and leaves it as the desired velocity.
 pub(super) fn hand_over_moves(
-    mut bodies: Query<(Entity, &CrowdRow, &mut OwnPhysics, &mut Body)>,
+    mut bodies: Query<(&SimId, &CrowdRow, &mut OwnPhysics, &mut Body)>,
     (mut crowd, scale): (ResMut<Crowd>, Res<GridScale>),
 ) {
-    for (entity, &row, mut physics, mut body) in &mut bodies {
+    for (&id, &row, mut physics, mut body) in &mut bodies {
         physics.desired_velocity = body.velocity * scale.units_per_cm();
         (body.position, body.velocity) = physics.found.unwrap_or((body.position, body.velocity));
-        if crowd.slot_of(entity, row).is_some() {
+        if crowd.slot_of(id, row).is_some() {
             crowd.note_move(row, &body);
         }
     }

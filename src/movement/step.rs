@@ -70,12 +70,12 @@ impl Solids {
 /// Works out every move from where bodies stand, then applies them all.
 pub(super) fn move_crowd(
     mut crowd: ResMut<Crowd>,
-    mut bodies: Query<(Entity, &CrowdRow, &mut Body, &Intent), InCrowd>,
+    mut bodies: Query<(&SimId, &CrowdRow, &mut Body, &Intent), InCrowd>,
     (grid, targets, clock, workers): (Option<Res<Grid>>, Res<Targets>, Res<SimClock>, Res<Workers>),
 ) {
     let (crowd, grid, solids, dt) = (&mut *crowd, grid.as_deref(), Solids::of(&targets), clock.dt);
-    bodies.iter_mut().for_each(|(entity, &row, mut body, intent)| {
-        if let Some(slot) = crowd.slot_of(entity, row) {
+    bodies.iter_mut().for_each(|(&id, &row, mut body, intent)| {
+        if let Some(slot) = crowd.slot_of(id, row) {
             // The next pass marks every body as changed.
             note_desired_move(crowd, row.0 as usize, slot, body.bypass_change_detection(), intent, dt);
         }
@@ -97,8 +97,8 @@ pub(super) fn move_crowd(
         }
     });
 
-    bodies.iter_mut().for_each(|(entity, &row, body, _)| {
-        if let Some(slot) = crowd.slot_of(entity, row) {
+    bodies.iter_mut().for_each(|(&id, &row, body, _)| {
+        if let Some(slot) = crowd.slot_of(id, row) {
             let body = body.into_inner();
             arrive(body, ends[slot], grid, dt);
             crowd.note_move(row, body);

@@ -44,6 +44,7 @@ impl Plugin for NavPlugin {
         require(app, GridPlugin);
         app.add_plugins((field::plugin, route::plugin));
         app.add_systems(SimTick, follow_grid.in_set(Stage::Begin)).after_restore(|world, _| redo_searches(world));
+        app.before_save(follow_any_grid);
     }
 }
 
@@ -68,9 +69,16 @@ pub(crate) fn follow_grid(world: &mut World) {
     }
 }
 
+/// A host may save or load before it has a level.
+fn follow_any_grid(world: &mut World) {
+    if world.contains_resource::<Grid>() {
+        follow_grid(world);
+    }
+}
+
 fn redo_searches(world: &mut World) {
-    follow_grid(world);
-    if let Some(mesh) = world.get_resource::<NavMesh>().cloned() {
+    follow_any_grid(world);
+    if let Some(mesh) = world.get_resource::<NavMesh>().cloned().filter(|_| world.contains_resource::<Grid>()) {
         world.resource_mut::<RouteFields>().redo_searches(&mesh);
         world.resource_mut::<RouteQueue>().redo_search(&mesh);
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Faction, Part, SimTick, Stage, Track};
 
 pub(super) fn plugin(app: &mut App) {
-    app.track_fresh::<Noises>(Part::Minds, "noises").add_systems(SimTick, fade.in_set(Stage::Idle));
+    app.track_fresh::<Noises>(Part::Minds, "noises").add_systems(SimTick, fade.in_set(Stage::Routes));
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

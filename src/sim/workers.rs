@@ -31,6 +31,12 @@ impl Workers {
         });
     }
 
+    /// Calls `work` on each item of a filtered query, on this thread.
+    #[inline]
+    pub(crate) fn for_each_here<T>(items: impl Iterator<Item = T>, mut work: impl FnMut(T)) {
+        items.for_each(|item| out_of_line(&mut work, item));
+    }
+
     /// Calls `work` on each item. `Query::par_iter` would not do: it runs inline on a pool of one
     /// thread, although the caller makes a second.
     #[inline]

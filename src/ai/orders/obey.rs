@@ -176,13 +176,11 @@ impl Ground<'_> {
         if walker.travel(goal, speed, REPLAN_PERIOD, self.navigation) { Progress::UnderWay } else { Progress::NoRoute }
     }
 
-    /// Whether other bodies or a target leave no room for this one anywhere on the line to `goal`.
+    /// Whether bodies or a target fill the line to `goal`, as a crowd and not as a queue: half as wide
+    /// as it is long, or as wide as the walls allow.
     fn is_packed(&self, walker: &WalkerItem, goal: Vec2) -> bool {
         let Body { position, radius, .. } = *walker.body;
-        let steps = (position.distance(goal) / (2.0 * radius)) as u32 + 1;
-        // From the goal backward, so that a queue far from an empty goal is told at once.
-        (0..steps).all(|step| {
-            let spot = goal.lerp(position, step as f32 / steps as f32);
+        let is_taken = |spot: Vec2| {
             let mut is_taken =
                 self.targets.iter().any(|target| target.position.distance(spot) < target.radius + radius);
             self.crowd.visit_near(spot, radius, |other| {
@@ -190,6 +188,11 @@ impl Ground<'_> {
                 if is_taken { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
             is_taken
-        })
+        };
+        let (middle, aside) = (position.midpoint(goal), (goal - position).perp() / 4.0);
+        let flanks = [aside, -aside].map(|aside| self.navigation.mesh.grid().farthest_toward(middle, middle + aside));
+        let steps = (position.distance(goal) / (2.0 * radius)) as u32 + 1;
+        // From the goal backward, so that a jam far from an empty goal is told at once.
+        (0..steps).map(|step| goal.lerp(position, step as f32 / steps as f32)).chain(flanks).all(is_taken)
     }
 }

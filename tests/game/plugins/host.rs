@@ -1,0 +1,135 @@
+//! A host's app at 50 ticks a second, on either Bevy.
+
+use std::{collections::BTreeMap, time::Duration};
+
+pub use bevy::prelude::*;
+use bevy::time::{TimePlugin, TimeUpdateStrategy};
+#[cfg(lean)]
+pub use topdown_ai::prelude::*;
+#[cfg(not(lean))]
+pub use {
+    bevy::prelude::{Event as Message, EventReader as MessageReader},
+    topdown_survival::prelude::*,
+};
+
+pub const TICK: f32 = 0.02;
+
+pub fn at(x: f32, y: f32) -> Vec2 {
+    Vec2::new(x, y)
+}
+
+pub fn open_floor(width: u32, height: u32) -> Grid {
+    Grid::from_fn(width, height, |_, _| false)
+}
+
+pub fn weights<const N: usize>(pairs: [(&str, f32); N]) -> BTreeMap<String, f32> {
+    pairs.map(|(name, weight)| (name.to_owned(), weight)).into()
+}
+
+#[derive(Resource)]
+struct Heard<M>(Vec<M>);
+
+fn listen<M: Message + Copy>(app: &mut App) {
+    app.insert_resource(Heard::<M>(Vec::new()));
+    app.add_systems(Last, |mut messages: MessageReader<M>, mut heard: ResMut<Heard<M>>| {
+        heard.0.extend(messages.read())
+    });
+}
+
+pub struct Host {
+    pub app: App,
+}
+
+impl Host {
+    pub fn on(grid: Grid) -> Self {
+        Self::with((PursuitPlugin, IdleBehaviorPlugin), grid)
+    }
+
+    pub fn with<M>(plugins: impl bevy::app::Plugins<M>, grid: Grid) -> Self {
+        let (mut app, step) = (App::new(), Duration::from_millis(20));
+        app.add_plugins((TimePlugin, plugins, listen::<StateChanged>, listen::<Arrived>, listen::<NoRoute>))
+            .insert_resource(Time::<Fixed>::from_duration(step))
+            .insert_resource(TimeUpdateStrategy::ManualDuration(step))
+            .insert_resource(grid);
+        // The first update only starts Bevy's clock.
+        app.update();
+        Self { app }
+    }
+
+    pub fn world(&mut self) -> &mut World {
+        self.app.world_mut()
+    }
+
+    pub fn tick(&mut self) {
+        self.app.update();
+    }
+
+    pub fn run(&mut self, seconds: f32) {
+        self.run_until(seconds, |_| false);
+    }
+
+    pub fn run_until(&mut self, seconds: f32, mut is_done: impl FnMut(&mut Self) -> bool) -> bool {
+        (0..(seconds / TICK).round() as u32).any(|_| {
+            self.tick();
+            is_done(self)
+        })
+    }
+
+    pub fn define(&mut self, name: &str, change: impl FnOnce(&mut Kind)) {
+        let mut kind = Kind::default();
+        change(&mut kind);
+        self.world().resource_mut::<Kinds>().define(name, kind);
+    }
+
+    pub fn command<T>(&mut self, command: impl FnOnce(&mut Commands) -> T) -> T {
+        let result = command(&mut self.world().commands());
+        self.world().flush();
+        result
+    }
+
+    pub fn player(&mut self, at: Vec2) -> Entity {
+        self.world().spawn((Player, Transform::from_translation(at.extend(0.0)))).id()
+    }
+
+    pub fn enemy(&mut self, kind: &str, at: Vec2) -> Entity {
+        self.enemy_with(kind, at, ())
+    }
+
+    pub fn enemy_with(&mut self, kind: &str, at: Vec2, extra: impl Bundle) -> Entity {
+        self.command(|commands| commands.spawn_enemy(kind, at).insert(extra).id())
+    }
+
+    pub fn hunter(&mut self, kind: &str, at: Vec2) -> Entity {
+        self.command(|commands| commands.spawn_alert_enemy(kind, at).id())
+    }
+
+    pub fn place(&mut self, entity: Entity, at: Vec2) {
+        self.world().get_mut::<Transform>(entity).unwrap().translation = at.extend(0.0);
+    }
+
+    pub fn get<C: Component + Copy>(&self, entity: Entity) -> C {
+        *self.app.world().get(entity).unwrap()
+    }
+
+    pub fn position(&self, entity: Entity) -> Vec2 {
+        self.get::<Transform>(entity).translation.truncate()
+    }
+
+    pub fn state(&self, enemy: Entity) -> EnemyState {
+        self.get::<Brain>(enemy).state()
+    }
+
+    pub fn is_attacking(&self, enemy: Entity, target: Entity) -> bool {
+        self.state(enemy) == EnemyState::Attack && self.get::<Brain>(enemy).target() == Some(target)
+    }
+
+    /// The messages of one type since the last call.
+    pub fn heard<M: Message>(&mut self) -> Vec<M> {
+        std::mem::take(&mut self.world().resource_mut::<Heard<M>>().0)
+    }
+
+    /// Each state entered since the last call, and why.
+    pub fn changes(&mut self) -> Vec<(EnemyState, Reason)> {
+        self.heard::<StateChanged>().iter().map(|change| (change.to, change.reason)).collect()
+    }
+}

@@ -1,0 +1,10 @@
+//! The plugins in somebody else's app. `crates/topdown-ai` runs these same tests on Bevy 0.19.
+
+mod basics;
+mod closures;
+mod factions;
+mod host;
+mod influence;
+mod orders;
+mod saves;
+mod stages;
