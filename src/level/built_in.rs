@@ -54,8 +54,10 @@ mod tests {
 
     #[test]
     fn the_starter_file_opens_from_disk_as_the_built_in_crypt() {
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/levels/crypt.tmx");
-        let [file, built_in] = [path, "crypt"].map(|level| Level::load(&LevelRequest::named(level)).unwrap());
+        // From this file, because the two packages have their manifests in different folders.
+        let path = std::path::Path::new(file!()).with_file_name("../../assets/levels/crypt.tmx");
+        let [file, built_in] =
+            [path.to_str().unwrap(), "crypt"].map(|level| Level::load(&LevelRequest::named(level)).unwrap());
         assert_eq!((file.grid, file.start), (built_in.grid, built_in.start));
         assert!(file.art.is_some() && built_in.art.is_some());
         assert!(built_in.markers.iter().any(|marker| marker.kind == "sentry"));
