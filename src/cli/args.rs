@@ -1,10 +1,13 @@
 //! The flags.
 
-use std::path::PathBuf;
+use std::{fmt, path::PathBuf, str::FromStr};
 
 use clap::{Parser, Subcommand};
 
-use super::bots::BotKind;
+use super::{
+    assignment::{Assignment, assign},
+    bots::BotKind,
+};
 use crate::{files::InputError, settings::SettingsFile};
 
 const EXAMPLES: &str = "\
@@ -53,6 +56,9 @@ pub(super) struct RunArgs {
     /// A TOML file laid over the default settings
     #[arg(long, value_name = "FILE")]
     pub(super) settings: Option<PathBuf>,
+    /// Change one setting, such as kinds.hound.speed=450; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub(super) set: Vec<Assignment>,
     /// Write the replay here
     #[arg(long, value_name = "FILE")]
     pub(super) record: Option<PathBuf>,
@@ -70,7 +76,54 @@ impl RunArgs {
         if !self.wall_layers.is_empty() {
             settings.wall_layers.clone_from(&self.wall_layers);
         }
+        assign(&mut file, &self.set)?;
         Ok(file)
+    }
+}
+
+/// `A-B` with both ends included, or one seed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct SeedRange {
+    pub(super) first: u32,
+    pub(super) last: u32,
+}
+
+impl SeedRange {
+    /// More would be a slip of the finger, and would take days.
+    const MAX_COUNT: u32 = 100_000;
+
+    pub(super) fn count(self) -> usize {
+        (self.last - self.first) as usize + 1
+    }
+
+    /// `index` is below [`Self::count`].
+    pub(super) fn nth(self, index: usize) -> u32 {
+        self.first + index as u32
+    }
+}
+
+impl FromStr for SeedRange {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (first, last) = text.split_once('-').unwrap_or((text, text));
+        let (Ok(first), Ok(last)) = (first.trim().parse::<u32>(), last.trim().parse::<u32>()) else {
+            return Err(format!("expected a range such as 1-40, or one seed; seeds go from 0 to {}", u32::MAX));
+        };
+        match last.checked_sub(first) {
+            None => Err(format!("the range runs backward; did you mean {last}-{first}?")),
+            Some(Self::MAX_COUNT..) => Err(format!("a range holds up to {} seeds", Self::MAX_COUNT)),
+            Some(_) => Ok(Self { first, last }),
+        }
+    }
+}
+
+impl fmt::Display for SeedRange {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.count() {
+            1 => write!(formatter, "{}", self.first),
+            _ => write!(formatter, "{}-{}", self.first, self.last),
+        }
     }
 }
 

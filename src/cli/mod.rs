@@ -1,6 +1,8 @@
 //! The command line, and everything that runs with no window.
 
 mod args;
+mod assignment;
+mod batch;
 mod bots;
 mod duel;
 mod headless;
@@ -18,7 +20,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use args::{Args, Command};
-use output::{Failure, note};
+use output::{Failure, INTERRUPTED_STATUS, note};
 
 /// The binary's `main`. It is no part of the library's interface.
 pub fn run_command_line() -> ExitCode {
@@ -34,6 +36,7 @@ pub fn run_command_line() -> ExitCode {
         // A reader that has seen enough, such as `head`, is no failure.
         Ok(()) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,
         Err(Failure::ReplayDiffers) => ExitCode::from(1),
+        Err(Failure::Interrupted) => ExitCode::from(INTERRUPTED_STATUS),
         Err(Failure::Message(message)) => {
             note(format_args!("error: {message}"));
             ExitCode::from(2)

@@ -12,11 +12,16 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::files::{InputError, folder_of};
 
+/// What shells report for a command that Ctrl-C ended.
+pub(super) const INTERRUPTED_STATUS: u8 = 130;
+
 /// Why a command stopped.
 pub(super) enum Failure {
     Message(String),
     ReplayDiffers,
     PipeClosed,
+    /// By Ctrl-C. What was done has been reported.
+    Interrupted,
 }
 
 impl From<InputError> for Failure {
