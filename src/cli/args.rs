@@ -7,6 +7,7 @@ use clap::{Parser, Subcommand};
 use super::{
     assignment::{Assignment, assign},
     bots::BotKind,
+    sweep::Variation,
 };
 use crate::{files::InputError, settings::SettingsFile};
 
@@ -18,6 +19,8 @@ Examples:
   topdown-survival replay a.replay --verify         check that it plays the same
   topdown-survival sim --ticks 600 --events -       print what enemies decide
   topdown-survival inspect --level crypt            describe a level
+  topdown-survival sweep --seeds 1-40 --bot kite --vary kinds.hound.speed=300,450
+                                                    tell whether a change matters
 
 Exit status: 0 success, 1 a replay that differs, 2 bad input. `-` as an output file is stdout.";
 
@@ -34,6 +37,8 @@ pub(super) struct Args {
 pub(super) enum Command {
     /// Let a bot play, with no window
     Sim(SimArgs),
+    /// Play variants of the settings on the same seeds, and say whether they differ
+    Sweep(SweepArgs),
     /// Watch a replay, or check it with no window
     Replay(ReplayArgs),
     /// Describe a level and its navmesh
@@ -161,6 +166,43 @@ pub(super) struct SimArgs {
     pub(super) no_upgrades: bool,
     #[command(flatten)]
     pub(super) records: RecordArgs,
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("seed", |seed| seed.hide(true)), mut_arg("record", |record| record.hide(true)))]
+pub(super) struct SweepArgs {
+    /// The seeds that every variant plays, both ends included
+    #[arg(long, value_name = "A-B")]
+    pub(super) seeds: SeedRange,
+    /// Make a variant of each value of one setting
+    #[arg(long, value_name = "KEY=V1,V2,...")]
+    pub(super) vary: Option<Variation>,
+    /// Make a variant with this file in place of --settings
+    #[arg(long, value_name = "FILE")]
+    pub(super) against: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) run: RunArgs,
+    /// Stop each run after this many ticks, at 60 a second
+    #[arg(long, value_name = "N", default_value_t = 36_000)]
+    pub(super) ticks: u32,
+    /// Who plays
+    #[arg(long, value_enum, default_value_t = BotKind::Still)]
+    pub(super) bot: BotKind,
+    /// Have the bot take no upgrades
+    #[arg(long)]
+    pub(super) no_upgrades: bool,
+    /// Write a page with survival curves, maps, damage and the command for each run
+    #[arg(long, value_name = "FILE.html")]
+    pub(super) report: Option<PathBuf>,
+    /// Write a row for each run
+    #[arg(long, value_name = "FILE")]
+    pub(super) csv: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub(super) json: bool,
+    /// Runs to play at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub(super) threads: Option<u16>,
 }
 
 #[derive(clap::Args)]

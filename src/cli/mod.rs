@@ -12,6 +12,7 @@ mod play;
 mod records;
 mod simulate;
 mod summary;
+mod sweep;
 mod verify;
 mod window;
 
@@ -28,6 +29,7 @@ pub fn run_command_line() -> ExitCode {
     let result = match args.command {
         None => play::play(&args.run),
         Some(Command::Sim(args)) => simulate::simulate(&args),
+        Some(Command::Sweep(args)) => sweep::sweep(&args),
         Some(Command::Replay(args)) => verify::replay(&args),
         Some(Command::Inspect(args)) => inspect::inspect(&args),
         Some(Command::Duel(args)) => duel::duel(&args),

@@ -10,7 +10,7 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::files::{InputError, folder_of};
+use crate::files::{InputError, folder_of, write_atomically};
 
 /// What shells report for a command that Ctrl-C ended.
 pub(super) const INTERRUPTED_STATUS: u8 = 130;
@@ -76,6 +76,34 @@ impl Output {
     pub(super) fn finish(mut self) -> Result<(), Failure> {
         self.writer.flush().map_err(|error| unwritable(&self.name, error))
     }
+}
+
+/// Finds out, before long work and without changing it, whether [`write_whole`] can write this file.
+pub(super) fn check_writable(path: &Path) -> Result<(), Failure> {
+    if is_stream(path) {
+        return Ok(());
+    }
+    let file = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let opened = match File::options().append(true).open(&file) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+        _ => tempfile::tempfile_in(folder_of(&file)),
+    };
+    opened.map(drop).map_err(|error| unwritable(&path.display().to_string(), error))
+}
+
+/// A write that fails leaves the old file whole.
+pub(super) fn write_whole(path: &Path, text: &str) -> Result<(), Failure> {
+    if is_stream(path) {
+        let mut output = Output::create(path)?;
+        output.write(text)?;
+        return output.finish();
+    }
+    write_atomically(path, text.as_bytes()).map_err(|error| unwritable(&path.display().to_string(), error))
+}
+
+/// Stdout, a device or a pipe, none of which can be replaced.
+fn is_stream(path: &Path) -> bool {
+    is_same_file(path, Path::new("-")) || (path.exists() && !path.is_file())
 }
 
 fn unwritable(name: &str, error: io::Error) -> Failure {

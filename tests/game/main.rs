@@ -16,3 +16,4 @@ mod senses;
 mod soak;
 mod support;
 mod survival;
+mod sweep;
