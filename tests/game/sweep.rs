@@ -78,7 +78,7 @@ fn a_sweep_tells_a_deadly_variant_from_a_harmless_one() {
     assert!((number(&difference["mean_seconds"]) - mean).abs() < 1e-9);
     assert!((number(&difference["interval"][1]) - (mean + margin)).abs() < 1e-4, "{difference}");
     assert!(difference["win_share"] == -1.0 && number(&difference["win_interval"][1]) < 0.0);
-    assert!(folder.run(HARMLESS_OR_NOT).1.contains("They differ: the player survives less long and wins less often."));
+    assert!(folder.run(HARMLESS_OR_NOT).1.contains("They differ: the player lasts less time and wins less often."));
 }
 
 #[test]

@@ -64,7 +64,7 @@ impl Comparison {
         if self.is_identical {
             return "No difference: every seed played exactly the same.".into();
         }
-        let time = if self.mean_seconds > 0.0 { "survives longer" } else { "survives less long" };
+        let time = if self.mean_seconds > 0.0 { "lasts longer" } else { "lasts less time" };
         let wins = if self.wins.difference() > 0.0 { "wins more often" } else { "wins less often" };
         match (excludes_zero(self.interval), excludes_zero(self.win_interval)) {
             (true, true) => format!("They differ: the player {time} and {wins}."),
@@ -78,10 +78,10 @@ impl Comparison {
         let played = self.wins.total as f64;
         if self.seeds_needed > MANY_SEEDS.max(played) {
             let seeds = round_up((4.0 * played).max(FEW_SEEDS));
-            return format!("Little or no gap was seen; about {seeds} would at least halve the room for one.");
+            return format!("Little or no gap was seen; about {seeds} seeds would at least halve the room for one.");
         }
         let seeds = round_up(self.seeds_needed.max(1.5 * played).max(FEW_SEEDS));
-        format!("If the gap seen is real, about {seeds} should show it.")
+        format!("If the gap seen is real, about {seeds} seeds should show it.")
     }
 
     /// Each measure's name, and its difference with the interval.
@@ -132,7 +132,7 @@ mod tests {
     #[test]
     fn pairing_finds_a_small_gap_between_seeds_that_vary_widely() {
         let comparison = compare(&[10.0, 90.0, 30.0, 70.0], &[12.0, 93.0, 32.0, 73.0]);
-        assert_eq!(comparison.verdict(), "They differ: the player survives longer. Wins show no clear difference.");
+        assert_eq!(comparison.verdict(), "They differ: the player lasts longer. Wins show no clear difference.");
         assert_eq!(comparison.measures()[0].1, "+2.5 s (95%: +1.6 to +3.4)");
     }
 
@@ -147,7 +147,7 @@ mod tests {
     fn one_seed_or_a_few_that_agree_prove_nothing() {
         assert!(!compare(&[1.0], &[100.0]).differs());
         assert!(!compare(&[50.0; 3], &[100.0; 3]).differs());
-        assert!(compare(&[50.0; 8], &[100.0; 8]).verdict().contains("survives longer and wins more often"));
+        assert!(compare(&[50.0; 8], &[100.0; 8]).verdict().contains("lasts longer and wins more often"));
         let all_won = compare(&[100.0; 5], &[100.0; 5]);
         assert!(all_won.interval[1] > 10.0 && all_won.win_interval[0] < -0.3);
         assert!(all_won.verdict().contains("about 20 "));

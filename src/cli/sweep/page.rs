@@ -11,7 +11,6 @@ use crate::{grid::Grid, survival::Outcome};
 
 pub(super) fn render(results: &Results) -> String {
     let samples = &results.samples;
-    let legend: String = (0..samples.len()).map(|index| format!("<li>{}</li>", label(samples, index))).collect();
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -24,13 +23,13 @@ pub(super) fn render(results: &Results) -> String {
 </head>
 <body>
 <h1>Sweep report</h1>
-<p class="note">{heading} {package} {version}.</p>
+<p class="note">{heading} Made by {package} {version}.</p>
 {verdicts}
 {totals}
 {caveats}
 <h2>Survival</h2>
 <p class="note">The share of runs in which the player is still alive, by minutes and seconds.</p>
-<div class="card">{curves}<ul class="legend">{legend}</ul></div>
+<div class="card">{curves}{legend}</div>
 <h2>Where the player was hurt and died</h2>
 {maps}
 <div class="columns">
@@ -52,6 +51,7 @@ pub(super) fn render(results: &Results) -> String {
         totals = totals(samples),
         caveats =
             results.caveats().iter().map(|text| format!(r#"<p class="note">{}</p>"#, escape(text))).collect::<String>(),
+        legend = legend(samples),
         curves = survival_curves(samples),
         maps = maps(samples),
         taken = damage(samples, "damage_taken"),
@@ -67,6 +67,11 @@ fn escape(text: &str) -> String {
 
 fn label(samples: &[Sample], index: usize) -> String {
     format!(r#"<span class="name">{}{}</span>"#, swatch(index), escape(&samples[index].variant.name))
+}
+
+fn legend(samples: &[Sample]) -> String {
+    let entries: String = (0..samples.len()).map(|index| format!("<li>{}</li>", label(samples, index))).collect();
+    format!(r#"<ul class="legend">{entries}</ul>"#)
 }
 
 fn verdicts(samples: &[Sample]) -> String {
@@ -127,7 +132,8 @@ fn maps(samples: &[Sample]) -> String {
     let figure = |(caption, grid, runs): &(String, &Grid, &[Run])| {
         format!("<figure class=\"card\"><figcaption>{caption}</figcaption>{}</figure>\n", harm_map(grid, runs, worst))
     };
-    let (class, figures) = (if is_by_seed { "columns narrow" } else { "columns" }, panels.iter().map(figure));
+    let (class, figures) =
+        (if panels.len().is_multiple_of(3) { "columns narrow" } else { "columns" }, panels.iter().map(figure));
     format!(r#"<p class="note">{note}</p><div class="{class}">{}</div>"#, figures.collect::<String>())
 }
 
@@ -162,8 +168,9 @@ fn damage(samples: &[Sample], key: &str) -> String {
         )
     };
     format!(
-        r#"<p class="note">Mean hit points a run, with a bar for each variant.</p><div class="card"><table class="bars">{}</table></div>"#,
-        means.iter().map(row).collect::<String>()
+        r#"<p class="note">Mean hit points a run.</p><div class="card"><table class="bars">{}</table>{}</div>"#,
+        means.iter().map(row).collect::<String>(),
+        legend(samples)
     )
 }
 
