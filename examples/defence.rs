@@ -26,7 +26,7 @@ fn main() -> AppExit {
 
 fn set_up(mut commands: Commands) {
     commands.spawn((Target::with_radius(90.0), Health::full(100.0), Transform::from_translation(BASE.extend(0.0))));
-    let [first, _] = [Vec2::new(1900.0, 1350.0), Vec2::new(2500.0, 400.0)]
+    let [first, _] = [Vec2::new(1900.0, 1350.0), Vec2::new(2050.0, 350.0)]
         .map(|post| commands.spawn((Player, Archer(post), Transform::from_translation(post.extend(0.0)))).id());
     let pet = (Faction::PLAYER, Order::follow(first), Health::full(500.0));
     commands.spawn_enemy("wolf", Vec2::new(2000.0, 1200.0)).insert(pet);
@@ -76,10 +76,10 @@ fn shoot(
 }
 
 /// The pet bites creeps, and they bite the pet or the base. The players have no health to lose.
-fn bite(brains: Query<&Brain>, mut victims: Query<&mut Health>, clock: Res<SimClock>) {
-    for target in brains.iter().filter(|brain| brain.state() == EnemyState::Attack).filter_map(Brain::target) {
-        if let Ok(mut health) = victims.get_mut(target) {
-            health.current -= 12.0 * clock.dt;
+fn bite(biters: Query<(&Brain, &Faction)>, mut victims: Query<&mut Health>, clock: Res<SimClock>) {
+    for (brain, side) in biters.iter().filter(|(brain, _)| brain.state() == EnemyState::Attack) {
+        if let Some(mut health) = brain.target().and_then(|target| victims.get_mut(target).ok()) {
+            health.current -= if *side == Faction::PLAYER { 25.0 } else { 5.0 } * clock.dt;
         }
     }
 }

@@ -79,7 +79,7 @@ fn play_thief(
             story.tell("A stone clatters in the far corner.");
             true
         }
-        None => return story.end("The thief has the gem."),
+        None => return story.end("The thief is in the vault."),
     };
     if is_done {
         (*step, *began) = (*step + 1, clock.tick);

@@ -17,4 +17,5 @@ pub use crate::{
         Alliances, Faction, Health, Neighbour, Noises, Player, SavedAi, SimClock, SimId, SimStage, SimSystems, SimTick,
         Target, TrackState, checksum,
     },
+    watch::{AiFault, Watchdog, WatchdogPlugin, Watchdogs},
 };

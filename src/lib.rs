@@ -6,7 +6,7 @@
 //! situation with no window, start from a [`Scenario`].
 //!
 //! Units are centimetres and seconds, with y up. Each module imports only from those listed after it:
-//! `cli`, `lab`, `view`, `race`, `replay`, `settings`, `survival`, `api`, `overlay`, `level`, `ai`,
+//! `cli`, `lab`, `view`, `race`, `watched_game`, `replay`, `settings`, `survival`, `api`, `watch`, `overlay`, `level`, `ai`,
 //! `movement`, `nav`, `grid`, `sim`, `files`, `schema`, `math`, `engine`.
 
 #![warn(missing_docs)]
@@ -30,6 +30,8 @@ mod settings;
 mod sim;
 mod survival;
 mod view;
+mod watch;
+mod watched_game;
 
 #[doc(hidden)]
 pub use cli::run_command_line;

@@ -191,6 +191,10 @@ impl Brain {
         self.target.filter(|_| self.state.is_aware()).map(|target| target.entity)
     }
 
+    pub(crate) fn is_halted(&self, tick: u32) -> bool {
+        tick <= self.halted_until
+    }
+
     #[inline]
     pub(crate) fn sensed_id(&self) -> Option<SimId> {
         self.target.filter(|_| self.senses_target).map(|target| target.id)

@@ -7,6 +7,7 @@ use clap::{Parser, Subcommand};
 use super::{
     assignment::{Assignment, assign},
     bots::BotKind,
+    check::CheckArgs,
     sweep::Variation,
 };
 use crate::{files::InputError, settings::SettingsFile};
@@ -19,10 +20,11 @@ Examples:
   topdown-survival replay a.replay --verify         check that it plays the same
   topdown-survival sim --ticks 600 --events -       print what enemies decide
   topdown-survival inspect --level crypt            describe a level
+  topdown-survival check --random 200 --shrink found look for AI faults
   topdown-survival sweep --seeds 1-40 --bot kite --vary kinds.hound.speed=300,450
                                                     tell whether a change matters
 
-Exit status: 0 success, 1 a replay that differs, 2 bad input. `-` as an output file is stdout.";
+Exit status: 0 success, 1 a replay that differs or a fault found, 2 bad input. `-` as an output file is stdout.";
 
 #[derive(Parser)]
 #[command(version, about, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
@@ -39,6 +41,8 @@ pub(super) enum Command {
     Sim(SimArgs),
     /// Play variants of the settings on the same seeds, and say whether they differ
     Sweep(SweepArgs),
+    /// Look for AI faults under watchdogs, and shrink them to small scenes
+    Check(CheckArgs),
     /// Watch a replay, or check it with no window
     Replay(ReplayArgs),
     /// Describe a level and its navmesh

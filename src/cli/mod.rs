@@ -4,6 +4,7 @@ mod args;
 mod assignment;
 mod batch;
 mod bots;
+mod check;
 mod duel;
 mod headless;
 mod inspect;
@@ -29,6 +30,7 @@ pub fn run_command_line() -> ExitCode {
     let result = match args.command {
         None => play::play(&args.run),
         Some(Command::Sim(args)) => simulate::simulate(&args),
+        Some(Command::Check(args)) => check::check(&args),
         Some(Command::Sweep(args)) => sweep::sweep(&args),
         Some(Command::Replay(args)) => verify::replay(&args),
         Some(Command::Inspect(args)) => inspect::inspect(&args),
@@ -37,7 +39,7 @@ pub fn run_command_line() -> ExitCode {
     match result {
         // A reader that has seen enough, such as `head`, is no failure.
         Ok(()) | Err(Failure::PipeClosed) => ExitCode::SUCCESS,
-        Err(Failure::ReplayDiffers) => ExitCode::from(1),
+        Err(Failure::ReplayDiffers | Failure::FaultsFound) => ExitCode::from(1),
         Err(Failure::Interrupted) => ExitCode::from(INTERRUPTED_STATUS),
         Err(Failure::Message(message)) => {
             note(format_args!("error: {message}"));

@@ -19,6 +19,7 @@ pub(super) const INTERRUPTED_STATUS: u8 = 130;
 pub(super) enum Failure {
     Message(String),
     ReplayDiffers,
+    FaultsFound,
     PipeClosed,
     /// By Ctrl-C. What was done has been reported.
     Interrupted,

@@ -5,6 +5,7 @@ use clap::Parser;
 use super::{
     args::{RunArgs, SimArgs},
     bots::BotKind,
+    check::show_fault,
     output::{Failure, check_outputs, note, warn},
     simulate::{inputs_of, simulate},
     window,
@@ -24,9 +25,12 @@ pub(super) fn play(args: &RunArgs) -> Result<(), Failure> {
         );
         return simulate(&SimArgs { run: args.clone(), bot: BotKind::Kite, ..SimArgs::parse_from(["sim"]) });
     }
+    if settings.settings.check.shows_fault && args.record.is_none() {
+        return show_fault(settings, scenario);
+    }
     check_outputs(&inputs_of(args, &scenario), &[("--record", args.record.as_deref())])?;
     args.record.as_deref().map_or(Ok(()), Recorder::check_target)?;
     warn(&scenario.level.warnings);
-    let skip_title = args.seed.is_some() || args.level.is_some() || args.settings.is_some();
+    let skip_title = args.seed.is_some() || args.level.is_some() || args.settings.is_some() || !args.set.is_empty();
     window::open(Launch { settings, skip_title, record: args.record.clone(), replay: None })
 }

@@ -14,9 +14,10 @@ use bevy_egui::egui::FontDefinitions;
 
 use super::output::Failure;
 use crate::{
-    lab::LabPlugin,
+    lab::{KnownFaults, LabPlugin},
     replay::GamePlugin,
     view::{Launch, ViewPlugin},
+    watch::AiFault,
 };
 
 const NO_LIBRARY: &str = "an X11 library is missing. Install libX11, libXcursor, libXi and libxkbcommon-x11; \
@@ -42,18 +43,22 @@ pub(super) fn has_display() -> bool {
 }
 
 pub(super) fn open(launch: Launch) -> Result<(), Failure> {
+    open_on_faults(launch, Vec::new())
+}
+
+pub(super) fn open_on_faults(launch: Launch, faults: Vec<AiFault>) -> Result<(), Failure> {
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         if advice_for(panic.payload()).is_none() {
             usual_hook(panic);
         }
     }));
-    panic::catch_unwind(AssertUnwindSafe(|| build_app(launch).run())).map(drop).map_err(|payload| {
-        match advice_for(&*payload) {
+    panic::catch_unwind(AssertUnwindSafe(|| build_app(launch).insert_resource(KnownFaults(faults)).run()))
+        .map(drop)
+        .map_err(|payload| match advice_for(&*payload) {
             Some(advice) => Failure::Message(format!("{advice}\n`topdown-survival sim` runs with no window.")),
             None => panic::resume_unwind(payload),
-        }
-    })
+        })
 }
 
 fn build_app(launch: Launch) -> App {

@@ -4,6 +4,7 @@
 
 mod capture;
 mod editing;
+mod faults;
 mod focus;
 mod inspector;
 mod kit;
@@ -18,6 +19,9 @@ mod viewport;
 use bevy::{prelude::*, window::PrimaryWindow};
 use bevy_egui::{EguiContext, EguiPlugin, egui};
 
+pub(crate) use faults::KnownFaults;
+pub(crate) use timeline::LEAD_IN;
+
 use crate::{
     overlay::OverlayPlugin,
     replay::Session,
@@ -30,7 +34,7 @@ impl Plugin for LabPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins((EguiPlugin, OverlayPlugin));
         app.add_plugins((kit::plugin, capture::plugin, panel::plugin, inspector::plugin, tuning::plugin));
-        app.add_plugins((focus::plugin, lessons::plugin));
+        app.add_plugins((focus::plugin, faults::plugin, lessons::plugin));
         app.add_systems(Update, (show, layers::apply_layers).chain().after(TickSet));
     }
 }

@@ -3,13 +3,30 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align, Layout, RichText, Sense, Shape, Stroke, Ui, pos2, vec2};
 
-use super::kit::{chip, clock_time, code, key_line, note};
-use crate::{lab::focus::Panel, overlay::palette, replay::Session, sim::SimClock, view::Pace};
+use super::{
+    faults::FaultMarks,
+    focus::select,
+    kit::{chip, clock_time, code, key_line, note},
+};
+use crate::{
+    lab::focus::Panel,
+    overlay::palette,
+    replay::Session,
+    sim::{SimClock, TICKS_PER_SECOND},
+    view::Pace,
+    watch::AiFault,
+};
 
 const SPEEDS: [(f32, &str); 6] = [(0.1, "0.1×"), (0.25, "¼×"), (0.5, "½×"), (1.0, "1×"), (2.0, "2×"), (4.0, "4×")];
 
+/// A fault is shown from this many ticks before it was sure.
+pub(crate) const LEAD_IN: u32 = 2 * TICKS_PER_SECOND;
+/// How near its mark the pointer picks a fault, in points.
+const MARK_REACH: f32 = 6.0;
+
 pub(super) fn show(context: &egui::Context, world: &mut World) {
     let (tick, is_open) = (world.resource::<SimClock>().tick, world.resource::<Panel>().open);
+    let mut culprit = None;
     world.resource_scope(|world, mut pace: Mut<Pace>| {
         let session = world.resource::<Session>();
         // With the panel closed, the strip stays for as long as it explains why time is not as usual.
@@ -18,13 +35,15 @@ pub(super) fn show(context: &egui::Context, world: &mut World) {
         }
         let frame = egui::Frame::new().fill(palette::PANEL.into()).inner_margin(egui::Margin::symmetric(12, 6));
         egui::TopBottomPanel::bottom("timeline").frame(frame).show(context, |ui| {
-            track(ui, session, &mut pace, tick);
+            let picked = track(ui, session, &world.resource::<FaultMarks>().faults, &mut pace, tick);
+            culprit = picked.and_then(|fault| fault.ids.first().copied());
             ui.horizontal(|ui| {
                 transport(ui, session, &mut pace, tick);
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| status(ui, session, &mut pace, tick));
             });
         });
     });
+    culprit.into_iter().for_each(|id| select(world, id));
 }
 
 /// Pauses at a tick.
@@ -32,12 +51,20 @@ pub(super) fn seek(pace: &mut Pace, tick: u32) {
     (pace.seek, pace.frozen) = (Some(tick), true);
 }
 
-fn track(ui: &mut Ui, session: &Session, pace: &mut Pace, tick: u32) {
+/// Returns the fault whose mark was clicked.
+fn track<'a>(ui: &mut Ui, session: &Session, faults: &'a [AiFault], pace: &mut Pace, tick: u32) -> Option<&'a AiFault> {
     let (frame, response) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::click_and_drag());
     let (rail, end) = (frame.shrink2(vec2(6.0, 8.0)), session.end().max(1) as f32);
     let x_at = |tick: u32| rail.left() + rail.width() * (tick as f32 / end).min(1.0);
     let tick_at = |x: f32| (((x - rail.left()) / rail.width()).clamp(0.0, 1.0) * end).round() as u32;
-    if let Some(pointer) = response.interact_pointer_pos() {
+    let pointed_at = response.hover_pos().and_then(|pointer| {
+        let gap = |fault: &&AiFault| (x_at(fault.tick) - pointer.x).abs();
+        faults.iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).filter(|fault| gap(fault) <= MARK_REACH)
+    });
+    let picked = pointed_at.filter(|_| response.clicked());
+    if let Some(fault) = picked {
+        seek(pace, fault.tick.saturating_sub(LEAD_IN));
+    } else if let Some(pointer) = response.interact_pointer_pos() {
         seek(pace, tick_at(pointer.x).min(session.end()));
     }
 
@@ -52,6 +79,10 @@ fn track(ui: &mut Ui, session: &Session, pace: &mut Pace, tick: u32) {
         let pin = vec![pos2(x, rail.top() - 1.0), pos2(x - 3.5, frame.top()), pos2(x + 3.5, frame.top())];
         painter.add(Shape::convex_polygon(pin, palette::CAUTION, Stroke::NONE));
     }
+    for at in faults.iter().map(|fault| pos2(x_at(fault.tick), rail.center().y)) {
+        let diamond = [vec2(0.0, -7.0), vec2(5.0, 0.0), vec2(0.0, 7.0), vec2(-5.0, 0.0)].map(|corner| at + corner);
+        painter.add(Shape::convex_polygon(diamond.into(), palette::BAD, Stroke::new(1.0, palette::NIGHT)));
+    }
     if let Some(mismatch) = &session.mismatch {
         painter.vline(x_at(mismatch.tick), frame.y_range(), Stroke::new(2.0, palette::BAD));
     }
@@ -61,10 +92,15 @@ fn track(ui: &mut Ui, session: &Session, pace: &mut Pace, tick: u32) {
     if let Some(target) = response.hover_pos().map(|pointer| tick_at(pointer.x)) {
         response.on_hover_ui_at_pointer(|ui| {
             ui.label(format!("{}, tick {target}", clock_time(target)));
+            if let Some(fault) = pointed_at {
+                ui.label(RichText::new(format!("{fault}. Click to see it.")).color(palette::BAD));
+            }
+            key_line(ui, palette::BAD, &format!("{} watchdog faults", faults.len()));
             key_line(ui, palette::CAUTION, "edits");
             key_line(ui, palette::DIM, &format!("{} snapshots, {:.1} MB", snapshots.len(), bytes as f32 / 1e6));
         });
     }
+    picked
 }
 
 fn transport(ui: &mut Ui, session: &Session, pace: &mut Pace, tick: u32) {

@@ -1,4 +1,4 @@
-//! What a scene says must happen in it.
+//! What a scene tells `check`: what must happen in it, and how to play it.
 
 use crate::{ai::EnemyState, schema::settings_section};
 
@@ -22,5 +22,25 @@ settings_section! {
 impl Default for Expect {
     fn default() -> Self {
         Self { kind: String::new(), state: EnemyState::Attack, within: None, never: false }
+    }
+}
+
+settings_section! {
+    #[serde(default)]
+    pub(crate) struct CheckSettings {
+        /// Who plays, unless `--bot` says.
+        pub(crate) bot: String => Choice(&["still", "route", "circle", "kite"]),
+        /// Whether the bot takes upgrades.
+        pub(crate) upgrades: bool => Flag,
+        /// How long it plays, unless `--ticks` says. 0: as long as usual.
+        pub(crate) ticks: u32 => Whole(0, u32::MAX, "ticks"),
+        /// Whether the scene shows a fault, so that the window opens on the bot's run just before it.
+        pub(crate) shows_fault: bool => Flag,
+    }
+}
+
+impl Default for CheckSettings {
+    fn default() -> Self {
+        Self { bot: "still".into(), upgrades: true, ticks: 0, shows_fault: false }
     }
 }

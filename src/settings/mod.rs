@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub(crate) use check::{Fault, Names};
-pub(crate) use expect::Expect;
+pub(crate) use expect::{CheckSettings, Expect};
 pub(crate) use file::SettingsFile;
 
 use crate::{
@@ -85,6 +85,8 @@ settings_section! {
         pub(crate) place: Vec<Place> => List(Place::FIELDS),
         /// What `check` holds the enemies of a kind to.
         pub(crate) expect: Vec<Expect> => List(Expect::FIELDS),
+        /// How `check` plays this scene.
+        pub(crate) check: CheckSettings => Section(CheckSettings::FIELDS),
     }
 }
 
@@ -141,7 +143,7 @@ impl Place {
 }
 
 static DEFAULTS: LazyLock<Settings> = LazyLock::new(|| {
-    let mut tree = serde_json::json!({ "version": VERSION, "level": BUILT_IN_LEVELS[0].0, "wall_layers": [], "place": [], "expect": [] });
+    let mut tree = serde_json::json!({ "version": VERSION, "level": BUILT_IN_LEVELS[0].0, "wall_layers": [], "place": [], "expect": [], "check": {} });
     for text in [ai::DEFAULTS, survival::ARMORY_DEFAULTS, survival::WAVE_DEFAULTS] {
         tree::merge(&mut tree, &toml::from_str(text).expect("embedded settings are TOML"));
     }

@@ -1,6 +1,7 @@
 //! The plugins and the binary, driven as a user drives them. One test binary, as each links Bevy.
 
 mod bad_input;
+mod check;
 mod command_line;
 mod crowds;
 mod groups;
@@ -13,7 +14,6 @@ mod released_api;
 mod replays;
 mod routes;
 mod senses;
-mod soak;
 mod support;
 mod survival;
 mod sweep;

@@ -35,6 +35,8 @@ mod overlay;
 mod schema;
 #[path = "../../../src/sim/mod.rs"]
 mod sim;
+#[path = "../../../src/watch/mod.rs"]
+mod watch;
 
 pub use prelude::*;
 

@@ -16,9 +16,6 @@ use crate::{
     sim::{SimId, Targets, identify},
 };
 
-/// How near is near enough unless the order says, in centimetres.
-const AT_POINT: f32 = 1.0;
-const AT_LEADER: f32 = 150.0;
 /// One that has got near enough sets off again only when it is this much farther, in centimetres.
 const SLACK: f32 = 40.0;
 /// It looks for a crowd between it and its point after this long without progress, in seconds.
@@ -82,7 +79,7 @@ pub(super) fn obey(
         if walker.brain.state != order.state() || walker.plan.replan_at > tick {
             continue;
         }
-        let speed = kinds[walker.enemy.kind].speed * order.pace;
+        let speed = kinds[walker.enemy.kind].speed * order.pace();
         let outcome = ground.carry_out(order, &mut walker, speed);
         arrivals.extend(outcome.reached.map(|goal| (*walker.id, Arrived { entity: walker.entity, goal })));
         if outcome.is_over {
@@ -117,24 +114,23 @@ struct Ground<'a> {
 impl Ground<'_> {
     fn carry_out(&self, order: &mut Order, walker: &mut WalkerItem, speed: f32) -> Outcome {
         let clock = *self.navigation.clock;
-        let near_enough = order.near_enough.map(|distance| distance / self.scale.units_per_cm());
-        let [at_point, at_leader] = [AT_POINT, AT_LEADER].map(|usual| near_enough.unwrap_or(usual).max(AT_POINT));
+        let near_enough = order.near_enough(self.scale.units_per_cm());
         let slack = if walker.plan.arrived_at.is_some() { SLACK } else { 0.0 };
         match &mut order.task {
             Task::GoTo(point) => {
-                let is_there = self.approach(walker, self.scale.to_cm(*point), at_point, speed) == Progress::There;
+                let is_there = self.approach(walker, self.scale.to_cm(*point), near_enough, speed) == Progress::There;
                 return Outcome { reached: is_there.then_some(*point), is_over: is_there };
             }
-            Task::Follow { leader_at: Some(at), .. } => _ = self.approach(walker, *at, at_leader + slack, speed),
+            Task::Follow { leader_at: Some(at), .. } => _ = self.approach(walker, *at, near_enough + slack, speed),
             Task::Hold(Some((post, facing))) => {
-                if self.approach(walker, *post, at_point + slack, speed) == Progress::There {
+                if self.approach(walker, *post, near_enough + slack, speed) == Progress::There {
                     walker.body.facing = *facing;
                 }
             }
             Task::Beat { stops, next } if !stops.is_empty() => {
                 let (stop, count) = (stops[*next as usize % stops.len()], stops.len() as u32);
                 let was_there = walker.plan.arrived_at.is_some();
-                let progress = self.approach(walker, self.scale.to_cm(stop), at_point, speed);
+                let progress = self.approach(walker, self.scale.to_cm(stop), near_enough, speed);
                 if progress != Progress::UnderWay {
                     *next = (*next + 1) % count;
                 }

@@ -8,6 +8,10 @@ use crate::{
     sim::{Handle, SimId},
 };
 
+/// How near is near enough unless the order says, in centimetres.
+const AT_POINT: f32 = 1.0;
+const AT_LEADER: f32 = 150.0;
+
 /// Insert one on an enemy to give it work in place of idling, and remove it to call that off.
 ///
 /// The enemy still hunts what it senses, and goes back to its order afterwards. Orders need no
@@ -26,8 +30,8 @@ use crate::{
 #[must_use]
 pub struct Order {
     pub(super) task: Task,
-    pub(super) pace: f32,
-    pub(super) near_enough: Option<f32>,
+    pace: f32,
+    near_enough: Option<f32>,
     pub(super) pause_seconds: f32,
     ignores_targets: bool,
     /// The tick on which the enemy first had it.
@@ -106,6 +110,16 @@ impl Order {
 
     fn new(task: Task) -> Self {
         Self { task, pace: 1.0, near_enough: None, pause_seconds: 0.0, ignores_targets: false, given_at: None }
+    }
+
+    pub(crate) fn pace(&self) -> f32 {
+        self.pace
+    }
+
+    /// In centimetres.
+    pub(crate) fn near_enough(&self, units_per_cm: f32) -> f32 {
+        let usual = if self.leader().is_some() { AT_LEADER } else { AT_POINT };
+        self.near_enough.map_or(usual, |distance| distance / units_per_cm).max(AT_POINT)
     }
 
     pub(in crate::ai) fn ignores_targets(&self) -> bool {

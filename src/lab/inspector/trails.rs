@@ -23,7 +23,7 @@ const MAX_FOLLOWED: usize = 400;
 
 pub(super) fn plugin(app: &mut App) {
     // Inside the tick, so that a seek or a fast frame leaves no gaps. It only reads the run.
-    app.init_resource::<Trails>().add_systems(SimTick, sample.after(SimStage::Finish).ambiguous_with_all());
+    app.init_resource::<Trails>().add_systems(SimTick, sample.after(SimStage::Finish));
 }
 
 #[derive(Clone, Default)]

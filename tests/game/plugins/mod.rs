@@ -8,3 +8,4 @@ mod influence;
 mod orders;
 mod saves;
 mod stages;
+mod watchdogs;

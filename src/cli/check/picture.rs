@@ -1,0 +1,93 @@
+//! A picture of the trails that led to a fault.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+
+use super::Case;
+use crate::{
+    grid::{CELL, Grid},
+    movement::Body,
+    sim::{SimClock, SimId},
+    watch::AiFault,
+};
+
+/// In pixels.
+const WIDTH: f32 = 900.0;
+const CAPTION: f32 = 56.0;
+/// Only so many bodies are drawn, those of the fault first, each through about so many points.
+const MOST_TRAILS: usize = 300;
+const POINTS: u32 = 400;
+/// Room round the trails, and the least that is shown. In centimetres.
+const MARGIN: f32 = 250.0;
+const LEAST: Vec2 = Vec2::new(1400.0, 700.0);
+
+/// Plays the case again, and draws it as SVG.
+pub(super) fn draw(app: &mut App, case: &Case, fault: &AiFault) -> String {
+    let (mut trails, stride): (BTreeMap<SimId, (Vec<Vec2>, f32)>, _) = (BTreeMap::new(), (case.ticks / POINTS) | 1);
+    case.play(app, None, |world| {
+        let tick = world.resource::<SimClock>().tick;
+        if tick.is_multiple_of(stride) || tick == fault.tick || trails.is_empty() {
+            for (id, body) in world.query::<(&SimId, &Body)>().iter(world).filter(|(_, body)| body.position.is_finite())
+            {
+                if trails.len() < MOST_TRAILS || trails.contains_key(id) || fault.ids.contains(id) {
+                    trails.entry(*id).or_insert((Vec::new(), body.radius)).0.push(body.position);
+                }
+            }
+        }
+    });
+
+    let grid = &case.scenario.level.grid;
+    let area = trails
+        .values()
+        .flat_map(|(trail, _)| trail)
+        .fold(Rect::EMPTY, |area, &at| area.union_point(at))
+        .inflate(MARGIN);
+    let area = Rect::from_center_size(area.center(), area.size().max(LEAST).max(Vec2::X * area.height()));
+    let scale = WIDTH / area.width();
+    let place = |at: Vec2| (Vec2::new(at.x - area.min.x, area.max.y - at.y) * scale * 10.0).round() / 10.0;
+    let height = (area.height() * scale).ceil();
+    let mut svg = format!(
+        "<svg xmlns='http://www.w3.org/2000/svg' width='{WIDTH}' height='{}' font-family='sans-serif' font-size='14'>\n\
+         <rect width='100%' height='100%' fill='#3d4363'/>\n",
+        height + CAPTION
+    );
+    let (low, high) = (Grid::cell_at(area.min), Grid::cell_at(area.max));
+    for y in low.y..=high.y {
+        let row: Vec<IVec2> = (low.x..=high.x).map(|x| IVec2::new(x, y)).collect();
+        for run in row.chunk_by(|a, b| grid.is_wall(*a) == grid.is_wall(*b)).filter(|run| !grid.is_wall(run[0])) {
+            let ([x, y], side) = (place((run[0] + IVec2::Y).as_vec2() * CELL).to_array(), CELL * scale);
+            let width = side * run.len() as f32;
+            svg += &format!("<rect x='{x}' y='{y}' width='{width:.1}' height='{:.1}' fill='#1b1d2e'/>\n", side + 0.6);
+        }
+    }
+    // The culprit is drawn last, on top.
+    let mut trails: Vec<_> = trails.into_iter().collect();
+    trails.sort_by_key(|(id, _)| (fault.ids.first() == Some(id), fault.ids.contains(id)));
+    for (id, (trail, radius)) in trails {
+        let colour = match id {
+            SimId::PLAYER => "#8fd8ff",
+            _ if fault.ids.first() == Some(&id) => "#ff6363",
+            _ if fault.ids.contains(&id) => "#ffc861",
+            _ => "#8a8fb0",
+        };
+        let points: Vec<String> = trail.iter().map(|&at| format!("{},{}", place(at).x, place(at).y)).collect();
+        let [first, last] = [trail[0], trail[trail.len() - 1]].map(place);
+        svg += &format!(
+            "<g stroke='{colour}' fill='{colour}'><polyline points='{}' fill='none' stroke-width='1.5' stroke-linejoin='round'/>\
+             <circle cx='{}' cy='{}' r='2.5'/><circle cx='{}' cy='{}' r='{:.1}' fill-opacity='0.35'/></g>\n",
+            points.join(" "),
+            first.x,
+            first.y,
+            last.x,
+            last.y,
+            (radius * scale).max(2.0),
+        );
+    }
+    svg + &format!(
+        "<rect y='{height}' width='100%' height='{CAPTION}' fill='#11121c'/><text x='12' y='{}' fill='#f2f2f7'>{fault}</text>\n\
+         <text x='12' y='{}' fill='#a3a7cc'>Red: the culprit. Yellow: others involved. Blue: the player. Dots are starts, and discs are ends.</text></svg>\n",
+        height + 23.0,
+        height + 44.0,
+    )
+}

@@ -1,0 +1,223 @@
+//! Whether each enemy gets nearer to where it is going.
+//!
+//! Only the head of a queue is judged. One with a neighbour ahead that is bound for the same place,
+//! or is already there, is excused: if that queue never drains, its head is reported. A neighbour
+//! with any other business excuses nobody, unless it cannot move and fills the only way.
+
+use std::{collections::BTreeMap, ops::ControlFlow};
+
+use bevy::prelude::*;
+
+use super::{
+    Watchdog,
+    distance::{Distances, has_way_round},
+    dossier::{ROUND, SuspectItem},
+    fault::Finding,
+};
+use crate::{
+    ai::{EnemyState, Kind},
+    grid::{CELL, Grid},
+    movement::Crowd,
+    sim::{Neighbour, SimId},
+};
+
+/// How long it may stand without trying, try without getting on, and move about without closing in. In seconds.
+const WAITING_SECONDS: f32 = 2.0;
+const STALLED_SECONDS: f32 = 8.0;
+const LOOPING_SECONDS: f32 = 30.0;
+/// Headway is to close in by what it would walk in this many seconds, or by `HEADWAY` centimetres if that is less.
+const HEADWAY_SECONDS: f32 = 1.0;
+const HEADWAY: f32 = 300.0;
+/// It is stalled, and not looping, if it moves at less than this share of its speed.
+const CRAWL: f32 = 0.2;
+/// In centimetres: how far apart bodies in a queue may be, how far apart its goals, and how near a place is there.
+const QUEUE_GAP: f32 = 60.0;
+const SAME_GOAL: f32 = 250.0;
+const THERE: f32 = 60.0;
+/// A goal that has moved this far is another, so to have run about after it is no loop. In centimetres.
+const NEW_GOAL: f32 = 600.0;
+/// A hunt that is taken up again within this many seconds is the same hunt.
+const INTERLUDE: f32 = 5.0;
+
+/// What an enemy is about, in one round.
+#[derive(Clone, Copy)]
+pub(super) struct Errand {
+    at: Vec2,
+    radius: f32,
+    speed: f32,
+    /// Where it is bound, and how near that must be.
+    goal: Option<(Vec2, f32)>,
+    /// The walk that is left. `None` if it has no goal or no way.
+    left: Option<f32>,
+    has_arrived: bool,
+    is_ordered: bool,
+}
+
+impl Errand {
+    pub(super) fn of(
+        suspect: &SuspectItem,
+        kind: &Kind,
+        target: Option<Neighbour>,
+        units_per_cm: f32,
+        grid: &Grid,
+        distances: &mut Distances,
+    ) -> Self {
+        let (at, radius, state) = (suspect.body.position, suspect.body.radius, suspect.brain.state());
+        let order = suspect.order.filter(|order| order.state() == state);
+        let goal = match (state, target.filter(|_| suspect.brain.senses_target())) {
+            (EnemyState::Pursue | EnemyState::Attack, Some(target)) => {
+                Some((target.position, kind.range.max(radius + target.radius)))
+            }
+            (EnemyState::Pursue | EnemyState::Directed, None) => Some((suspect.brain.last_known, radius + THERE)),
+            (EnemyState::Search, _) => suspect.plan.goal.map(|place| (place, radius + THERE)),
+            _ => suspect.plan.goal.zip(order.map(|order| order.near_enough(units_per_cm) + THERE)),
+        };
+        let goal = goal.filter(|(place, _)| place.is_finite() && at.is_finite());
+        let left = goal.and_then(|(place, _)| distances.between(grid, at, place));
+        let is_near = goal.zip(left).is_some_and(|((_, near_enough), left)| left <= near_enough && target.is_none());
+        let speed = kind.speed * order.map_or(1.0, |order| order.pace());
+        Self {
+            at,
+            radius,
+            speed,
+            goal,
+            left,
+            has_arrived: state == EnemyState::Attack || is_near,
+            is_ordered: order.is_some(),
+        }
+    }
+
+    pub(super) fn can_move(&self) -> bool {
+        self.speed > 0.0
+    }
+
+    /// Whether waiting behind `other` is waiting one's turn.
+    fn queues_behind(&self, other: &Self, grid: &Grid, distances: &mut Distances) -> bool {
+        let (Some((goal, near_enough)), Some(left)) = (self.goal, self.left) else {
+            return false;
+        };
+        let is_same_queue = match other.goal {
+            Some((theirs, their_reach)) => {
+                // A shooter that is about to stop is in the way of one that must get closer.
+                let stops_short = their_reach > near_enough + other.radius + THERE && left < their_reach + SAME_GOAL;
+                theirs.distance(goal) < SAME_GOAL && other.can_move() && !stops_short
+            }
+            // Those who were sent to a place and got there have no goal any more.
+            None => self.is_ordered && left < 20.0 * self.radius,
+        };
+        is_same_queue && distances.between(grid, other.at, goal).is_some_and(|theirs| theirs < left)
+    }
+}
+
+/// The round's errands, and what is needed to judge them.
+pub(super) struct Round<'a> {
+    pub(super) errands: &'a BTreeMap<SimId, Errand>,
+    pub(super) grid: &'a Grid,
+    pub(super) crowd: &'a Crowd,
+    pub(super) distances: &'a mut Distances,
+    pub(super) tick: u32,
+}
+
+/// One enemy's progress since it last made headway.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Quest {
+    /// Its place, facing and health in the last round.
+    last: Option<(Vec2, Vec2, f32)>,
+    /// Where it and its goal were when the count began.
+    began: Option<(Vec2, Vec2)>,
+    /// What its own moves have taken off the walk, in centimetres.
+    gained: f32,
+    /// The seconds for which it had no excuse, and how many of the last of them it barely moved in, or did not try.
+    unexcused: f32,
+    stalled: f32,
+    waited: f32,
+    /// For how long it has had no goal.
+    resting: f32,
+}
+
+impl Quest {
+    pub(super) fn judge(&mut self, suspect: &SuspectItem, round: &mut Round) -> Option<Finding> {
+        let (errand, facing, health) = (round.errands[suspect.id], suspect.body.facing, suspect.health.current);
+        let (was_at, faced, had_health) = self.last.replace((errand.at, facing, health))?;
+        let afresh = Self { last: self.last, ..default() };
+        // Blows and wind-ups are the host's doing.
+        let is_hindered =
+            health < had_health || suspect.body.shove != Vec2::ZERO || suspect.brain.is_halted(round.tick);
+        let Some(((goal, _), left)) = errand.goal.zip(errand.left).filter(|_| errand.can_move()) else {
+            (self.resting, self.stalled, self.waited) = (self.resting + ROUND, 0.0, 0.0);
+            *self = if self.resting > INTERLUDE { afresh } else { *self };
+            return None;
+        };
+        self.resting = 0.0;
+        self.gained += round.distances.between(round.grid, was_at, goal).map_or(0.0, |before| before - left);
+        let (began_at, first_goal) = self.began.get_or_insert((was_at, goal));
+        // Sliding to and fro after a target that paces can gain at every step, and get nowhere.
+        let headway = self.gained.min(errand.at.distance(*began_at));
+        if first_goal.distance(goal) > NEW_GOAL {
+            (*first_goal, self.unexcused) = (goal, self.stalled);
+        }
+        let is_hunting = suspect.brain.state().is_aware();
+        let is_done = errand.has_arrived && (suspect.brain.target().is_some() || errand.is_ordered);
+        if is_hindered || is_done || headway >= (errand.speed * HEADWAY_SECONDS).min(HEADWAY) {
+            *self = afresh;
+            return None;
+        } else if errand.has_arrived {
+            return None;
+        }
+
+        // A searcher that has given up stands and looks about.
+        let is_idling = suspect.intent.speed == 0.0 && (is_hunting || facing == faced);
+        let blocker = round.queue_ahead_of(*suspect.id, &errand);
+        self.waited = if is_idling && !(errand.is_ordered && blocker) { self.waited + ROUND } else { 0.0 };
+        if self.waited > WAITING_SECONDS {
+            return Some(suspect.is_guilty_of(Watchdog::WaitingForRoute, self.waited));
+        } else if blocker || suspect.intent.speed == 0.0 {
+            return None;
+        }
+        self.unexcused += ROUND;
+        self.stalled = if was_at.distance(errand.at) < CRAWL * errand.speed * ROUND {
+            self.stalled + ROUND
+        } else {
+            (self.stalled - ROUND).max(0.0)
+        };
+        let rule = match (self.stalled >= STALLED_SECONDS, self.unexcused >= LOOPING_SECONDS) {
+            (false, false) => return None,
+            (true, _) => Watchdog::NoHeadway,
+            (false, true) => Watchdog::Loop,
+        };
+        let seconds = std::mem::replace(self, afresh).unexcused;
+        (!round.is_plugged(&errand, goal))
+            .then(|| Finding { other: round.nearest_to(*suspect.id, &errand), ..suspect.is_guilty_of(rule, seconds) })
+    }
+}
+
+impl Round<'_> {
+    fn queue_ahead_of(&mut self, id: SimId, errand: &Errand) -> bool {
+        let mut is_queueing = false;
+        self.crowd.visit_near(errand.at, errand.radius + QUEUE_GAP, |other| {
+            let theirs = self.errands.get(&other.id).filter(|_| other.id != id);
+            is_queueing = theirs.is_some_and(|theirs| errand.queues_behind(theirs, self.grid, self.distances));
+            if is_queueing { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        is_queueing
+    }
+
+    fn nearest_to(&self, id: SimId, errand: &Errand) -> Option<SimId> {
+        self.crowd
+            .within(&default(), errand.at, errand.radius + QUEUE_GAP)
+            .iter()
+            .map(|other| other.id)
+            .find(|&other| other != id)
+    }
+
+    /// Whether bodies that cannot move shut every way to the goal. One shuts each cell that it reaches into.
+    fn is_plugged(&self, errand: &Errand, goal: Vec2) -> bool {
+        let plugs: Vec<&Errand> = self.errands.values().filter(|other| !other.can_move()).collect();
+        let ends = [errand.at, goal].map(Grid::cell_at);
+        let is_shut = |cell: IVec2| {
+            let gap = |plug: &Errand| ((plug.at - Grid::centre(cell)).abs() - CELL / 2.0).max(Vec2::ZERO).length();
+            !ends.contains(&cell) && plugs.iter().any(|plug| gap(plug) < plug.radius)
+        };
+        !plugs.is_empty() && !has_way_round(self.grid, errand.at, goal, is_shut)
+    }
+}

@@ -1,0 +1,174 @@
+//! Runs every watchdog, and keeps what they find.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+
+use super::{
+    AiFault,
+    bodies::misplaced,
+    distance::Distances,
+    dossier::{Dossier, ROUND, Suspect, SuspectItem},
+    expectations::{self, Expectation},
+    fault::Finding,
+    harm::{HarmRecord, Whereabouts},
+    headway::{Errand, Round},
+};
+use crate::{
+    ai::{EnemyState, KindId, Kinds},
+    grid::{Grid, GridScale},
+    movement::{Body, Crowd, OwnPhysics},
+    sim::{Alliances, Health, Neighbour, SimClock, SimId, Targets},
+};
+
+/// Past these, more of the same would say nothing new.
+const MAX_FAULTS: usize = 1000;
+const MAX_IDS: usize = 100;
+
+/// What [`WatchdogPlugin`](crate::WatchdogPlugin) has found, as a resource. Each rule reports a body once.
+#[derive(Resource, Default)]
+pub struct Watchdogs {
+    faults: Vec<AiFault>,
+    expectations: Vec<Expectation>,
+    record: Record,
+}
+
+/// What is known of the ticks up to `tick`. It begins afresh after a jump in time.
+#[derive(Default)]
+struct Record {
+    tick: u32,
+    next_round: u32,
+    dossiers: BTreeMap<SimId, Dossier>,
+    harm: HarmRecord,
+    distances: Distances,
+}
+
+impl Watchdogs {
+    /// The first thousand faults, in order of time.
+    pub fn faults(&self) -> &[AiFault] {
+        &self.faults
+    }
+
+    /// Takes the faults found so far.
+    pub fn take_faults(&mut self) -> Vec<AiFault> {
+        std::mem::take(&mut self.faults)
+    }
+
+    /// Every enemy of the kind must enter `state` within so many seconds of appearing, unless it is gone by then.
+    pub fn expect(&mut self, kind: &str, state: EnemyState, seconds: f32) {
+        self.expectations.push(Expectation { kind: kind.to_owned(), state, within: Some(seconds) });
+    }
+
+    /// No enemy of the kind may ever be in `state`.
+    pub fn forbid(&mut self, kind: &str, state: EnemyState) {
+        self.expectations.push(Expectation { kind: kind.to_owned(), state, within: None });
+    }
+
+    /// Says which kind did the harm of this tick. Without that, any enemy with a clear line explains it.
+    pub fn blame(&mut self, kind: KindId) {
+        self.record.harm.blamed = Some(kind);
+    }
+
+    /// Makes one fault of each rule's new findings.
+    fn file(&mut self, mut findings: Vec<Finding>, clock: SimClock) {
+        findings.sort_by_key(|finding| (finding.rule, finding.culprit));
+        findings.retain(|finding| {
+            let (bit, dossier) = (1 << finding.rule as u32, self.record.dossiers.entry(finding.culprit).or_default());
+            let is_new = dossier.reported & bit == 0;
+            (dossier.reported, dossier.seen_at) = (dossier.reported | bit, clock.tick);
+            is_new
+        });
+        for alike in findings.chunk_by(|a, b| a.rule == b.rule).take(MAX_FAULTS.saturating_sub(self.faults.len())) {
+            let mut ids = Vec::new();
+            for id in alike.iter().flat_map(|finding| [Some(finding.culprit), finding.other]).flatten() {
+                if ids.len() < MAX_IDS && !ids.contains(&id) {
+                    ids.push(id);
+                }
+            }
+            let since = clock.tick.saturating_sub((alike[0].seconds / clock.dt) as u32);
+            self.faults.push(AiFault { rule: alike[0].rule, tick: clock.tick, since, ids, at: alike[0].at });
+        }
+    }
+}
+
+pub(super) fn watch(
+    mut watchdogs: ResMut<Watchdogs>,
+    enemies: Query<Suspect>,
+    bodies: Query<(&SimId, &Body), Without<OwnPhysics>>,
+    healths: Query<&Health>,
+    (grid, crowd, targets, scale): (Res<Grid>, Res<Crowd>, Res<Targets>, Res<GridScale>),
+    (kinds, alliances, clock): (Res<Kinds>, Res<Alliances>, Res<SimClock>),
+) {
+    let (Watchdogs { record, expectations, .. }, clock) = (&mut *watchdogs, *clock);
+    if std::mem::replace(&mut record.tick, clock.tick) + 1 != clock.tick {
+        *record = Record { tick: clock.tick, ..default() };
+    }
+    let mut findings: Vec<Finding> = bodies.iter().filter_map(|(&id, body)| misplaced(id, body, &grid)).collect();
+    for suspect in &enemies {
+        let dossier =
+            record.dossiers.entry(*suspect.id).or_insert_with(|| Dossier { opened_at: clock.tick, ..default() });
+        dossier.seen_at = clock.tick;
+        findings.extend(dossier.motion.follow(&suspect, clock.seconds()));
+        findings.extend(expectations::judge(expectations, &suspect, dossier, &kinds, clock));
+    }
+
+    let whereabouts = || -> Vec<Whereabouts> {
+        let of = |it: SuspectItem| Whereabouts {
+            id: *it.id,
+            kind: it.enemy.kind,
+            faction: *it.faction,
+            at: it.body.position,
+        };
+        enemies.iter().map(of).collect()
+    };
+    for (target, health) in targets.iter().filter_map(|target| Some((target, healths.get(target.handle.entity).ok()?)))
+    {
+        findings.extend(record.harm.judge(target, health.current, whereabouts, &grid, &alliances));
+    }
+    record.harm.blamed = None;
+
+    if clock.tick >= record.next_round {
+        record.next_round = clock.after(ROUND);
+        record.dossiers.retain(|_, dossier| clock.seconds_since(dossier.seen_at) < ROUND);
+        record.harm.note_round(whereabouts(), &targets);
+        let target_of = |suspect: &SuspectItem| {
+            let entity = suspect.brain.target()?;
+            let enemy = enemies.get(entity).ok().map(|other| (*other.id, *other.body));
+            let enemy = enemy.map(|(id, Body { position, velocity, radius, .. })| Neighbour {
+                entity,
+                id,
+                position,
+                velocity,
+                radius,
+            });
+            enemy.or_else(|| targets.iter().find(|target| target.handle.entity == entity).map(Neighbour::from))
+        };
+        let errand_of = |it: SuspectItem| {
+            (
+                *it.id,
+                Errand::of(
+                    &it,
+                    &kinds[it.enemy.kind],
+                    target_of(&it),
+                    scale.units_per_cm(),
+                    &grid,
+                    &mut record.distances,
+                ),
+            )
+        };
+        let errands: BTreeMap<SimId, Errand> = enemies.iter().map(errand_of).collect();
+        let mut round =
+            Round { errands: &errands, grid: &grid, crowd: &crowd, distances: &mut record.distances, tick: clock.tick };
+        for suspect in &enemies {
+            let Dossier { motion, quest, .. } = record.dossiers.entry(*suspect.id).or_default();
+            let can_part = |other: &Neighbour| {
+                [suspect.id, &other.id].iter().any(|id| errands.get(id).is_none_or(Errand::can_move))
+            };
+            findings.extend(motion.shaking(&suspect, target_of(&suspect)));
+            findings.extend(motion.crushed(&suspect, &crowd, can_part));
+            findings.extend(motion.fleeing_into(&suspect, target_of(&suspect)));
+            findings.extend(quest.judge(&suspect, &mut round));
+        }
+    }
+    watchdogs.file(findings, clock);
+}
