@@ -30,6 +30,8 @@ pub(crate) enum Rule {
     /// The name of an entry in another table, such as `kinds`.
     EntryOf(&'static str),
     EntriesOf(&'static str),
+    /// A table from names in another table to a figure for each.
+    PerEntry(&'static str, &'static Rule),
     /// `[x, y]` in centimetres.
     Point,
     Points,

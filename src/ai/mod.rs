@@ -31,6 +31,7 @@ pub(crate) use history::History;
 pub use idle::{IdleBehaviorPlugin, IdleStep, Idler};
 pub use kinds::{Enemy, Kind, KindId, Kinds};
 pub(crate) use machine::edges;
+pub(crate) use orders::Mind;
 pub use orders::Order;
 pub(crate) use plan::Plan;
 pub use pursuit::{Aim, Chase, PursuitPlugin, styles};

@@ -1,6 +1,8 @@
 //! `sim`: a bot plays with no window.
 
-use std::path::PathBuf;
+use std::{io::ErrorKind, path::PathBuf};
+
+use bevy::prelude::World;
 
 use super::{
     args::{RunArgs, SimArgs},
@@ -18,6 +20,17 @@ use crate::{
 /// The files that a run reads, which no output may replace.
 pub(super) fn inputs_of(args: &RunArgs, scenario: &Scenario) -> Vec<PathBuf> {
     args.settings.iter().chain(&scenario.level.files).cloned().collect()
+}
+
+/// A recording that was asked for and is lost fails the command, unless its reader has only seen enough.
+fn check_recording(world: &mut World) -> Result<(), Failure> {
+    for problem in world.resource_mut::<Session>().problems.drain(..) {
+        if problem.kind() != ErrorKind::BrokenPipe {
+            return Err(Failure::Message(problem.to_string()));
+        }
+        warn([&problem.to_string()]);
+    }
+    Ok(())
 }
 
 pub(super) fn simulate(args: &SimArgs) -> Result<(), Failure> {
@@ -44,12 +57,12 @@ pub(super) fn simulate(args: &SimArgs) -> Result<(), Failure> {
         app.insert_resource(input);
         timing.time_update(&mut app);
         records.write_tick(app.world_mut())?;
-        warn(&std::mem::take(&mut app.world_mut().resource_mut::<Session>().problems));
+        check_recording(app.world_mut())?;
         progress.show(timing.millis.len(), args.ticks as usize);
     }
     drop(progress);
     Session::stop_recording(app.world_mut());
-    warn(&app.world().resource::<Session>().problems);
+    check_recording(app.world_mut())?;
     records.finish()?;
 
     let result = summarise(app.world_mut(), seed, timing);

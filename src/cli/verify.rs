@@ -10,9 +10,11 @@ use super::{
     window,
 };
 use crate::{
+    files::lock,
     replay::{Replay, Rewind, Session},
     settings::SettingsFile,
     sim::checksum,
+    survival::{Moment, RunStatus},
     view::Launch,
 };
 
@@ -24,7 +26,7 @@ pub(super) fn replay(args: &ReplayArgs) -> Result<(), Failure> {
     if !args.verify && outputs.iter().all(|(_, path)| path.is_none()) {
         if window::has_display() {
             // The lock keeps a take-over's new recording from pruning the file being watched.
-            let _watched = std::fs::File::open(&args.file).inspect(|file| _ = file.try_lock_shared());
+            let _watched = lock::share(&args.file);
             let settings = SettingsFile::from((*replay.scenario.settings).clone());
             return window::open(Launch {
                 settings,
@@ -49,9 +51,11 @@ pub(super) fn replay(args: &ReplayArgs) -> Result<(), Failure> {
     }
     drop(progress);
     records.finish()?;
+    warn(&app.world().resource::<Session>().problems.iter().map(ToString::to_string).collect::<Vec<_>>());
 
     let checksum = format!("{:016x}", checksum(app.world_mut()));
     let mismatch = app.world().resource::<Session>().mismatch.clone();
+    let end = Moment::of(app.world_mut());
     let result = json!({
         "seed": seed,
         "ticks": ticks,
@@ -60,6 +64,11 @@ pub(super) fn replay(args: &ReplayArgs) -> Result<(), Failure> {
         "mismatch_in": mismatch.iter().flat_map(|mismatch| &mismatch.parts).map(|part| part.name()).collect::<Vec<_>>(),
         "rules": rules,
         "cut_short": cut_short,
+        "followed": mismatch.as_ref().is_some_and(|mismatch| mismatch.is_followed),
+        "outcome": app.world().resource::<RunStatus>().outcome,
+        "kills": end.kills,
+        "level": end.level,
+        "build": { "weapons": end.weapons, "upgrades": end.upgrades },
     });
     let verdict = mismatch.as_ref().map_or("the replay matches its checksums".into(), ToString::to_string);
     if args.records.json && mismatch.is_some() {

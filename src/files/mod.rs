@@ -1,6 +1,7 @@
 //! Reading what people saved, and writing without losing it.
 
 mod error;
+pub(crate) mod lock;
 #[cfg(test)]
 pub(crate) mod mangling;
 mod read;

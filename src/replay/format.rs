@@ -2,7 +2,8 @@
 //! was cut off anywhere still plays up to its last whole block. `docs/settings.md` has the layout.
 
 use std::{
-    io::{Read, Write},
+    io::{self, Read, Write},
+    ops::RangeInclusive,
     path::Path,
 };
 
@@ -13,6 +14,7 @@ use serde_json::Value;
 
 use super::{
     Scenario,
+    releases::RELEASES,
     tape::{Check, Tape},
 };
 use crate::{
@@ -24,12 +26,12 @@ use crate::{
 };
 
 /// Raise this with any change to what the rules compute, and record the pinned replay again.
-const RULES_REVISION: u32 = 2;
-/// The release that plays each earlier revision exactly.
-const RELEASES: [(u32, &str); 1] = [(1, "2234c5e")];
-const FORMAT_VERSION: u32 = 1;
+pub(super) const RULES_REVISION: u32 = 2;
+const FORMAT_VERSION: u32 = 2;
 pub(super) const SIGNATURE: &[u8] = b"TDSREPLAY\n";
-const SIZE_LIMIT: u64 = 64 * MIB;
+pub(super) const SIZE_LIMIT: u64 = 64 * MIB;
+/// It ends each block, so that a file ends in a zero only if its tail was lost.
+const BLOCK_END: u8 = 0xFF;
 
 /// The first block, as JSON.
 #[derive(Serialize, Deserialize)]
@@ -40,9 +42,12 @@ struct Header {
     rows: String,
     start: Vec2,
     enemies: Vec<(String, Vec2)>,
+    /// Where this run was taken over from a replay that was being followed.
+    #[serde(default)]
+    followed: Vec<RangeInclusive<u32>>,
 }
 
-/// Every later block, in `postcard` encoding.
+/// Every later block, in `postcard` encoding. From format 2 a list of keyframes comes after it.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Stretch {
     pub(super) inputs: Vec<[u8; 2]>,
@@ -52,7 +57,7 @@ pub(super) struct Stretch {
     pub(super) is_last: bool,
 }
 
-pub(super) fn encode_start(scenario: &Scenario) -> Vec<u8> {
+pub(super) fn encode_start(scenario: &Scenario, tape: &Tape) -> Vec<u8> {
     // A replay gets passed round, and where its level was kept is nobody's business.
     let level = Path::new(&scenario.level.name).file_name().unwrap_or_default().to_string_lossy().into_owned();
     let header = Header {
@@ -62,21 +67,34 @@ pub(super) fn encode_start(scenario: &Scenario) -> Vec<u8> {
         rows: scenario.level.grid.rows().join("\n"),
         start: scenario.start(),
         enemies: scenario.level.markers.iter().map(|marker| (marker.kind.clone(), marker.at)).collect(),
+        followed: tape.followed.clone(),
     };
     let header = serde_json::to_vec(&header).expect("a header serialises");
     [SIGNATURE, &FORMAT_VERSION.to_le_bytes(), &block(&header)].concat()
 }
 
-pub(super) fn encode_stretch(stretch: &Stretch) -> Vec<u8> {
-    block(&postcard::to_stdvec(stretch).expect("a stretch serialises"))
+pub(super) fn encode_stretch(stretch: &Stretch, keyframes: &[(u32, Vec<u8>)]) -> Vec<u8> {
+    block(&postcard::to_stdvec(&(stretch, keyframes)).expect("a stretch serialises"))
 }
 
 /// The length has a CRC of its own, which is what tells a damaged file from a short one.
 fn block(content: &[u8]) -> Vec<u8> {
-    let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());
-    let packed = encoder.write_all(content).and_then(|()| encoder.finish()).expect("writing to memory succeeds");
+    let mut packed = deflate(content);
+    packed.push(BLOCK_END);
     let length = (packed.len() as u32).to_le_bytes();
     [&length[..], &crc32fast::hash(&length).to_le_bytes(), &crc32fast::hash(&packed).to_le_bytes(), &packed].concat()
+}
+
+pub(super) fn deflate(content: &[u8]) -> Vec<u8> {
+    let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(content).and_then(|()| encoder.finish()).expect("writing to memory succeeds")
+}
+
+/// Stops after `limit` bytes.
+pub(super) fn inflate(packed: &[u8], limit: u64) -> io::Result<Vec<u8>> {
+    let mut content = Vec::new();
+    DeflateDecoder::new(packed).take(limit).read_to_end(&mut content)?;
+    Ok(content)
 }
 
 /// A replay file's contents.
@@ -96,16 +114,20 @@ impl Replay {
 
     pub(super) fn decode(bytes: &[u8], name: &str) -> Result<Self, InputError> {
         let too_short = || InputError::new(name, "was cut short before its first tick, so there is nothing to play");
+        // A power cut can leave a file that ends in zeros, from any byte on.
+        let zeros_from = bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
         let Some(rest) = bytes.strip_prefix(SIGNATURE) else {
-            return Err(if SIGNATURE.starts_with(bytes) {
+            return Err(if SIGNATURE.starts_with(&bytes[..zeros_from]) {
                 too_short()
             } else {
                 InputError::new(name, "is not a replay")
             });
         };
         let (version, rest) = rest.split_first_chunk().ok_or_else(too_short)?;
-        match u32::from_le_bytes(*version) {
-            FORMAT_VERSION => {}
+        let version = u32::from_le_bytes(*version);
+        match version {
+            1..=FORMAT_VERSION => {}
+            0 if zeros_from == SIGNATURE.len() => return Err(too_short()),
             0 => return Err(InputError::new(name, "is damaged: its format version is 0")),
             newer => {
                 let cause = format!(
@@ -114,15 +136,21 @@ impl Replay {
                 return Err(InputError::new(name, cause));
             }
         }
-        let mut blocks = Blocks { name, rest, file_size: bytes.len(), offset: 0, room: SIZE_LIMIT };
+        // Format 1 has no mark at the end of a block, and deflate may leave two zeros there.
+        let zeros_from = if version == 1 && bytes.len() - zeros_from <= 2 { bytes.len() } else { zeros_from };
+        let mut blocks = Blocks { name, rest, file_size: bytes.len(), zeros_from, offset: 0, room: SIZE_LIMIT };
         let header: Header =
             serde_json::from_slice(&blocks.next()?.ok_or_else(too_short)?).map_err(|error| blocks.damaged(error))?;
-        let mut replay =
-            Self { rules: header.rules, scenario: scenario_of(header, name)?, tape: Tape::default(), cut_short: true };
+        let tape = Tape { followed: header.followed.clone(), ..default() };
+        let mut replay = Self { rules: header.rules, scenario: scenario_of(header, name)?, tape, cut_short: true };
         while replay.cut_short
             && let Some(content) = blocks.next()?
         {
-            let stretch: Stretch = postcard::from_bytes(&content).map_err(|error| blocks.damaged(error))?;
+            let (stretch, rest) =
+                postcard::take_from_bytes::<Stretch>(&content).map_err(|error| blocks.damaged(error))?;
+            if version > 1 {
+                replay.tape.keyframes.append(&mut postcard::from_bytes(rest).map_err(|error| blocks.damaged(error))?);
+            }
             replay.cut_short = !stretch.is_last;
             replay.tape.inputs.extend(stretch.inputs.into_iter().map(Input));
             replay.tape.checks.extend(stretch.checks);
@@ -130,7 +158,10 @@ impl Replay {
                 replay.tape.edits.push((tick, serde_json::from_str(&edit).map_err(|error| blocks.damaged(error))?));
             }
         }
-        if !replay.tape.edits.is_sorted_by_key(|edit| edit.0) || !replay.tape.checks.is_sorted_by_key(|check| check.0) {
+        if !replay.tape.edits.is_sorted_by_key(|edit| edit.0)
+            || !replay.tape.checks.is_sorted_by_key(|check| check.0)
+            || !replay.tape.keyframes.is_sorted_by_key(|keyframe| keyframe.0)
+        {
             return Err(blocks.damaged("its ticks are out of order"));
         }
         Ok(replay)
@@ -144,9 +175,10 @@ impl Replay {
     pub(crate) fn warnings(&self) -> Vec<String> {
         let age = if self.rules < RULES_REVISION { "older" } else { "newer" };
         let other_rules = (self.rules != RULES_REVISION).then(|| {
-            let release = RELEASES.iter().find(|(revision, _)| *revision == self.rules);
-            let advice = release.map_or(String::new(), |(_, name)| format!("; release {name} plays it exactly"));
-            format!("this replay is from {age} rules (revision {}; this game has {RULES_REVISION}), so it may play differently{advice}", self.rules)
+            let release = RELEASES.iter().find(|release| release.rules == self.rules);
+            let advice = release.map_or(String::new(), |release| format!("; release {} plays it exactly", release.commit));
+            let remedy = if self.tape.keyframes.is_empty() { "" } else { ", and then follows the recorded run from moment to moment" };
+            format!("this replay is from {age} rules (revision {}; this game has {RULES_REVISION}), so it may play differently{remedy}{advice}", self.rules)
         });
         let cut_short =
             self.cut_short.then(|| format!("this replay was cut short, and plays up to tick {}", self.ticks()));
@@ -156,7 +188,7 @@ impl Replay {
 
 fn scenario_of(header: Header, name: &str) -> Result<Scenario, InputError> {
     let damaged = |cause: String| InputError::new(name, format!("cannot be played: {cause}"));
-    let settings = Settings::default().patched(&header.settings).map_err(|fault| damaged(fault.to_string()))?;
+    let settings = Settings::from_tree(&header.settings).map_err(|fault| damaged(fault.to_string()))?;
     let grid = Grid::parse(&header.rows).map_err(|error| damaged(error.to_string()))?;
     let built_in =
         LevelRequest { level: &header.level, wall_layers: &[], seed: settings.seed.unwrap_or_default(), kinds: &[] };
@@ -174,6 +206,8 @@ struct Blocks<'a> {
     name: &'a str,
     rest: &'a [u8],
     file_size: usize,
+    /// Where the zeros that the file ends in begin.
+    zeros_from: usize,
     /// Where the block being read begins.
     offset: usize,
     /// How many more bytes may be unpacked.
@@ -184,33 +218,31 @@ impl Blocks<'_> {
     /// The next block's content, or `None` where the file stops.
     fn next(&mut self) -> Result<Option<Vec<u8>>, InputError> {
         self.offset = self.file_size - self.rest.len();
-        // A power cut can leave a file that ends in zeros.
-        let Some((head, body)) =
-            self.rest.split_first_chunk::<12>().filter(|_| self.rest.iter().any(|&byte| byte != 0))
-        else {
+        let Some((head, body)) = self.rest.split_first_chunk::<12>() else {
             return Ok(None);
         };
         let [length, length_crc, crc] =
             [0, 4, 8].map(|at| u32::from_le_bytes([0, 1, 2, 3].map(|byte| head[at + byte])));
         if crc32fast::hash(&head[..4]) != length_crc {
-            return Err(self.damaged("a block's length fails its check"));
+            return self.failed(8, "a block's length fails its check");
         }
         let Some((packed, rest)) = body.split_at_checked(length as usize) else {
             return Ok(None);
         };
         if crc32fast::hash(packed) != crc {
-            return Err(self.damaged("a block fails its check"));
+            return self.failed(head.len() + packed.len(), "a block fails its check");
         }
-        let mut content = Vec::new();
-        DeflateDecoder::new(packed)
-            .take(self.room + 1)
-            .read_to_end(&mut content)
-            .map_err(|error| self.damaged(error))?;
+        let content = inflate(packed, self.room + 1).map_err(|error| self.damaged(error))?;
         let too_large =
             || InputError::new(self.name, format!("unpacks to more than the limit of {} MiB", SIZE_LIMIT / MIB));
         self.room = self.room.checked_sub(content.len() as u64).ok_or_else(too_large)?;
         self.rest = rest;
         Ok(Some(content))
+    }
+
+    /// The block's first `length` bytes fail a check. If they run into the zeros, the file stops here.
+    fn failed(&self, length: usize, cause: &str) -> Result<Option<Vec<u8>>, InputError> {
+        if self.offset + length > self.zeros_from { Ok(None) } else { Err(self.damaged(cause)) }
     }
 
     fn damaged(&self, cause: impl std::fmt::Display) -> InputError {

@@ -4,7 +4,10 @@
 mod edit;
 mod format;
 mod headless;
+mod keyframe;
+mod packing;
 mod recorder;
+mod releases;
 mod scenario;
 mod session;
 mod snapshots;
@@ -19,6 +22,7 @@ pub(crate) use edit::Edit;
 pub(crate) use format::Replay;
 pub use headless::HostedScenario;
 pub(crate) use headless::headless_app;
+pub(crate) use keyframe::Keyframe;
 pub(crate) use recorder::Recorder;
 pub use scenario::Scenario;
 pub(crate) use session::{Rewind, Session};

@@ -1,7 +1,7 @@
 //! Writes a replay as the run goes.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io::{self, Read, Write},
     path::{Path, PathBuf},
 };
@@ -11,24 +11,30 @@ use super::{
     format::{SIGNATURE, Stretch, encode_start, encode_stretch},
     tape::Tape,
 };
-use crate::files::InputError;
+use crate::files::{InputError, lock};
 
 /// A crash loses at most this many ticks.
 const STRETCH: usize = 120;
+const IN_USE: &str = "is being recorded or watched by another run; choose another name";
 
 pub(crate) struct Recorder {
     pub(super) path: PathBuf,
-    sink: Box<dyn Write + Send + Sync>,
-    /// How many of the tape's inputs, edits and checks are in the file.
-    written: [usize; 3],
+    /// Standard output if there is none.
+    file: Option<File>,
+    /// It made the file, and has put nothing in it.
+    is_unused: bool,
+    /// How many of the tape's inputs, edits, checks and keyframes are in the file.
+    written: [usize; 4],
 }
 
 impl Recorder {
-    /// Refuses a path that holds anything but a replay.
+    /// Refuses a path that holds anything but a replay, or one that is in use.
     pub(crate) fn check_target(path: &Path) -> Result<(), InputError> {
         // A device or a pipe holds nothing to destroy, and reading it could block.
         if !path.is_file() {
             return Ok(());
+        } else if lock::is_in_use(path) {
+            return Err(InputError::new(path.display(), IN_USE));
         }
         let mut start = Vec::new();
         let read = File::open(path).and_then(|file| file.take(SIGNATURE.len() as u64).read_to_end(&mut start));
@@ -39,28 +45,34 @@ impl Recorder {
         }
     }
 
-    /// Records to `path`, replacing an earlier replay. `-` is standard output.
+    /// Claims `path`. An earlier replay there stays whole until the run begins. `-` is standard output.
     pub(crate) fn create(path: &Path) -> Result<Self, InputError> {
         if path == Path::new("-") {
-            return Ok(Self::to(path, io::stdout()));
+            return Ok(Self::to(path, None, false));
         }
         Self::check_target(path)?;
-        let file = File::create(path)
-            .map_err(|error| InputError::new(path.display(), format!("cannot be written: {error}")))?;
-        Ok(Self::to(path, file))
+        let is_new = path.symlink_metadata().is_err();
+        match lock::claim(path) {
+            Ok(None) => Err(InputError::new(path.display(), IN_USE)),
+            Ok(file) => Ok(Self::to(path, file, is_new)),
+            Err(error) => Err(InputError::new(path.display(), format!("cannot be written: {error}"))),
+        }
     }
 
-    pub(super) fn to(path: &Path, sink: impl Write + Send + Sync + 'static) -> Self {
-        Self { path: path.to_owned(), sink: Box::new(sink), written: [0; 3] }
+    pub(super) fn to(path: &Path, file: Option<File>, is_unused: bool) -> Self {
+        Self { path: path.to_owned(), file, is_unused, written: [0; 4] }
     }
 
-    pub(super) fn begin(&mut self, scenario: &Scenario) -> io::Result<()> {
-        self.sink.write_all(&encode_start(scenario))
+    pub(super) fn begin(&mut self, scenario: &Scenario, tape: &Tape) -> io::Result<()> {
+        self.on_disk().map_or(Ok(()), |file| file.set_len(0))?;
+        self.write(&encode_start(scenario, tape))?;
+        self.is_unused = false;
+        Ok(())
     }
 
     /// Writes what is new on the tape, if there is enough of it or this is the end.
     pub(super) fn catch_up(&mut self, tape: &Tape, is_last: bool) -> io::Result<()> {
-        let [inputs, edits, checks] = self.written;
+        let [inputs, edits, checks, keyframes] = self.written;
         if tape.inputs.len() - inputs < STRETCH && !is_last {
             return Ok(());
         }
@@ -71,8 +83,30 @@ impl Recorder {
             checks: tape.checks[checks..].to_vec(),
             is_last,
         };
-        self.written = [tape.inputs.len(), tape.edits.len(), tape.checks.len()];
-        self.sink.write_all(&encode_stretch(&stretch))?;
-        self.sink.flush()
+        self.written = [tape.inputs.len(), tape.edits.len(), tape.checks.len(), tape.keyframes.len()];
+        self.write(&encode_stretch(&stretch, &tape.keyframes[keyframes..]))?;
+        // Some disks say that they are full only now.
+        self.on_disk().filter(|_| is_last).map_or(Ok(()), File::sync_data)
+    }
+
+    /// The file, unless it is a device or a pipe.
+    fn on_disk(&self) -> Option<&File> {
+        self.file.as_ref().filter(|file| file.metadata().is_ok_and(|about| about.is_file()))
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match &mut self.file {
+            Some(file) => file.write_all(bytes),
+            None => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+        }
+    }
+}
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        if self.is_unused {
+            // A run that was refused has its own error to report.
+            let _ = fs::remove_file(&self.path);
+        }
     }
 }

@@ -4,14 +4,14 @@ use std::{path::Path, sync::Arc};
 
 use bevy::prelude::*;
 
+use super::keyframe::populate;
 use crate::{
     files::InputError,
     grid::{Grid, Regions},
-    level::{Level, LevelRequest},
-    math::unit_at,
+    level::{Level, LevelRequest, Marker},
     settings::{Fault, Settings, SettingsFile},
     sim::{DEFAULT_SEED, SimTick, StateRegistry},
-    survival::{MAX_ENEMIES, Placement, begin_run},
+    survival::{MAX_ENEMIES, Place},
 };
 
 /// The start of a run, described in the settings format. Turn it into a headless app to test it.
@@ -67,26 +67,40 @@ impl Scenario {
 
     pub(crate) fn new(file: &SettingsFile, mut level: Level) -> Result<Self, InputError> {
         let settings = &file.settings;
-        let require_floor = |at: Vec2, path: &[&str]| {
+        let require = |at: Vec2, path: &[&str], on_floor: bool| {
             let (cell, size) = (Grid::cell_at(at), level.grid.extent());
             let place = match level.grid.index(cell) {
+                _ if !on_floor && at.clamp(Vec2::ZERO, size) == at => return Ok(()),
                 None => format!("outside {}, which is {} by {} cm", level.name, size.x, size.y),
                 Some(_) if level.grid.is_wall(cell) => format!("inside a wall of {}", level.name),
                 Some(_) => return Ok(()),
             };
             Err(file.error(&Fault::new(path, format!("is [{}, {}], {place}", at.x, at.y))))
         };
+        let require_floor = |at: Vec2, path: &[&str]| require(at, path, true);
         settings.player.at.map_or(Ok(()), |at| require_floor(at, &["player", "at"]))?;
         for (index, &at) in settings.player.route.iter().enumerate() {
             require_floor(at, &["player", "route", &index.to_string()])?;
         }
         for (index, place) in settings.place.iter().enumerate() {
-            let points = [("at", place.at.as_slice()), ("go_to", place.go_to.as_slice()), ("beat", &place.beat)];
+            let points = [
+                ("at", place.at.as_slice()),
+                ("go_to", place.go_to.as_slice()),
+                ("beat", &place.beat),
+                ("goal", place.goal.as_slice()),
+            ];
             for (key, &at) in points.into_iter().flat_map(|(key, points)| points.iter().map(move |at| (key, at))) {
                 require_floor(at, &["place", &index.to_string(), key])?;
             }
         }
-        let enemies = settings.place.iter().map(|place| place.count as usize).sum::<usize>() + level.markers.len();
+        for (list, index, at, on_floor) in settings.moment.points() {
+            require(at, &["moment", list, &index.to_string(), "at"], on_floor)?;
+        }
+        settings.moment.check(&settings.armory(), &settings.player, &settings.waves).map_err(|(key, cause)| {
+            file.error(&Fault::new(&["moment"].into_iter().chain(key.split('.')).collect::<Vec<_>>(), cause))
+        })?;
+        let placed: usize = settings.place.iter().map(|place| place.count as usize).sum();
+        let enemies = placed + markers_to_come(settings, &level).len();
         if enemies > MAX_ENEMIES as usize {
             return Err(InputError::new(
                 &level.name,
@@ -113,23 +127,16 @@ impl Scenario {
         StateRegistry::reset(world);
         self.settings.clone().apply(world);
         world.insert_resource(self.level.grid.clone());
-        let placed = self.settings.place.iter().map(|place| Placement {
-            kind: &place.kind,
-            count: place.count,
-            id: place.id,
-            at: place.at,
-            alert: place.alert,
-            facing: place.facing.map(|degrees| unit_at(degrees.to_radians())),
-            order: place.order(),
-        });
-        let marked = self.level.markers.iter().map(|marker| Placement {
-            kind: &marker.kind,
-            count: 1,
-            at: Some(marker.at),
-            ..default()
-        });
-        begin_run(world, self.seed(), self.start(), placed.chain(marked));
+        let markers = markers_to_come(&self.settings, &self.level).iter();
+        let marked: Vec<Place> =
+            markers.map(|marker| Place { kind: marker.kind.clone(), at: Some(marker.at), ..default() }).collect();
+        populate(world, self.seed(), self.start(), &self.settings.moment, self.settings.place.iter().chain(&marked));
         // Building the schedule is loading, and must not count against the first tick.
         world.schedule_scope(SimTick, |world, schedule| schedule.initialize(world).expect("the rules have one order"));
     }
+}
+
+/// A saved moment has those of the level's own enemies that still live among its places.
+fn markers_to_come<'a>(settings: &Settings, level: &'a Level) -> &'a [Marker] {
+    if settings.moment.spawned.is_some() { &[] } else { &level.markers }
 }

@@ -1,18 +1,18 @@
 //! The run in progress and its timeline. Live play adds to the tape; anywhere behind the tape's
-//! end, the tape plays instead.
+//! end, the tape plays instead. From the first check that playback fails, it follows the tape's keyframes.
 
 use std::{fmt, io, path::Path};
 
 use bevy::prelude::*;
 
 use super::{
-    Edit, Recorder, Replay, ReplayStore, Scenario,
+    Edit, Keyframe, Recorder, Replay, ReplayStore, Scenario,
     snapshots::Snapshots,
     tape::{Tape, at_tick, check_of},
 };
 use crate::{
-    sim::{Checksum, Part, SimClock, TICKS_PER_SECOND, run_tick},
-    survival::{Input, Outcome, PlayerInput, RunStatus},
+    sim::{Checksum, Health, Part, SimClock, TICKS_PER_SECOND, run_tick},
+    survival::{Input, Outcome, PlayerInput, PlayerTimers, RunStatus},
 };
 
 /// Where a seek backward starts playing from.
@@ -28,12 +28,18 @@ pub(crate) enum Rewind {
 pub(crate) struct Mismatch {
     pub(crate) tick: u32,
     pub(crate) parts: Vec<Part>,
+    /// Whether the replay has keyframes, which it follows from here on.
+    pub(crate) is_followed: bool,
 }
 
 impl fmt::Display for Mismatch {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let parts: Vec<String> = self.parts.iter().map(|part| part.name()).collect();
-        write!(formatter, "the replay first differs at tick {}, in: {}", self.tick, parts.join(", "))
+        write!(formatter, "the replay first differs at tick {}, in: {}", self.tick, parts.join(", "))?;
+        if self.is_followed {
+            write!(formatter, "; from there it follows the recorded run from moment to moment")?;
+        }
+        Ok(())
     }
 }
 
@@ -51,7 +57,7 @@ pub(crate) struct Session {
     pub(crate) tampered: bool,
     pub(crate) mismatch: Option<Mismatch>,
     /// Failures to report. Whoever shows them drains them.
-    pub(crate) problems: Vec<String>,
+    pub(crate) problems: Vec<io::Error>,
 }
 
 impl Session {
@@ -117,11 +123,14 @@ impl Session {
             run_tick(world);
 
             if !is_live {
-                session.verify(world, tick);
+                session.keep_to_tape(world, tick);
             } else if tick.is_multiple_of(TICKS_PER_SECOND)
                 && (session.recorder.is_some() || session.snapshots.is_some())
             {
                 session.add_check(world);
+                if session.tape.is_keyframe_due(world.resource::<RunStatus>().enemies) {
+                    session.add_keyframe(world);
+                }
                 session.write(|recorder, session| recorder.catch_up(&session.tape, false));
             }
             if let Some(snapshots) = &mut session.snapshots {
@@ -150,6 +159,8 @@ impl Session {
         let now = world.resource::<SimClock>().tick;
         world.resource_scope(|world, mut session: Mut<Self>| {
             if target < now {
+                // The recording may be closed before play is back at its end.
+                session.mark_end(world);
                 session.unrecorded.clear();
                 session.tampered = true;
             }
@@ -190,7 +201,7 @@ impl Session {
             session.add_check(world);
             session.recorder = Some(recorder);
             session.write(|recorder, session| {
-                recorder.begin(&session.scenario).and_then(|()| recorder.catch_up(&session.tape, false))
+                recorder.begin(&session.scenario, &session.tape).and_then(|()| recorder.catch_up(&session.tape, false))
             });
         });
     }
@@ -198,11 +209,9 @@ impl Session {
     /// Closes the replay file, if there is one.
     pub(crate) fn stop_recording(world: &mut World) {
         world.resource_scope(|world, mut session: Mut<Self>| {
-            if session.recorder.is_some() {
-                session.add_check(world);
-                session.write(|recorder, session| recorder.catch_up(&session.tape, true));
-                session.recorder = None;
-            }
+            session.mark_end(world);
+            session.write(|recorder, session| recorder.catch_up(&session.tape, true));
+            session.recorder = None;
         });
     }
 
@@ -237,14 +246,68 @@ impl Session {
         }
     }
 
+    /// Notes the present moment, if it is the one that the tape ends in and has no keyframe yet.
+    fn add_keyframe(&mut self, world: &mut World) {
+        let tick = world.resource::<SimClock>().tick;
+        // On a followed tick a new keyframe would be imposed in playback, though it never was in play.
+        if tick == self.end() && self.tape.ticks_since_keyframe() > 0 && !self.tape.is_followed(tick) {
+            self.tape.keyframes.push((tick, Keyframe::of(world).pack()));
+        }
+    }
+
+    /// Gives a recording what it needs to end here.
+    fn mark_end(&mut self, world: &mut World) {
+        if self.recorder.is_some() {
+            self.add_check(world);
+            self.add_keyframe(world);
+        }
+    }
+
+    /// Follows before it checks, since that is the order in which a branch from a followed replay took its checks.
+    fn keep_to_tape(&mut self, world: &mut World, tick: u32) {
+        let was_followed = self.tape.is_followed(tick);
+        if was_followed {
+            self.follow(world, tick);
+        }
+        self.verify(world, tick);
+        if !was_followed && self.tape.is_followed(tick) {
+            self.follow(world, tick);
+        }
+    }
+
+    /// Puts the run where the recorded one was, if this tick has a keyframe. Only a keyframe may end it.
+    fn follow(&mut self, world: &mut World, tick: u32) {
+        if std::mem::take(&mut world.resource_mut::<RunStatus>().outcome) == Outcome::Died {
+            let mut players = world.query_filtered::<&mut Health, With<PlayerTimers>>();
+            players.iter_mut(world).for_each(|mut health| health.current = 1.0);
+        }
+        match at_tick(&self.tape.keyframes, tick).next().map(|packed| Keyframe::unpack(packed)) {
+            Some(Ok(keyframe)) => keyframe.impose(world, self.scenario.seed()),
+            Some(Err(cause)) => {
+                self.problems
+                    .push(io::Error::other(format!("the replay's moment at tick {tick} is passed over: {cause}")));
+            }
+            None => {}
+        }
+    }
+
     fn verify(&mut self, world: &mut World, tick: u32) {
-        let Some(recorded) = at_tick(&self.tape.checks, tick).next().filter(|_| self.mismatch.is_none()) else {
+        if self.mismatch.is_some() {
             return;
+        }
+        let is_followed = !self.tape.keyframes.is_empty();
+        let parts: Vec<Part> = if let Some(recorded) = at_tick(&self.tape.checks, tick).next() {
+            let actual = check_of(Checksum::of(world));
+            Part::ALL.into_iter().filter(|&part| recorded.get(part as usize) != actual.get(part as usize)).collect()
+        } else {
+            // The recorded run went on, so an ending cannot wait for the next check.
+            let ends_early = tick < self.end() && world.resource::<RunStatus>().outcome != Outcome::Running;
+            Vec::from_iter((is_followed && ends_early).then_some(Part::Run))
         };
-        let actual = check_of(Checksum::of(world));
-        let differs = |part: &Part| recorded.get(*part as usize) != actual.get(*part as usize);
-        let parts: Vec<Part> = Part::ALL.into_iter().filter(differs).collect();
-        self.mismatch = (!parts.is_empty()).then_some(Mismatch { tick, parts });
+        if !parts.is_empty() {
+            self.tape.followed.extend(is_followed.then_some(tick..=u32::MAX));
+            self.mismatch = Some(Mismatch { tick, parts, is_followed });
+        }
     }
 
     fn write(&mut self, write: impl FnOnce(&mut Recorder, &Self) -> io::Result<()>) {
@@ -253,10 +316,11 @@ impl Session {
         };
         match write(&mut recorder, self) {
             Ok(()) => self.recorder = Some(recorder),
-            Err(error) => self.problems.push(format!(
-                "{}: the replay cannot be written, so recording has stopped: {error}",
-                recorder.path.display()
-            )),
+            Err(error) => {
+                let path = recorder.path.display();
+                let message = format!("{path}: the replay cannot be written, so recording has stopped: {error}");
+                self.problems.push(io::Error::new(error.kind(), message));
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ use std::{
 };
 
 use super::Recorder;
+use crate::files::lock;
 
 const RECENT_KEPT: usize = 10;
 
@@ -34,15 +35,15 @@ impl ReplayStore {
         let mut stamp = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
         let (path, file) = loop {
             let path = self.recent.join(format!("{stamp:013}-seed-{seed}.replay"));
-            match File::create_new(&path) {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => stamp += 1,
-                created => break (path, created?),
+            // The claim tells another copy of the game that the file is in use.
+            match File::create_new(&path).and_then(|_| lock::claim(&path)) {
+                Ok(Some(file)) => break (path, file),
+                Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
+                _ => stamp += 1,
             }
         };
-        // The lock tells another copy of the game that the file is in use. Not every disk has locks.
-        let _ = file.try_lock_shared();
         self.prune(&path)?;
-        Ok(Recorder::to(&path, file))
+        Ok(Recorder::to(&path, Some(file), false))
     }
 
     fn prune(&self, newest: &Path) -> io::Result<()> {
@@ -55,9 +56,7 @@ impl ReplayStore {
             fs::read_dir(&self.recent)?.flatten().map(|entry| entry.path()).filter(is_ours).collect();
         older.sort();
         for path in older.iter().rev().skip(RECENT_KEPT - 1) {
-            let in_use =
-                File::open(path).is_ok_and(|file| matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)));
-            if !in_use {
+            if !lock::is_in_use(path) {
                 // Another copy may have removed it first.
                 let _ = fs::remove_file(path);
             }
@@ -86,9 +85,10 @@ mod tests {
         let data = tempfile::tempdir().unwrap();
         let [store, other_copy] = [(); 2].map(|()| ReplayStore::in_folder(data.path()));
         let still_running = other_copy.record(0).unwrap();
+        assert!(lock::share(&still_running.path).is_none(), "on Windows a shared lock would stop its own writes");
         let kept = store.keep(&store.record(1).unwrap().path).unwrap();
         fs::write(store.recent.join("notes.replay"), "mine").unwrap();
-        let paths: Vec<PathBuf> = (10..25).map(|seed| store.record(seed).unwrap().path).collect();
+        let paths: Vec<PathBuf> = (10..25).map(|seed| store.record(seed).unwrap().path.clone()).collect();
 
         let survivors: Vec<bool> = paths.iter().map(|path| path.exists()).collect();
         assert_eq!(survivors, [[false; 5].as_slice(), &[true; 10]].concat());

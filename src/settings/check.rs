@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use bevy::math::Vec2;
 use serde_json::{Map, Value};
 
 use super::{Settings, VERSION, tree};
@@ -10,7 +11,7 @@ use crate::{
     files::nearest_name,
     math::check_weights,
     schema::{Field, Rule},
-    survival::{FoeKind, MAX_ENEMIES},
+    survival::{FoeKind, MAX_ENEMIES, Moment, Place},
 };
 
 /// The most entries in a table such as `[kinds]`.
@@ -88,24 +89,7 @@ pub(super) fn accept(tree: Value, names: &Names) -> Result<Settings, Fault> {
         kind.other = tree::of(&FoeKind::of(kind)).as_object().cloned().unwrap_or_default();
     }
 
-    let (mut total, mut next_id) = (0, 1);
-    for (index, place) in settings.place.iter().enumerate() {
-        total += place.count;
-        if place.kind.is_empty() {
-            return Err(Fault::new(&["place", &index.to_string()], "needs a `kind`"));
-        } else if place.go_to.is_some() && !place.beat.is_empty() {
-            return Err(Fault::new(&["place", &index.to_string(), "beat"], "cannot go with `go_to`; keep one order"));
-        } else if place.id.is_some_and(|id| id < next_id) {
-            return Err(Fault::new(
-                &["place", &index.to_string(), "id"],
-                format!("must be at least {next_id}, as ids rise in file order"),
-            ));
-        } else if total > MAX_ENEMIES {
-            let cause = format!("brings the enemies to {total}, and the limit is {MAX_ENEMIES}");
-            return Err(Fault::new(&["place", &index.to_string(), "count"], cause));
-        }
-        next_id = place.id.unwrap_or(next_id) + place.count;
-    }
+    check_places(&settings.place)?;
     for (index, expect) in settings.expect.iter().enumerate() {
         if expect.kind.is_empty() {
             return Err(Fault::new(&["expect", &index.to_string()], "needs a `kind`"));
@@ -122,6 +106,56 @@ pub(super) fn accept(tree: Value, names: &Names) -> Result<Settings, Fault> {
             .map_err(|path| at_path(path, "is too large: the weights must add up to a finite number"))?;
     }
     Ok(settings)
+}
+
+fn check_places(places: &[Place]) -> Result<(), Fault> {
+    let (mut total, mut next_id) = (0, 1);
+    for (index, place) in places.iter().enumerate() {
+        total += place.count;
+        if place.kind.is_empty() {
+            return Err(Fault::new(&["place", &index.to_string()], "needs a `kind`"));
+        } else if place.go_to.is_some() && !place.beat.is_empty() {
+            return Err(Fault::new(&["place", &index.to_string(), "beat"], "cannot go with `go_to`; keep one order"));
+        } else if place.id.is_some_and(|id| id < next_id) {
+            return Err(Fault::new(
+                &["place", &index.to_string(), "id"],
+                format!("must be at least {next_id}, as ids rise in file order"),
+            ));
+        } else if let Some((health, most)) = place.health.zip(place.max_health).filter(|(health, most)| health > most) {
+            let cause = format!("is {health}, but `max_health` is {most}");
+            return Err(Fault::new(&["place", &index.to_string(), "health"], cause));
+        } else if let Some(key) = key_that_needs_a_state(place) {
+            return Err(Fault::new(&["place", &index.to_string(), key], "needs a `state`"));
+        } else if total > MAX_ENEMIES {
+            let cause = format!("brings the enemies to {total}, and the limit is {MAX_ENEMIES}");
+            return Err(Fault::new(&["place", &index.to_string(), "count"], cause));
+        }
+        next_id = place.id.unwrap_or(next_id) + place.count;
+    }
+    Ok(())
+}
+
+fn key_that_needs_a_state(place: &Place) -> Option<&'static str> {
+    let keys = [
+        ("target", place.target.is_some()),
+        ("goal", place.goal.is_some()),
+        ("busy_for", place.busy_for > 0.0),
+        ("halted_for", place.halted_for > 0.0),
+    ];
+    keys.into_iter().find(|&(_, is_set)| is_set && place.state.is_none()).map(|(key, _)| key)
+}
+
+/// Holds a replay's moment to the ranges of a scene's. Its names may be any, as edits come and go.
+pub(crate) fn check_moment(player: Vec2, moment: &Moment, places: &[Place]) -> Result<(), Fault> {
+    let scope = Scope { root: &Value::Null, names: &Names::default() };
+    let check_tree = |key: &str, mut tree: Value, rule| {
+        tree::drop_nulls(&mut tree);
+        check(&tree, rule, scope).map_err(|fault| fault.under(key))
+    };
+    check_tree("at", tree::of(&player), Rule::Point)?;
+    check_tree("moment", tree::of(moment), Rule::Section(Moment::FIELDS))?;
+    places.iter().try_for_each(|place| check_tree("place", tree::of(place), Rule::Section(Place::FIELDS)))?;
+    check_places(places)
 }
 
 /// Negative weights, which are dropped.
@@ -192,6 +226,11 @@ fn check(value: &Value, rule: Rule, scope: Scope) -> Result<(), Fault> {
             _ => Ok(()),
         },
         Rule::EntriesOf(name) => each(Rule::EntryOf(name), "a list of names"),
+        Rule::PerEntry(name, &rule) => table()?.iter().try_for_each(|(entry, figure)| {
+            check(&entry.as_str().into(), Rule::EntryOf(name), scope)
+                .and_then(|()| check(figure, rule, scope))
+                .map_err(|fault| fault.under(entry))
+        }),
         Rule::Point => {
             let is_coordinate = |item: &Value| item.as_f64().is_some_and(|number| number.abs() < 1e9);
             require(

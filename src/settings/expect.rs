@@ -1,9 +1,6 @@
 //! What a scene tells `check`: what must happen in it, and how to play it.
 
-use crate::{ai::EnemyState, schema::settings_section};
-
-const STATES: [&str; 10] =
-    ["wait", "look_around", "short_patrol", "pursue", "attack", "search", "flee", "go_to", "beat", "stunned"];
+use crate::{ai::EnemyState, schema::settings_section, survival::STATES};
 
 settings_section! {
     #[serde(default)]

@@ -15,23 +15,23 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub(crate) use check::{Fault, Names};
+pub(crate) use check::{Fault, Names, check_moment};
 pub(crate) use expect::{CheckSettings, Expect};
 pub(crate) use file::SettingsFile;
 
+pub(crate) use crate::survival::Place;
 use crate::{
-    ai::{self, Enemy, GroupSettings, IdleSettings, Kind, Kinds, LearningSettings, Order, SenseSettings},
+    ai::{self, Enemy, GroupSettings, IdleSettings, Kind, Kinds, LearningSettings, SenseSettings},
     level::BUILT_IN_LEVELS,
     movement::Body,
-    schema::{Field, settings_section},
+    schema::{Field, Rule, settings_section},
     sim::{Part, Track},
     survival::{
-        self, Armory, DirectorSettings, FoeKind, Loadout, MAX_ENEMIES, PlayerSettings, Upgrade, WaveSettings, Weapon,
+        self, Armory, DirectorSettings, FoeKind, Loadout, Moment, PlayerSettings, Upgrade, WaveSettings, Weapon,
     },
 };
 
 const VERSION: u32 = 2;
-const MAX_ID: u32 = 10_000_000;
 
 /// The AI's keys of a kind, then the game's.
 const KIND_FIELDS: [Field; Kind::FIELDS.len() + FoeKind::FIELDS.len()] = {
@@ -81,6 +81,8 @@ settings_section! {
         pub(crate) upgrades: BTreeMap<String, Upgrade> => Named(Upgrade::FIELDS),
         /// What the player can start with.
         pub(crate) loadouts: BTreeMap<String, Loadout> => Named(Loadout::FIELDS),
+        /// How far the run has got when it starts.
+        pub(crate) moment: Moment => Section(Moment::FIELDS); serde(default),
         /// Enemies that are there from the start.
         pub(crate) place: Vec<Place> => List(Place::FIELDS),
         /// What `check` holds the enemies of a kind to.
@@ -96,49 +98,6 @@ settings_section! {
         pub(crate) prediction: bool => Flag,
         /// Whether waves shift toward the kinds that work, and ease off after a near death.
         pub(crate) director: bool => Flag,
-    }
-}
-
-settings_section! {
-    #[serde(default)]
-    pub(crate) struct Place {
-        /// Their kind.
-        pub(crate) kind: String => EntryOf("kinds"),
-        /// How many.
-        pub(crate) count: u32 => Whole(0, MAX_ENEMIES, ""),
-        /// The id of the first, which also decides its random stream. Omitted: the next.
-        pub(crate) id: Option<u32> => Whole(1, MAX_ID, ""),
-        /// Omitted: spread at random over the floor that the player can reach.
-        pub(crate) at: Option<Vec2> => Point,
-        /// Whether they always know where the player is.
-        pub(crate) alert: bool => Flag,
-        /// The way that they look, anticlockwise from +x. Omitted: at random.
-        pub(crate) facing: Option<f32> => Number(-360.0, 360.0, "°"),
-        /// A point that they are ordered to.
-        pub(crate) go_to: Option<Vec2> => Point,
-        /// The stops of a beat that they are ordered to walk.
-        pub(crate) beat: Vec<Vec2> => Points,
-    }
-}
-
-impl Default for Place {
-    fn default() -> Self {
-        Self {
-            kind: String::new(),
-            count: 1,
-            id: None,
-            at: None,
-            alert: false,
-            facing: None,
-            go_to: None,
-            beat: Vec::new(),
-        }
-    }
-}
-
-impl Place {
-    pub(crate) fn order(&self) -> Option<Order> {
-        self.go_to.map(Order::go_to).or_else(|| (!self.beat.is_empty()).then(|| Order::beat(self.beat.iter().copied())))
     }
 }
 
@@ -169,6 +128,19 @@ impl Settings {
         self.patched_for(patch, &Names::default())
     }
 
+    /// The settings that [`Self::to_tree`] wrote, in this version or an earlier one. An entry or a key
+    /// of an entry that they lacked stays out, where a patch would bring the built-in one back.
+    pub(crate) fn from_tree(whole: &Value) -> Result<Self, Fault> {
+        let mut tree = DEFAULTS.to_tree();
+        drop_entries(&mut tree, whole, Self::FIELDS);
+        tree::merge(&mut tree, whole);
+        check::accept(tree, &Names::default())
+    }
+
+    pub(crate) fn armory(&self) -> Armory {
+        Armory { weapons: self.weapons.clone(), upgrades: self.upgrades.clone(), loadouts: self.loadouts.clone() }
+    }
+
     fn patched_for(&self, patch: &Value, names: &Names) -> Result<Self, Fault> {
         let mut tree = self.to_tree();
         tree::merge(&mut tree, patch);
@@ -192,12 +164,19 @@ impl Settings {
         world.insert_resource(LearningSettings { prediction: self.learning.prediction });
         world.insert_resource(DirectorSettings { enabled: self.learning.director });
         world.insert_resource(self.waves.clone());
-        world.insert_resource(Armory {
-            weapons: self.weapons.clone(),
-            upgrades: self.upgrades.clone(),
-            loadouts: self.loadouts.clone(),
-        });
+        world.insert_resource(self.armory());
         world.insert_resource(Tuning { settings: self });
+    }
+}
+
+/// Empties each table of named entries that `whole` has its own of.
+fn drop_entries(tree: &mut Value, whole: &Value, fields: &[Field]) {
+    for field in fields {
+        match (field.rule, tree.get_mut(field.key).zip(whole.get(field.key))) {
+            (Rule::Named(_), Some((table, _))) => *table = Value::Null,
+            (Rule::Section(fields), Some((table, own))) => drop_entries(table, own, fields),
+            _ => {}
+        }
     }
 }
 

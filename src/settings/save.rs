@@ -107,9 +107,13 @@ fn apply(table: &mut dyn TableLike, patch: &Value, old: &Value) {
     }
 }
 
-/// For `[[place]]` and `[[expect]]`.
+/// For a list of tables. A new entry of `[[place]]` or `[[expect]]` leaves out its defaults.
 fn update_list(key: &str, tables: &mut ArrayOfTables, entries: &[Value], old: &Value) {
-    let mut blank = if key == "place" { tree::of(&Place::default()) } else { tree::of(&Expect::default()) };
+    let mut blank = match key {
+        "place" => tree::of(&Place::default()),
+        "expect" => tree::of(&Expect::default()),
+        _ => Map::new().into(),
+    };
     drop_nulls(&mut blank);
     while tables.len() > entries.len() {
         tables.remove(tables.len() - 1);

@@ -19,7 +19,7 @@ use crate::{
 const SPIT_WARNING: f32 = 0.4;
 const BOSS_WARNING: f32 = 1.1;
 /// In centimetres.
-const SLAM_RADIUS: f32 = 280.0;
+pub(super) const SLAM_RADIUS: f32 = 280.0;
 const BOSS_RANGE: f32 = 1100.0;
 const SHOT_RANGE: f32 = 1400.0;
 const VOLLEY_SHOTS: u32 = 20;
@@ -45,14 +45,14 @@ pub(crate) struct Telegraph {
     pub(crate) at: Vec2,
     pub(crate) announced_at: u32,
     pub(crate) lands_at: u32,
-    kind: KindId,
+    pub(super) kind: KindId,
 }
 
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Telegraphs {
     pub(crate) announced: Vec<Telegraph>,
     /// Boss attacks alternate.
-    boss_attacks: u32,
+    pub(super) boss_attacks: u32,
 }
 
 pub(super) fn attack(

@@ -17,6 +17,7 @@ const PICK_UP: f32 = 55.0;
 const FLIGHT_SPEED: f32 = 700.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum DropKind {
     Experience,
     Heart,
@@ -77,9 +78,9 @@ pub(super) fn collect(
             return true;
         }
         match drop.kind {
-            DropKind::Experience => offers.owed += status.gain_experience(drop.value),
+            DropKind::Experience => offers.owed = offers.owed.saturating_add(status.gain_experience(drop.value)),
             DropKind::Heart => heal(&mut health, drop.value as f32),
-            DropKind::Chest => offers.owed += drop.value,
+            DropKind::Chest => offers.owed = offers.owed.saturating_add(drop.value),
         }
         happenings.note(Happening::PickedUp { at: drop.at, kind: drop.kind });
         false

@@ -10,7 +10,9 @@ mod foe_kind;
 mod happening;
 mod input;
 mod ledger;
+mod moment;
 mod offers;
+mod place;
 mod player;
 mod run;
 mod waves;
@@ -29,10 +31,12 @@ pub(crate) use happening::{Happening, Happenings};
 pub(crate) use input::Input;
 pub use input::PlayerInput;
 pub(crate) use ledger::Ledger;
+pub(crate) use moment::{Moment, seconds_until};
 pub(crate) use offers::{Offers, Reward};
+pub(crate) use place::{Place, STATES};
 pub(crate) use player::{PlayerBody, PlayerSettings, PlayerTimers, player_position};
+pub(crate) use run::begin_run;
 pub use run::{Outcome, RunStatus};
-pub(crate) use run::{Placement, begin_run};
 pub(crate) use waves::{
     DEFAULTS as WAVE_DEFAULTS, Director, DirectorSettings, VIEW, WaveSettings, Waves, is_on_screen,
 };

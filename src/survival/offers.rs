@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{api::*, math::weighted_choice};
 
-const CARDS: usize = 3;
-const MAX_WEAPONS: usize = 4;
+pub(super) const CARDS: usize = 3;
+pub(super) const MAX_WEAPONS: usize = 4;
 /// An evolution that has been earned should turn up almost at once.
 const EVOLUTION_WEIGHT: f32 = 30.0;
 /// The share of full health that the fallback reward restores.

@@ -48,7 +48,7 @@ pub(crate) struct PlayerTimers {
     pub(crate) dashed_at: u32,
     pub(crate) dash_ends_at: u32,
     pub(crate) dash_ready_at: u32,
-    dash_heading: Vec2,
+    pub(super) dash_heading: Vec2,
     /// Nothing hurts before this.
     pub(crate) safe_until: u32,
     pub(crate) hurt_at: Option<u32>,

@@ -5,10 +5,7 @@ use bevy_rand::prelude::{ChaCha8Rng, EntropyComponent, ForkableRng, GlobalEntrop
 use rand::{Rng, SeedableRng, seq::SliceRandom};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Armory, Build, Foe, PlayerSettings, PlayerTimers, WaveSettings, armory::Stat, build::raise, player, spawn_foe,
-    waves,
-};
+use super::{Moment, Place, PlayerTimers, WaveSettings, waves};
 use crate::api::*;
 
 /// How a run stands.
@@ -37,6 +34,9 @@ pub struct RunStatus {
     pub kills: u32,
     /// Enemies that the game has spawned, living or dead.
     pub(super) spawned: u32,
+    /// The ticks that the run's clock showed at tick 0.
+    #[serde(default)]
+    pub(super) head_start: u32,
     pub(crate) levels_gained: u32,
     /// Experience toward the next level.
     pub(crate) experience: u32,
@@ -45,6 +45,12 @@ pub struct RunStatus {
 }
 
 impl RunStatus {
+    /// The run's clock, which the waves go by. It is ahead of `clock` in a scene that starts part-way.
+    pub(crate) fn clock(&self, mut clock: SimClock) -> SimClock {
+        clock.tick = clock.tick.saturating_add(self.head_start);
+        clock
+    }
+
     /// The player's level, from 1.
     pub(crate) fn level(&self) -> u32 {
         self.levels_gained + 1
@@ -67,7 +73,7 @@ impl RunStatus {
     }
 }
 
-type Stream = EntropyComponent<ChaCha8Rng>;
+pub(super) type Stream = EntropyComponent<ChaCha8Rng>;
 
 /// The game's own streams, forked before any enemy's.
 #[derive(Resource, Clone, Serialize, Deserialize)]
@@ -93,27 +99,15 @@ impl Default for Streams {
 /// The side of the square round a cell's middle in which a scattered enemy stands, clear of walls. In centimetres.
 const SCATTER: f32 = 60.0;
 
-/// Enemies that are there from the start.
-#[derive(Default)]
-pub(crate) struct Placement<'a> {
-    pub(crate) kind: &'a str,
-    pub(crate) count: u32,
-    /// The id of the first, if ids are to be skipped.
-    pub(crate) id: Option<u32>,
-    /// `None` spreads them over the floor that the player can reach.
-    pub(crate) at: Option<Vec2>,
-    pub(crate) alert: bool,
-    pub(crate) facing: Option<Vec2>,
-    pub(crate) order: Option<Order>,
-}
-
-/// Sets up tick 0 in a world that has been reset and given its settings and grid.
+/// Sets up a moment in a world that has been reset and given its settings and grid. Returns those
+/// placed, for the caller to give them their states and then [`warm_up`].
 pub(crate) fn begin_run<'a>(
     world: &mut World,
     seed: u32,
     start: Vec2,
-    placements: impl Iterator<Item = Placement<'a>>,
-) {
+    moment: &Moment,
+    places: impl IntoIterator<Item = &'a Place>,
+) -> Vec<(Entity, &'a Place)> {
     let mut entropy = GlobalEntropy::seed_from_u64(seed.into());
     let streams = Streams::forked_from(&mut entropy);
     let mut scatter: Stream = entropy.fork_rng();
@@ -121,45 +115,36 @@ pub(crate) fn begin_run<'a>(
     world.insert_resource(entropy);
 
     let start = world.resource::<Grid>().nearest_floor(start);
-    spawn_player(world, start);
+    moment.restore(world, start);
     warm_up(world);
 
-    let reachable = world.resource::<NavMesh>().reachable_cells(start);
-    for placement in placements {
-        let Some(kind) = world.resource::<Kinds>().id(placement.kind) else {
+    let (reachable, mut placed) = (world.resource::<NavMesh>().reachable_cells(start), Vec::new());
+    for place in places {
+        let Some(kind) = world.resource::<Kinds>().id(&place.kind) else {
             continue;
         };
-        for _ in world.resource::<RunStatus>().spawned + 1..placement.id.unwrap_or(0) {
-            NewEnemy::skip(world);
-            world.resource_mut::<RunStatus>().spawned += 1;
-        }
-        for _ in 0..placement.count {
-            let at = placement.at.unwrap_or_else(|| {
+        use_up_ids(world, place.id.map_or(0, |id| id - 1));
+        for _ in 0..place.count {
+            let at = place.at.unwrap_or_else(|| {
                 let centre = reachable.choose(&mut scatter).map_or(start, |&cell| Grid::centre(cell));
                 centre + (Vec2::from(scatter.r#gen::<(f32, f32)>()) - 0.5) * SCATTER
             });
-            let enemy = if placement.alert { NewEnemy::new(kind, at).alert() } else { NewEnemy::new(kind, at) };
-            let mut foe =
-                spawn_foe(world, placement.facing.map_or(enemy, |way| enemy.facing(way)), Foe::default(), 1.0);
-            if let Some(order) = &placement.order {
-                foe.insert(order.clone());
-            }
+            placed.push((place.spawn(world, kind, at), place));
         }
     }
-    waves::pitch_camps(world, start, &reachable, &mut scatter);
-    warm_up(world);
+    match moment.spawned {
+        Some(spawned) => use_up_ids(world, spawned),
+        None => waves::pitch_camps(world, start, &reachable, &mut scatter),
+    }
+    placed
 }
 
-fn spawn_player(world: &mut World, at: Vec2) {
-    let (armory, settings) = (world.resource::<Armory>(), world.resource::<PlayerSettings>());
-    let mut build = Build::default();
-    if let Some(loadout) = armory.loadouts.get(&settings.loadout) {
-        loadout.weapon.iter().for_each(|name| raise(&mut build.weapons, name));
-        loadout.upgrade.iter().for_each(|name| raise(&mut build.upgrades, name));
+/// Skips the ids and streams of enemies that are not there, up to and including `last`.
+fn use_up_ids(world: &mut World, last: u32) {
+    for _ in world.resource::<RunStatus>().spawned..last {
+        NewEnemy::skip(world);
+        world.resource_mut::<RunStatus>().spawned += 1;
     }
-    let health = Health::full(build.stat(Stat::Health, armory, settings));
-    world.insert_resource(build);
-    world.spawn((SimId::PLAYER, Player, PlayerTimers::default(), Body::new(at, player::RADIUS), health));
 }
 
 pub(super) fn judge(
@@ -170,7 +155,7 @@ pub(super) fn judge(
 ) {
     if health.current <= 0.0 {
         status.outcome = Outcome::Died;
-    } else if waves.enabled && clock.seconds() + clock.dt / 2.0 >= waves.duration {
+    } else if waves.enabled && status.clock(*clock).seconds() + clock.dt / 2.0 >= waves.duration {
         status.outcome = Outcome::Won;
     }
 }

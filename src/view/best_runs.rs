@@ -9,7 +9,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::files::{MIB, decode_text, read_limited, write_atomically};
+use crate::files::{MIB, decode_text, lock, read_limited, write_atomically};
 
 const FILE_NAME: &str = "best-runs.json";
 const VERSION: u64 = 1;
@@ -97,10 +97,7 @@ impl BestRuns {
 
 /// The lock is on a file of its own, because each write replaces the list's file.
 fn lock(folder: &Path) -> io::Result<File> {
-    let file = File::options().create(true).append(true).open(folder.join("best-runs.lock"))?;
-    // Not every disk has locks.
-    let _ = file.lock();
-    Ok(file)
+    lock::wait_for(&folder.join("best-runs.lock"))
 }
 
 fn set_aside(path: &Path) -> io::Result<String> {

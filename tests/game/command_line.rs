@@ -197,11 +197,12 @@ fn a_closed_pipe_ends_the_run_quietly() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_full_disk_fails_a_trace_but_only_stops_a_recording() {
+fn a_full_disk_fails_a_trace_and_a_recording() {
     let folder = Folder::new();
     folder.assert_refused("sim --ticks 10 --trace /dev/full", &["/dev/full", "No space"]);
-    let (status, stdout, stderr) = folder.run("sim --ticks 300 --record /dev/full");
-    assert!(status == 0 && stdout.contains("300 ticks") && stderr.contains("recording has stopped"), "{stderr}");
+    for ticks in [0, 300] {
+        folder.assert_refused(&format!("sim --ticks {ticks} --record /dev/full"), &["/dev/full", "No space"]);
+    }
 }
 
 #[cfg(target_os = "linux")]

@@ -7,6 +7,7 @@ mod crowds;
 mod groups;
 mod hosted_scenarios;
 mod idling;
+mod moments;
 mod movement;
 mod plugins;
 mod pursuit;

@@ -1,15 +1,19 @@
 //! Recording and verifying, through the binary.
 
-use std::fs;
+use std::{fs, io::Read, process::Stdio};
 
 use serde_json::Value;
 
 use crate::support::*;
 
-/// Format 1, and the pin on the rules. `docs/architecture.md` says how to record it again.
+/// The pin on the rules. `docs/architecture.md` says how to record it again.
 const PINNED: &[u8] = include_bytes!("../samples/pinned.replay");
 /// Never recorded again: it proves that format 1 still opens.
 const FORMAT_1: &[u8] = include_bytes!("../samples/replay-v1.replay");
+/// Nor is this, with the end that `sim --json` gave it.
+const FORMAT_2: &[u8] = include_bytes!("../samples/replay-v2.replay");
+const FORMAT_2_END: &str = include_str!("../samples/replay-v2.json");
+const ENDING: [&str; 5] = ["ticks", "outcome", "kills", "level", "build"];
 
 #[test]
 fn the_rules_have_not_changed_without_a_new_revision() {
@@ -71,4 +75,84 @@ fn recording_replaces_a_replay_and_nothing_else() {
     assert_eq!(folder.read("notes"), "shopping list");
     folder.write("old", FORMAT_1).json("sim --ticks 7 --record old");
     assert_eq!(folder.json("replay old --verify")["ticks"], 7);
+}
+
+#[test]
+fn a_format_2_replay_ends_as_it_was_recorded_under_any_rules() {
+    let (status, stdout, stderr) = Folder::new().write("old", FORMAT_2).run("replay old --verify --json");
+    let result: Value = serde_json::from_str(&stdout).unwrap();
+    assert!(status < 2 && !stderr.contains("passed over") && result["cut_short"] == false, "{stderr}");
+    let recorded: Value = serde_json::from_str(FORMAT_2_END).unwrap();
+    assert_eq!(ENDING.map(|key| &result[key]), ENDING.map(|key| &recorded[key]));
+}
+
+/// The replay as another revision would have recorded it, in which `path` had another value.
+fn from_other_rules(replay: &[u8], path: &str, value: Value) -> Vec<u8> {
+    let end = 26 + u32::from_le_bytes(replay[14..18].try_into().unwrap()) as usize;
+    let mut header: Value = serde_json::from_reader(flate2::read::DeflateDecoder::new(&replay[26..end])).unwrap();
+    header["rules"] = 99.into();
+    *header.pointer_mut(path).unwrap() = value;
+    let (text, mut packed) = (header.to_string(), Vec::new());
+    flate2::read::DeflateEncoder::new(text.as_bytes(), default()).read_to_end(&mut packed).unwrap();
+    let length = (packed.len() as u32).to_le_bytes();
+    let [length_crc, crc] = [&length[..], &packed].map(|bytes| crc32fast::hash(bytes).to_le_bytes());
+    [&replay[..14], &length, &length_crc, &crc, &packed, &replay[end..]].concat()
+}
+
+#[test]
+fn under_other_rules_a_replay_says_so_and_follows_the_player() {
+    let folder = Folder::new();
+    let played = folder.json("sim --bot kite --ticks 1600 --record run --trace a.csv --trace-every 300");
+    folder
+        .write("other", from_other_rules(&fs::read(folder.path("run")).unwrap(), "/settings/player/speed", 90.into()));
+    let (status, stdout, stderr) = folder.run("replay other --verify --json --trace b.csv --trace-every 300");
+    assert!(status == 1 && stderr.contains("revision 99") && stderr.contains("follows the recorded run"), "{stderr}");
+    let result: Value = serde_json::from_str(&stdout).unwrap();
+    assert_eq!(result["followed"], true);
+    assert_eq!(ENDING.map(|key| &result[key]), ENDING.map(|key| &played[key]));
+    let [recorded, followed] = ["a.csv", "b.csv"]
+        .map(|name| Vec::from_iter(folder.read(name).lines().filter(|line| line.contains("player")).map(String::from)));
+    assert!(recorded.len() == 6 && followed == recorded, "{followed:?}");
+}
+
+#[test]
+fn a_minute_of_the_last_horde_takes_under_a_tenth_of_2_mb() {
+    let folder = Folder::new();
+    let scene = "player.invulnerable = true\nwaves.first_rate = 200\nmoment.time = 480";
+    let result = folder.write("late.toml", scene).json("sim --settings late.toml --bot kite --ticks 3600 --record run");
+    assert!(result["enemies"].as_u64().unwrap() > 800);
+    assert!(fs::metadata(folder.path("run")).unwrap().len() < 200_000);
+}
+
+#[test]
+fn a_format_1_tail_zeroed_by_a_power_cut_loses_only_itself() {
+    let zeroed = [&FORMAT_1[..FORMAT_1.len() - 40], &[0; 40]].concat();
+    let (status, stdout, stderr) = Folder::new().write("cut", zeroed).run("replay cut --verify");
+    assert!(status < 2 && stderr.contains("cut short") && stdout.contains("480 ticks"), "{stdout}{stderr}");
+}
+
+#[test]
+fn a_refused_run_leaves_the_record_file_as_it_was() {
+    let folder = Folder::new();
+    // Only opening this trace finds that it cannot be written.
+    let trace = "x".repeat(300);
+    for name in ["old", "new"] {
+        folder
+            .write("old", FORMAT_1)
+            .assert_refused(&format!("sim --record {name} --trace {trace}"), &["cannot be written"]);
+        assert!(fs::read(folder.path("old")).unwrap() == FORMAT_1 && !folder.path("new").exists());
+    }
+}
+
+#[test]
+fn a_second_run_on_one_path_is_refused_and_the_first_stays_whole() {
+    let folder = Folder::new();
+    // The first waits for its trace to be read, and so cannot finish early.
+    let mut first = folder.command("sim --ticks 300 --record run --trace -");
+    let mut first = first.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    first.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    folder.assert_refused("sim --seed 2 --ticks 9 --record run", &["run", "another run"]);
+    assert!(first.wait_with_output().unwrap().status.success());
+    let result = folder.json("replay run --verify");
+    assert_eq!((&result["ticks"], &result["cut_short"]), (&300.into(), &false.into()));
 }

@@ -2,10 +2,12 @@
 
 mod obey;
 mod order;
+mod resume;
 
 use bevy::prelude::*;
 
 pub use order::Order;
+pub(crate) use resume::Mind;
 
 use crate::{
     nav::NavMesh,

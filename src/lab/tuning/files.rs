@@ -44,7 +44,7 @@ pub(in crate::lab) fn show(ui: &mut Ui, world: &mut World) {
             ui.label(RichText::new(message).small().color(if outcome.is_ok() { palette::GOOD } else { palette::BAD }));
         }
         let settings = row(ui, &mut files.settings_path, "Save", "Write these settings, keeping the file's comments");
-        let scene = row(ui, &mut files.scene_path, "Save as scene", "Write where everyone stands, with waves off");
+        let scene = row(ui, &mut files.scene_path, "Save as scene", "Write this moment, to start the same fight from");
         if let Some(path) = settings {
             let saved = world.resource::<Tuning>().save(Path::new(&path));
             report(world, saved.map(|()| format!("Saved {}", in_full(&path))).map_err(|error| error.to_string()));

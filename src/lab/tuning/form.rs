@@ -12,10 +12,11 @@ use crate::{
 };
 
 /// The keys that only shape the start of a run.
-const AT_RESTART: [&str; 9] = [
+const AT_RESTART: [&str; 10] = [
     "seed",
     "level",
     "wall_layers",
+    "moment",
     "place",
     "player.at",
     "player.loadout",
@@ -82,7 +83,7 @@ impl<'a> Form<'a> {
                 Rule::Style => BUILT_IN_STYLES.to_vec(),
                 Rule::IdleWeights => IdleSettings::ACTIONS.to_vec(),
                 Rule::Choice(words) => words.to_vec(),
-                Rule::EntryOf(table) | Rule::EntriesOf(table) => self.names_in(table),
+                Rule::EntryOf(table) | Rule::EntriesOf(table) | Rule::PerEntry(table, _) => self.names_in(table),
                 _ => Vec::new(),
             };
             if let Some(new) = inputs::input(ui, field.rule, &choices, &table[field.key]) {

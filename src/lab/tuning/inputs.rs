@@ -41,6 +41,7 @@ pub(super) fn input(ui: &mut Ui, rule: Rule, choices: &[&str], value: &Value) ->
         }
         Rule::Text => text(ui, word, "").map(Value::from),
         Rule::IdleWeights => some_weights(ui, choices, value),
+        Rule::PerEntry(_, &rule) => figures(ui, rule, choices, value),
         Rule::Choice(_) | Rule::Style => choice(ui, word, choices, false),
         Rule::EntryOf(_) => choice(ui, word, choices, true),
         Rule::Point if value.is_null() => ui.button("Set").clicked().then(first_cell),
@@ -137,6 +138,31 @@ fn some_weights(ui: &mut Ui, names: &[&str], old: &Value) -> Option<Value> {
         }
     });
     changed.then(|| table.into())
+}
+
+/// A table with a figure for some of `names`.
+fn figures(ui: &mut Ui, rule: Rule, names: &[&str], old: &Value) -> Option<Value> {
+    let old = old.as_object().cloned().unwrap_or_default();
+    let mut table = old.clone();
+    ui.vertical(|ui| {
+        for (name, figure) in &old {
+            ui.push_id(name, |ui| {
+                ui.horizontal(|ui| {
+                    if ui.small_button("×").on_hover_text("Remove").clicked() {
+                        table.shift_remove(name);
+                    }
+                    ui.label(name);
+                });
+                if let Some(new) = ui.horizontal(|ui| input(ui, rule, &[], figure)).inner {
+                    table.insert(name.clone(), new);
+                }
+            });
+        }
+        if let Some(Value::String(name)) = choice(ui, "Add", names, false) {
+            table.entry(name).or_insert(1.into());
+        }
+    });
+    (table != old).then(|| table.into())
 }
 
 fn first_cell() -> Value {

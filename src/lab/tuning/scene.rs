@@ -1,27 +1,25 @@
-//! Saves where everyone stands as a settings file, so that a situation can become a test.
+//! Saves the present moment as a settings file, so that a situation can become a test.
 
 use std::{fs, path::Path};
 
 use bevy::prelude::*;
 
 use crate::{
-    ai::Enemy,
+    ai::Kinds,
     files::{InputError, write_atomically},
     grid::Grid,
-    movement::Body,
     nav::NavMesh,
-    replay::Scenario,
-    settings::{Place, Settings, Tuning},
-    sim::{Player, SimId},
+    replay::{Keyframe, Scenario, Session},
+    settings::{Settings, Tuning},
 };
 
 /// Returns the number of enemies written.
 pub(super) fn save_scene(world: &mut World, path: &Path) -> Result<usize, InputError> {
     let mut scene = scene_of(world);
     let mesh = world.resource::<NavMesh>();
-    // A level's own enemies would come on top of the scene's, and a replay's level may not be here at all.
+    // A replay's level may not be here at all, and an edit may have named another.
     let named = Scenario::open(&scene.clone().into());
-    if named.is_ok_and(|named| named.level.markers.is_empty() && named.level.grid == *mesh.grid()) {
+    if named.is_ok_and(|named| named.level.grid == *mesh.grid()) {
         return scene.save(path).map(|()| scene.place.len());
     }
     // With the grid's hash in its name, a file that is already there is this same map.
@@ -41,21 +39,16 @@ pub(super) fn save_scene(world: &mut World, path: &Path) -> Result<usize, InputE
 }
 
 fn scene_of(world: &mut World) -> Settings {
-    let mut scene = Settings::clone(world.resource::<Tuning>());
-    scene.waves.enabled = false;
-    let mut players = world.query_filtered::<&Body, With<Player>>();
-    scene.player.at = players.iter(world).next().map(|body| body.position.round());
-    let mut enemies: Vec<_> = world.query::<(&SimId, &Enemy, &Body)>().iter(world).collect();
-    enemies.sort_unstable_by_key(|(id, ..)| **id);
-    let places = enemies.into_iter().map(|(_, enemy, body)| Place {
-        kind: enemy.kind(world.resource()).into(),
-        count: 1,
-        at: Some(body.position.round()),
-        alert: enemy.alert,
-        ..default()
-    });
+    let Keyframe { at, moment, place, .. } = Keyframe::of(world);
+    // The streams come from the run's seed, which an edit does not change.
+    let seed = Some(world.resource::<Session>().scenario.seed());
+    let version = Settings::default().version;
+    let mut scene = Settings { version, seed, moment, place, ..Settings::clone(world.resource::<Tuning>()) };
+    scene.player.at = Some(at);
     // An enemy outlives its kind being taken out of the settings.
-    scene.place = places.filter(|place| scene.kinds.contains_key(&place.kind)).collect();
+    for (_, name, kind) in world.resource::<Kinds>().iter() {
+        scene.kinds.entry(name.into()).or_insert_with(|| kind.clone());
+    }
     scene
 }
 
@@ -67,26 +60,79 @@ fn map_text(grid: &Grid) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{movement::Body, sim::SimId, survival::PlayerInput};
 
-    fn places(app: &mut App) -> Vec<Vec2> {
+    const LATE: &str = "
+        player.health = 5000
+        moment = { time = 330, level = 18, weapons = { nova = 2, crossbow = 4 }, upgrades = { vigor = 2, might = 3 } }
+        place = [{ kind = 'warden', alert = true }, { kind = 'spitter', count = 9, alert = true, elite = true }]";
+
+    fn places(app: &mut App) -> Vec<(SimId, Vec2)> {
         let world = app.world_mut();
-        let mut bodies: Vec<_> = world.query::<(&SimId, &Body)>().iter(world).collect();
-        bodies.sort_unstable_by_key(|(id, _)| **id);
-        bodies.into_iter().map(|(_, body)| body.position.round()).collect()
+        let mut bodies: Vec<_> =
+            world.query::<(&SimId, &Body)>().iter(world).map(|(&id, body)| (id, body.position.round())).collect();
+        bodies.sort_unstable_by_key(|(id, _)| *id);
+        bodies
+    }
+
+    fn play(app: &mut App, ticks: u32) {
+        for _ in 0..ticks {
+            app.insert_resource(PlayerInput { pick: Some(0), ..default() }).update();
+        }
     }
 
     #[test]
-    fn a_scene_loads_with_everyone_where_they_stood_and_nobody_else() {
-        // The crypt places enemies itself, and so needs its bare grid saved too.
-        for (level, files) in [("moor", 1), ("crypt", 2)] {
+    fn a_scene_loads_as_the_moment_that_was_saved_and_its_waves_go_on() {
+        // The crypt places enemies itself, which must not come twice.
+        for level in ["moor", "crypt", "generated"] {
             let folder = tempfile::tempdir().unwrap();
             let path = folder.path().join("scene.toml");
-            let mut played = Scenario::parse(&format!("level = '{level}'")).unwrap().into_app();
-            (0..120).for_each(|_| played.update());
-            assert!(save_scene(played.world_mut(), &path).unwrap() > 0);
-            assert_eq!(places(&mut Scenario::load(&path).unwrap().into_app()), places(&mut played));
-            assert_eq!(fs::read_dir(&folder).unwrap().count(), files);
+            let mut played = Scenario::parse(&format!("level = '{level}'{LATE}")).unwrap().into_app();
+            // The second save replaces the first.
+            for ticks in [300, 700] {
+                play(&mut played, ticks);
+                assert!(save_scene(played.world_mut(), &path).unwrap() > 20);
+                let mut loaded = Scenario::load(&path).unwrap().into_app();
+                assert_eq!(places(&mut loaded), places(&mut played));
+                let [saved, again] = [&mut played, &mut loaded].map(|app| Keyframe::of(app.world_mut()));
+                assert_eq!(again.moment, saved.moment);
+                saved.place.iter().zip(&again.place).for_each(|(saved, again)| assert_eq!(again, saved));
+                play(&mut loaded, 120);
+                assert!(Keyframe::of(loaded.world_mut()).moment.spawned > saved.moment.spawned);
+            }
+            assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
         }
+    }
+
+    #[test]
+    fn idlers_go_on_to_make_the_choices_that_they_would_have() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("scene.toml");
+        let text = "waves.enabled = false\nplayer.armed = false\nidle.short_patrol = 0\n\
+                    kinds.dozer = { sight = 0, hearing = 0 }\nplace = [{ kind = 'dozer', count = 12, id = 40 }]";
+        let mut played = Scenario::parse(text).unwrap().into_app();
+        play(&mut played, 600);
+        save_scene(played.world_mut(), &path).unwrap();
+        let mut loaded = Scenario::load(&path).unwrap().into_app();
+        let [original, reloaded] = [&mut played, &mut loaded].map(|app| {
+            play(app, 900);
+            Vec::from_iter(Keyframe::of(app.world_mut()).place.into_iter().map(|it| (it.state, it.busy_for, it.draws)))
+        });
+        assert_eq!(reloaded, original);
+    }
+
+    #[test]
+    fn a_level_that_has_no_file_is_saved_beside_the_scene() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("scene.toml");
+        let mut played = on_a_bare_grid();
+        save_scene(played.world_mut(), &path).unwrap();
+        let loaded = Scenario::load(&path).unwrap().into_app();
+        assert!(loaded.world().resource::<Grid>() == played.world().resource::<Grid>());
+    }
+
+    fn on_a_bare_grid() -> App {
+        Scenario::on_grid(Grid::from_fn(9, 5, |x, y| x == y), "").unwrap().into_app()
     }
 
     #[test]
@@ -94,7 +140,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("notes.txt");
         fs::write(&path, "Dear diary").unwrap();
-        let mut app = Scenario::parse("level = 'crypt'").unwrap().into_app();
+        let mut app = on_a_bare_grid();
         assert!(save_scene(app.world_mut(), &path).is_err());
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     }

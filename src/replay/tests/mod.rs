@@ -1,4 +1,5 @@
 //! Whole runs, seen from the inside.
 
+mod following;
 mod progress;
 mod timeline;

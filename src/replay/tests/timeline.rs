@@ -98,7 +98,7 @@ fn recorded(ticks: u32) -> (Vec<u8>, Replay) {
 #[test]
 fn a_replay_cut_at_any_byte_is_a_prefix_of_the_whole() {
     let (bytes, whole) = recorded(400);
-    let header = encode_start(&whole.scenario).len();
+    let header = encode_start(&whole.scenario, &whole.tape).len();
     let mut lengths = Vec::new();
     for cut in 0..bytes.len() {
         match Replay::decode(&bytes[..cut], "cut") {
@@ -184,4 +184,49 @@ fn a_restart_leaves_nothing_of_the_run_before() {
         assert_eq!(world.query_filtered::<&Body, With<Player>>().iter(world).count(), 1);
         assert_eq!(play(world, 300), first);
     }
+}
+
+#[test]
+fn a_tail_zeroed_from_any_byte_loses_no_more_than_one_cut_there() {
+    let (bytes, _) = recorded(250);
+    for from in 0..bytes.len() {
+        let zeroed = [&bytes[..from], &vec![0; bytes.len() - from]].concat();
+        match (Replay::decode(&zeroed, "zeroed"), Replay::decode(&bytes[..from], "cut")) {
+            (Ok(zeroed), Ok(cut)) => assert!(zeroed.cut_short && zeroed.tape == cut.tape, "byte {from}"),
+            (Err(error), Err(_)) => assert!(error.to_string().contains("cut short"), "byte {from}: {error}"),
+            _ => panic!("only one of them opens at byte {from}"),
+        }
+    }
+}
+
+#[test]
+fn a_run_restarted_with_settings_omitted_is_recorded_without_them() {
+    let omissions = [
+        json!({ "weapons": { "crossbow": { "evolves_to": null } } }),
+        json!({ "loadouts": { "ranger": { "weapon": null } } }),
+        json!({ "waves": { "groups": { "shamblers": null } } }),
+    ];
+    for patch in omissions {
+        let (mut app, file) = (start(Rewind::FromStart), tempfile::NamedTempFile::new().unwrap());
+        let world = app.world_mut();
+        let old = world.resource::<Session>().scenario.clone();
+        let scenario = Scenario { settings: old.settings.patched(&patch).unwrap().into(), ..old };
+        Session::start(world, scenario, Rewind::FromStart);
+        record(world, file.path());
+        let end = play(world, 70)[69];
+        Session::stop_recording(world);
+        assert_eq!(verify(Replay::load(file.path()).unwrap()), (None, end), "{patch}");
+    }
+}
+
+#[test]
+fn a_recording_closed_while_rewound_still_ends_in_a_moment() {
+    let (mut app, file) = (start(Rewind::FromSnapshots), tempfile::NamedTempFile::new().unwrap());
+    let world = app.world_mut();
+    record(world, file.path());
+    play(world, 350);
+    Session::seek(world, 10, u32::MAX);
+    Session::stop_recording(world);
+    let keyframes = Replay::load(file.path()).unwrap().tape.keyframes;
+    assert_eq!(keyframes.iter().map(|(tick, _)| *tick).collect::<Vec<_>>(), [300, 350]);
 }

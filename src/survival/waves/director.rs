@@ -35,9 +35,10 @@ pub(crate) struct Record {
 #[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Director {
     pub(crate) records: BTreeMap<KindId, Record>,
-    reviewed_at: u32,
-    respite_until: u32,
-    nearly_died: bool,
+    /// The tick of the next review. There is none until it has begun to watch.
+    pub(in crate::survival) review_at: Option<u32>,
+    pub(in crate::survival) respite_until: u32,
+    pub(in crate::survival) nearly_died: bool,
 }
 
 pub(in crate::survival) fn direct(
@@ -81,10 +82,10 @@ impl Director {
             self.respite_until = clock.after(RESPITE_SECONDS);
         }
         self.nearly_died = health < if self.nearly_died { RECOVERED } else { NEAR_DEATH };
-        if clock.seconds_since(self.reviewed_at) < REVIEW_SECONDS {
+        if clock.tick < *self.review_at.get_or_insert(clock.after(REVIEW_SECONDS - clock.dt)) {
             return;
         }
-        self.reviewed_at = clock.tick;
+        self.review_at = Some(clock.after(REVIEW_SECONDS));
         let (sent, damage) =
             self.records.values().fold((0.0, 0.0), |sum, record| (sum.0 + record.sent, sum.1 + record.damage));
         for record in self.records.values_mut() {

@@ -11,8 +11,8 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(super) use camps::pitch_camps;
-pub(super) use director::direct;
 pub(crate) use director::{Director, DirectorSettings};
+pub(super) use director::{Record, direct};
 use entrance::{Entrance, find_entrance};
 pub(crate) use entrance::{VIEW, is_on_screen};
 pub(crate) use settings::{DEFAULTS, WaveSettings};
@@ -34,12 +34,12 @@ const STRAGGLER_DISTANCE: f32 = 2600.0;
 const STRAGGLER_PERIOD: u32 = 120;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Party {
-    kind: KindId,
-    count: u32,
-    elite: bool,
+pub(super) struct Party {
+    pub(super) kind: KindId,
+    pub(super) count: u32,
+    pub(super) elite: bool,
     /// Events come even when `max_alive` holds groups back.
-    is_event: bool,
+    pub(super) is_event: bool,
 }
 
 /// A party that is about to appear in plain view.
@@ -47,14 +47,14 @@ struct Party {
 pub(crate) struct SpawnTelegraph {
     pub(crate) at: Vec2,
     pub(crate) lands_at: u32,
-    party: Party,
+    pub(super) party: Party,
 }
 
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Waves {
     /// Enemies owed to the schedule. A group is sent whenever it is not negative.
-    owed: f32,
-    waiting: VecDeque<Party>,
+    pub(super) owed: f32,
+    pub(super) waiting: VecDeque<Party>,
     pub(crate) telegraphs: Vec<SpawnTelegraph>,
 }
 
@@ -68,7 +68,7 @@ pub(super) fn send_waves(world: &mut World) {
     }
     world.resource_scope(|world, mut waves: Mut<Waves>| {
         world.resource_scope(|world, mut streams: Mut<Streams>| {
-            waves.follow_schedule(world, clock);
+            waves.follow_schedule(world);
             waves.draw_groups(world, clock, &mut streams);
             waves.admit(world, clock, &mut streams);
         });
@@ -76,7 +76,8 @@ pub(super) fn send_waves(world: &mut World) {
 }
 
 impl Waves {
-    fn follow_schedule(&mut self, world: &mut World, clock: SimClock) {
+    fn follow_schedule(&mut self, world: &mut World) {
+        let clock = run_clock(world);
         let (settings, kinds) = (world.resource::<WaveSettings>(), world.resource::<Kinds>());
         let is_now = |seconds: f32| SimClock::default().after(seconds).max(1) == clock.tick;
         let mut news = Vec::new();
@@ -110,12 +111,12 @@ impl Waves {
         if !self.waiting.is_empty() {
             return;
         }
-        let rise = progress(settings, clock) * progress(settings, clock);
+        let rise = progress(world) * progress(world);
         self.owed += settings.first_rate.lerp(settings.last_rate, rise) * director.pace(clock) * clock.dt;
         if self.owed <= 0.0 {
             return;
         }
-        let open = settings.groups.values().filter(|group| group.from <= clock.seconds());
+        let open = settings.groups.values().filter(|group| group.from <= run_clock(world).seconds());
         let open: Vec<_> = open.filter_map(|group| Some((kinds.id(&group.kind)?, group))).collect();
         let weights: Vec<f32> = open.iter().map(|(kind, group)| group.weight * director.favour(*kind)).collect();
         while self.owed > 0.0 {
@@ -145,7 +146,7 @@ impl Waves {
             }
             waiting.count -= party.count;
             match find_entrance(&mesh, world.resource::<RouteFields>(), player, &mut streams.waves) {
-                Entrance::Hidden(at) => spawn_party(world, party, at, clock),
+                Entrance::Hidden(at) => spawn_party(world, party, at),
                 Entrance::InView(at) => {
                     self.telegraphs.push(SpawnTelegraph { at, lands_at: clock.after(WARNING), party });
                     promised += party.count;
@@ -154,21 +155,25 @@ impl Waves {
         }
         self.waiting.retain(|party| party.count > 0);
         for telegraph in self.telegraphs.extract_if(.., |telegraph| telegraph.lands_at <= clock.tick) {
-            spawn_party(world, telegraph.party, telegraph.at, clock);
+            spawn_party(world, telegraph.party, telegraph.at);
         }
     }
 }
 
-/// How far through the run it is, from 0 to 1.
-fn progress(settings: &WaveSettings, clock: SimClock) -> f32 {
-    (clock.seconds() / settings.duration).min(1.0)
+fn run_clock(world: &World) -> SimClock {
+    world.resource::<RunStatus>().clock(*world.resource())
 }
 
-fn spawn_party(world: &mut World, party: Party, middle: Vec2, clock: SimClock) {
+/// How far through the run it is, from 0 to 1.
+fn progress(world: &World) -> f32 {
+    (run_clock(world).seconds() / world.resource::<WaveSettings>().duration).min(1.0)
+}
+
+fn spawn_party(world: &mut World, party: Party, middle: Vec2) {
     let player = player_position(world);
     let settings = world.resource::<WaveSettings>();
-    let toughness = (1.0 + settings.health_growth * progress(settings, clock))
-        * if party.elite { settings.elite_health } else { 1.0 };
+    let toughness =
+        (1.0 + settings.health_growth * progress(world)) * if party.elite { settings.elite_health } else { 1.0 };
     let kind = FoeKind::of(&world.resource::<Kinds>()[party.kind]);
     let (is_boss, is_prize) = (kind.boss, party.elite || kind.loot);
     for _ in 0..party.count.min(MAX_ENEMIES.saturating_sub(world.resource::<RunStatus>().enemies)) {

@@ -33,11 +33,11 @@ pub(crate) struct Shot {
     pub(crate) position: Vec2,
     pub(crate) velocity: Vec2,
     pub(crate) shooter: Shooter,
-    range_left: f32,
-    damage: f32,
-    knockback: f32,
-    pierce: u32,
-    struck: Vec<SimId>,
+    pub(in crate::survival) range_left: f32,
+    pub(in crate::survival) damage: f32,
+    pub(in crate::survival) knockback: f32,
+    pub(in crate::survival) pierce: u32,
+    pub(in crate::survival) struck: Vec<SimId>,
 }
 
 impl Shot {

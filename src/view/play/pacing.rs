@@ -16,6 +16,9 @@ use crate::{
 const MAX_CATCH_UP: f32 = 0.25;
 /// How long a frame may spend on ticks before it must draw.
 const TIME_BOX: Duration = Duration::from_millis(60);
+/// A seek that takes many frames works this many times as long as drawing takes, but no longer at once than this.
+const SEEK_TO_DRAW: u32 = 12;
+const LONGEST_SLICE: Duration = Duration::from_millis(1500);
 
 /// Game time that is due and has not been run, in ticks.
 #[derive(Resource, Default)]
@@ -58,20 +61,28 @@ fn step(world: &mut World) -> bool {
     (has_picked || !awaits_pick(world)) && Session::step(world, input)
 }
 
-pub(super) fn seek(world: &mut World) {
+/// `last_slice` is how long the frame before spent on a seek that it did not finish.
+pub(super) fn seek(world: &mut World, mut last_slice: Local<Option<Duration>>) {
+    let slice = seek_slice(last_slice.take(), world.resource::<Time<Real>>().delta());
     let Some(target) = world.resource::<Pace>().seek else {
         return;
     };
     let began = Instant::now();
     world.resource_mut::<Happenings>().0 = None;
-    while began.elapsed() < TIME_BOX {
+    while began.elapsed() < slice {
         if Session::seek(world, target, 1) {
             world.resource_mut::<Pace>().seek = None;
             break;
         }
     }
+    *last_slice = world.resource::<Pace>().seek.map(|_| began.elapsed());
     world.resource_mut::<Happenings>().0 = Some(Vec::new());
     world.send_event(TimeJumped);
+}
+
+fn seek_slice(last_slice: Option<Duration>, last_frame: Duration) -> Duration {
+    let drawing = last_slice.map_or(Duration::ZERO, |slice| last_frame.saturating_sub(slice));
+    (drawing * SEEK_TO_DRAW).clamp(TIME_BOX, LONGEST_SLICE)
 }
 
 pub(super) fn take_over(world: &mut World) {
@@ -80,5 +91,20 @@ pub(super) fn take_over(world: &mut World) {
         pace.take_over = false;
         Session::take_over(world);
         recording::begin(world);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_seek_leaves_under_a_tenth_of_its_time_to_drawing_and_still_draws() {
+        for drawing in [2, 16, 120].map(Duration::from_millis) {
+            let first = seek_slice(None, drawing);
+            let next = seek_slice(Some(first), first + drawing);
+            assert!(first == TIME_BOX && drawing * 10 < next + drawing, "{drawing:?}");
+        }
+        assert_eq!(seek_slice(Some(TIME_BOX), Duration::from_secs(60)), LONGEST_SLICE);
     }
 }

@@ -81,8 +81,12 @@ fn vitals(_: &World, vitals: &Vitals) -> Widget {
 }
 
 fn watch_score(world: &mut World) -> Option<(String, u32)> {
-    shows_run(world)
-        .then(|| (minutes_and_seconds(world.resource::<SimClock>().tick), world.resource::<RunStatus>().kills))
+    shows_run(world).then(|| {
+        (
+            minutes_and_seconds(world.resource::<RunStatus>().clock(*world.resource()).tick),
+            world.resource::<RunStatus>().kills,
+        )
+    })
 }
 
 fn score(_: &World, (time, kills): &(String, u32)) -> Widget {

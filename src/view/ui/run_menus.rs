@@ -71,7 +71,7 @@ fn end_screen(world: &World) -> Vec<Widget> {
         None => (Slot::named("crown"), "You outlasted the horde".into()),
     };
     let figures = [
-        ("clock", "Survived", minutes_and_seconds(world.resource::<SimClock>().tick)),
+        ("clock", "Survived", minutes_and_seconds(world.resource::<RunStatus>().clock(*world.resource()).tick)),
         ("skull", "Kills", status.kills.to_string()),
         ("gem_medium", "Level", status.level().to_string()),
         ("heart", "Damage taken", format!("{:.0}", status.damage_taken)),

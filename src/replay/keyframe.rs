@@ -1,0 +1,98 @@
+//! The whole of one moment of a run. A scene starts from one, and a replay carries one every few seconds.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::packing::{read_columns, write_columns};
+use crate::{
+    ai::{Enemy, EnemyState, Kinds, Mind, Order, warm_up},
+    grid::Grid,
+    settings::Tuning,
+    sim::{Handle, SimClock, SimId, StateRegistry},
+    survival::{Moment, Outcome, Place, RunStatus, STATES, begin_run, player_position, seconds_until},
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Keyframe {
+    /// Where the player is.
+    pub(crate) at: Vec2,
+    pub(crate) outcome: Outcome,
+    pub(crate) moment: Moment,
+    /// One for each enemy, in order of id. A replay stores them by column.
+    #[serde(rename = "enemies", serialize_with = "write_columns", deserialize_with = "read_columns")]
+    pub(crate) place: Vec<Place>,
+}
+
+impl Keyframe {
+    pub(crate) fn of(world: &mut World) -> Self {
+        let mut enemies = world.query_filtered::<EntityRef, With<Enemy>>();
+        let mut place: Vec<Place> = enemies.iter(world).filter_map(|enemy| place_of(world, enemy)).collect();
+        place.sort_unstable_by_key(|place| place.id);
+        let outcome = world.resource::<RunStatus>().outcome;
+        Self { at: player_position(world), outcome, moment: Moment::of(world), place }
+    }
+
+    /// Makes a run in progress this moment. Its tick and its settings stay.
+    pub(super) fn impose(&self, world: &mut World, seed: u32) {
+        let (clock, kinds) = (*world.resource::<SimClock>(), world.resource::<Kinds>().clone());
+        let settings = world.resource::<Tuning>().clone();
+        StateRegistry::reset(world);
+        world.insert_resource(clock);
+        world.insert_resource(kinds);
+        (*settings).clone().apply(world);
+        populate(world, seed, self.at, &self.moment, &self.place);
+        world.resource_mut::<RunStatus>().outcome = self.outcome;
+    }
+}
+
+fn place_of(world: &World, enemy: EntityRef) -> Option<Place> {
+    let (mind, clock) = (Mind::of(enemy)?, world.resource::<SimClock>());
+    if !STATES.contains(&mind.state.to_string().as_str()) {
+        return Some(Place { alert: mind.alert, ..Place::of(world, enemy)? });
+    }
+    let points_to = |state| enemy.get::<Order>().filter(|order| order.state() == state).map(Order::points_ahead);
+    Some(Place {
+        alert: mind.alert,
+        go_to: points_to(EnemyState::GoTo).and_then(|points| points.first().copied()),
+        beat: points_to(EnemyState::Beat).unwrap_or_default(),
+        state: Some(mind.state),
+        target: mind.target.filter(|target| target.id != SimId::PLAYER).map(|target| target.id.get()),
+        goal: mind.goal.map(|goal| world.resource::<Grid>().nearest_floor(goal).round()),
+        busy_for: seconds_until(mind.until, clock),
+        halted_for: seconds_until(mind.halted_until, clock),
+        ..Place::of(world, enemy)?
+    })
+}
+
+/// Fills a world that has been reset and given its settings and grid.
+pub(super) fn populate<'a>(
+    world: &mut World,
+    seed: u32,
+    start: Vec2,
+    moment: &Moment,
+    places: impl IntoIterator<Item = &'a Place>,
+) {
+    let mut placed = begin_run(world, seed, start, moment, places);
+    placed.retain(|(_, place)| place.state.is_some());
+    if !placed.is_empty() {
+        let mut bodies = world.query::<(&SimId, Entity)>();
+        let handles: BTreeMap<_, _> =
+            bodies.iter(world).map(|(&id, entity)| (id.get(), Handle { id, entity })).collect();
+        let clock = *world.resource::<SimClock>();
+        for (entity, place) in placed {
+            let mind = Mind {
+                state: place.state.unwrap_or(EnemyState::Wait),
+                alert: place.alert,
+                target: handles.get(&place.target.unwrap_or(0)).copied().filter(|target| target.entity != entity),
+                goal: place.goal,
+                until: clock.after(place.busy_for),
+                halted_until: clock.after(place.halted_for),
+            };
+            mind.resume(world, entity);
+        }
+    }
+    warm_up(world);
+}

@@ -1,0 +1,100 @@
+//! A keyframe as a replay stores it: deflated JSON with every key named.
+//! The enemies go by column, which packs to a fraction of the size.
+
+use std::collections::BTreeMap;
+
+use serde::{
+    Deserialize, Deserializer, Serializer,
+    de::{Error, value::MapDeserializer},
+    ser::SerializeMap,
+};
+use serde_json::Value;
+
+use super::{
+    Keyframe,
+    format::{SIZE_LIMIT, deflate, inflate},
+};
+use crate::{
+    settings::check_moment,
+    survival::{MAX_ENEMIES, Place},
+};
+
+impl Keyframe {
+    pub(super) fn pack(&self) -> Vec<u8> {
+        deflate(&serde_json::to_vec(self).expect("a keyframe serialises"))
+    }
+
+    /// A key that this game does not know is passed over.
+    pub(super) fn unpack(bytes: &[u8]) -> Result<Self, String> {
+        let text = inflate(bytes, SIZE_LIMIT).map_err(|error| error.to_string())?;
+        let keyframe: Self = serde_json::from_slice(&text).map_err(|error| error.to_string())?;
+        check_moment(keyframe.at, &keyframe.moment, &keyframe.place).map_err(|fault| fault.to_string())?;
+        Ok(keyframe)
+    }
+}
+
+/// For each key of `[[place]]`, its value for each enemy, or null for the default.
+pub(super) fn write_columns<S: Serializer>(places: &[Place], serializer: S) -> Result<S::Ok, S::Error> {
+    let mut columns = serializer.serialize_map(None)?;
+    // Going through a tree would cost a frame. A key that is missing here fails to compile.
+    macro_rules! write_each {
+        ($($key:ident)+) => {
+            let Place { $($key),+ } = Place::default();
+            $(
+                let cells = column(places, |place| &place.$key, &$key);
+                if !cells.is_empty() {
+                    columns.serialize_entry(stringify!($key), &cells)?;
+                }
+            )+
+        };
+    }
+    write_each! {
+        kind count id at alert facing go_to beat elite health max_health
+        state target goal busy_for halted_for ready_in from_wave draws
+    }
+    columns.end()
+}
+
+/// It stops after its last value.
+fn column<'a, T: PartialEq>(places: &'a [Place], cell: fn(&Place) -> &T, default: &T) -> Vec<Option<&'a T>> {
+    let length = places.iter().rposition(|place| cell(place) != default).map_or(0, |last| last + 1);
+    places[..length].iter().map(|place| Some(cell(place)).filter(|&value| value != default)).collect()
+}
+
+pub(super) fn read_columns<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Place>, D::Error> {
+    let columns = BTreeMap::<String, Vec<Value>>::deserialize(deserializer)?;
+    let rows = columns.values().map(Vec::len).max().unwrap_or(0);
+    if rows > MAX_ENEMIES as usize {
+        return Err(Error::custom(format!("it has {rows} enemies, and the limit is {MAX_ENEMIES}")));
+    }
+    let place_in = |row: usize| {
+        let cells = columns.iter().filter_map(|(key, column)| Some((key.as_str(), column.get(row)?)));
+        Place::deserialize(MapDeserializer::new(cells.filter(|(_, value)| !value.is_null()))).map_err(Error::custom)
+    };
+    (0..rows).map(place_in).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn unpack(text: &str) -> Result<Keyframe, String> {
+        Keyframe::unpack(&deflate(text.as_bytes()))
+    }
+
+    #[test]
+    fn a_missing_key_has_its_default_and_an_unknown_one_is_passed_over() {
+        let text = r#"{"moment": {"kills": 3, "mana": 9}, "weather": 1,
+            "enemies": {"kind": ["bat", "dragon"], "health": [2.5], "wings": [null, 2]}}"#;
+        let Keyframe { moment, place, .. } = unpack(text).unwrap();
+        let of_kind = |kind: &str| Place { kind: kind.into(), ..Place::default() };
+        assert_eq!((moment.kills, moment.level), (3, None));
+        assert_eq!(place, [Place { health: Some(2.5), ..of_kind("bat") }, of_kind("dragon")]);
+    }
+
+    #[test]
+    fn a_value_out_of_range_is_named() {
+        assert!(unpack(r#"{"moment": {"level": 0}}"#).unwrap_err().contains("moment.level"));
+        assert!(unpack(r#"{"enemies": {"kind": ["bat"], "id": [4000000000]}}"#).unwrap_err().contains("place.id"));
+    }
+}
