@@ -41,12 +41,6 @@ impl Case {
         Bot::new(self.bot, self.takes_upgrades, &self.scenario)
     }
 
-    /// A scene may begin in the middle of a run.
-    pub(super) fn start_tick(&self, app: &mut App) -> u32 {
-        Session::start(app.world_mut(), self.scenario.clone(), Rewind::FromStart);
-        app.world().resource::<SimClock>().tick
-    }
-
     /// The first fault of each rule. It stops early once `until` has one. `observe` gets the world at the
     /// start and after each tick.
     pub(super) fn play(

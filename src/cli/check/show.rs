@@ -22,7 +22,7 @@ pub(in crate::cli) fn show_fault(settings: SettingsFile, scenario: Scenario) -> 
     let (file, mut app, mut case) =
         (tempfile::NamedTempFile::new().map_err(unwritable)?, headless_app(), Case::of(scenario));
     case.bot().map_err(|fault| settings.error(&fault))?;
-    let last_tick = case.start_tick(&mut app).saturating_add(case.ticks);
+    let last_tick = case.ticks;
     case.ticks = case.ticks.saturating_add(AFTERMATH);
     let mut recorder = Some(Recorder::create(file.path())?);
     let mut faults = case.play(&mut app, None, |world| {

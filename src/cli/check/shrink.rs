@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 
 use super::Case;
 use crate::{
-    ai::{Brain, Enemy, Kinds},
+    ai::{Enemy, EnemyState, Kinds},
     cli::{batch::is_interrupted, bots::BotKind},
     grid::{CELL, Grid},
     level::Level,
     movement::Body,
-    replay::Scenario,
+    replay::{Keyframe, Scenario},
     settings::{Place, Settings, tree},
     sim::{SimId, TICKS_PER_SECOND},
     survival::player_position,
@@ -28,8 +28,8 @@ const SCENE_KEYS: [&str; 6] = ["seed", "level", "wall_layers", "place", "expect"
 
 /// The smallest case found, and its fault. It needs no other file than its own grid. Without `is_thorough`, only its time is cut.
 pub(super) fn shrink(app: &mut App, case: Case, fault: AiFault, is_thorough: bool) -> (Case, AiFault) {
-    let mut shrinker = Shrinker { app, case: self_contained(&case), fault, budget: BUDGET };
-    shrinker.case.ticks = shrinker.fault.tick - shrinker.case.start_tick(shrinker.app);
+    let case = Case { ticks: fault.tick, ..self_contained(&case) };
+    let mut shrinker = Shrinker { app, case, fault, budget: BUDGET };
     if is_thorough {
         shrinker.start_later();
         while shrinker.go_round() {}
@@ -93,16 +93,19 @@ impl Shrinker<'_> {
         settings != *self.case.scenario.settings && self.attempt(with(&self.case, settings, self.grid()))
     }
 
-    /// Starts the scene where everybody stood when the trouble began, or failing that as it started.
+    /// Starts the scene, with no waves, at the moment when the trouble began, or failing that as it started.
     /// Either way each enemy gets a place and an id of its own, so that it can be removed alone.
     fn start_later(&mut self) {
-        let began = self.fault.since.saturating_sub(self.case.start_tick(self.app));
+        let began = self.fault.since;
         let starts = [began.saturating_sub(TICKS_PER_SECOND), began.saturating_sub(10 * TICKS_PER_SECOND), 0];
         let (first, mut scenes) = (self.case.clone(), Vec::new());
         let mut tick = 0;
         Case { ticks: starts[0], ..first.clone() }.play(self.app, None, |world| {
             if starts.contains(&tick) {
-                scenes.push((tick, scene_of(world, &first.scenario.settings, tick > 0)));
+                let scene_of = if tick == 0 { one_by_one } else { this_moment };
+                let mut scene = scene_of(world, &first.scenario.settings);
+                scene.waves.enabled = false;
+                scenes.push((tick, scene));
             }
             tick += 1;
         });
@@ -121,6 +124,8 @@ impl Shrinker<'_> {
         let is_still = matches!(self.case.bot, BotKind::Still);
         self.attempt_settings(culprits)
             | self.drop_enemies()
+            | self.attempt_settings(Settings { moment: default(), ..self.settings() })
+            | self.forget_minds()
             | (!is_still && self.attempt(Some(Case { bot: BotKind::Still, ..self.case.clone() })))
             | self.crop()
             | self.drop_walls()
@@ -152,6 +157,17 @@ impl Shrinker<'_> {
             settings.place.drain(first..first + dropped.len());
             with(&shrinker.case, settings, shrinker.grid())
         })
+    }
+
+    /// Makes every enemy a fresh one. Those that were hunting become alert.
+    fn forget_minds(&mut self) -> bool {
+        let mut settings = self.settings();
+        for place in &mut settings.place {
+            let Place { kind, count, id, at, facing, go_to, beat, .. } = place.clone();
+            let alert = place.alert || place.state.is_some_and(EnemyState::is_aware);
+            *place = Place { kind, count, id, at, alert, facing, go_to, beat, ..default() };
+        }
+        self.attempt_settings(settings)
     }
 
     fn drop_walls(&mut self) -> bool {
@@ -224,23 +240,31 @@ fn split(patch: &Value, wrap: &dyn Fn(Value) -> Value, patches: &mut Vec<Value>)
 }
 
 fn points_of(settings: &mut Settings) -> impl Iterator<Item = &mut Vec2> {
-    let places =
-        settings.place.iter_mut().flat_map(|place| place.at.iter_mut().chain(&mut place.go_to).chain(&mut place.beat));
+    let places = settings.place.iter_mut().flat_map(|place| {
+        [&mut place.at, &mut place.go_to, &mut place.goal].into_iter().flatten().chain(&mut place.beat)
+    });
     settings.player.at.iter_mut().chain(&mut settings.player.route).chain(places)
 }
 
-/// Everybody where they stand, with no waves. In mid-run, those who know of the player become alert.
-fn scene_of(world: &mut World, settings: &Settings, is_mid_run: bool) -> Settings {
+fn this_moment(world: &mut World, settings: &Settings) -> Settings {
+    let Keyframe { at, moment, place, .. } = Keyframe::of(world);
+    let mut scene = Settings { moment, place, ..settings.clone() };
+    scene.player.at = Some(at);
+    scene
+}
+
+/// The start of a run, with a place for each enemy. A moment would round their positions, and so play differently.
+fn one_by_one(world: &mut World, settings: &Settings) -> Settings {
     let mut scene = settings.clone();
-    (scene.player.at, scene.waves.enabled) = (Some(player_position(world)), false);
+    scene.player.at = Some(player_position(world));
     let mut entries = Vec::new();
     for place in &settings.place {
         let first = place.id.unwrap_or(entries.last().map_or(1, |(_, end, _)| *end));
         entries.push((first, first + place.count, place));
     }
-    let mut enemies: Vec<_> = world.query::<(&SimId, &Enemy, &Body, &Brain)>().iter(world).collect();
+    let mut enemies: Vec<_> = world.query::<(&SimId, &Enemy, &Body)>().iter(world).collect();
     enemies.sort_unstable_by_key(|(id, ..)| **id);
-    let place_of = |(id, enemy, body, brain): (&SimId, &Enemy, &Body, &Brain)| {
+    let place_of = |(id, enemy, body): (&SimId, &Enemy, &Body)| {
         let entry = entries
             .get(entries.partition_point(|(_, end, _)| *end <= id.get()))
             .filter(|(first, ..)| *first <= id.get());
@@ -249,7 +273,7 @@ fn scene_of(world: &mut World, settings: &Settings, is_mid_run: bool) -> Setting
             count: 1,
             id: Some(id.get()),
             at: Some(body.position),
-            alert: enemy.alert || (is_mid_run && brain.senses_target()),
+            alert: enemy.alert,
             ..entry.map(|(.., place)| Place::clone(place)).unwrap_or_default()
         }
     };
