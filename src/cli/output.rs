@@ -69,6 +69,15 @@ impl Output {
         Ok(Self { name, writer: BufWriter::with_capacity(1 << 16, sink) })
     }
 
+    /// Finds out whether [`Self::create`] would work, and leaves what the file holds.
+    pub(super) fn check_opens(path: &Path) -> Result<(), Failure> {
+        if is_stream(path) {
+            return Ok(());
+        }
+        let opened = File::options().append(true).create(true).open(path);
+        opened.map(drop).map_err(|error| unwritable(&path.display().to_string(), error))
+    }
+
     /// Give it whole lines: the buffer never splits one, so an interrupted file ends cleanly.
     pub(super) fn write(&mut self, lines: &str) -> Result<(), Failure> {
         self.writer.write_all(lines.as_bytes()).map_err(|error| unwritable(&self.name, error))

@@ -60,6 +60,8 @@ pub(super) struct Records {
 
 impl Records {
     pub(super) fn create(args: &RecordArgs) -> Result<Self, Failure> {
+        // The trace is emptied next, which a refusal must not do.
+        args.events.as_deref().map_or(Ok(()), Output::check_opens)?;
         let mut trace = args.trace.as_deref().map(Output::create).transpose()?;
         trace.iter_mut().try_for_each(|trace| trace.write("tick,id,kind,state,x,y,goal_x,goal_y\n"))?;
         Ok(Self {

@@ -180,6 +180,16 @@ fn outputs_that_clash_are_refused_before_anything_is_written() {
 }
 
 #[test]
+fn an_output_that_cannot_be_opened_leaves_the_other_as_it_was() {
+    let (folder, too_long) = (corridor_scene(), "x".repeat(300));
+    folder.write("old", "kept");
+    for flags in [format!("--trace old --events {too_long}"), format!("--trace {too_long} --events old")] {
+        folder.assert_refused(&format!("sim --settings scene/hall.toml {flags}"), &["cannot be written"]);
+        assert_eq!(folder.read("old"), "kept");
+    }
+}
+
+#[test]
 fn a_stream_on_stdout_is_not_mixed_with_the_summary() {
     let (status, stdout, stderr) = corridor_scene().run("sim --settings scene/hall.toml --ticks 1 --trace -");
     assert_eq!((status, stdout.lines().count()), (0, 5));
