@@ -51,6 +51,10 @@ impl Hunted {
         self.by_id.binary_search_by_key(&id, |target| target.handle.id).ok().map(|index| &self.by_id[index])
     }
 
+    pub(super) fn only(&self) -> Option<&Huntable> {
+        self.by_id.first().filter(|_| self.len() == 1)
+    }
+
     #[inline]
     pub(super) fn len(&self) -> usize {
         self.by_id.len()

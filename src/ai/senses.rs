@@ -120,8 +120,23 @@ impl Senses<'_> {
         Look { clue: kept.zip(own.map(|own| own.position)).or_else(heard), target: own }
     }
 
+    /// The target, when there is no other to choose.
+    pub(super) fn only_target(&self) -> Option<&Huntable> {
+        self.hunted.only().filter(|_| self.on.is_some())
+    }
+
+    /// Whether it sensed this target at its last look, still does, and cannot reach it yet.
+    #[inline(always)]
+    pub(super) fn is_on_trail(&self, who: Onlooker, target: &Huntable) -> bool {
+        who.brain.senses_target
+            && who.brain.target == Some(target.handle)
+            && self.alliances.are_hostile(who.faction, target.faction)
+            && self.sense(who, Ranges::of(who.kind, who.brain.state, &self.settings), target).is_some()
+            && !self.in_reach(who, target)
+    }
+
     /// How the enemy senses a target now, if it does.
-    #[inline]
+    #[inline(always)]
     fn sense(&self, who: Onlooker, ranges: Ranges, target: &Huntable) -> Option<Reason> {
         if who.enemy.alert {
             return Some(Reason::Alert);
@@ -144,7 +159,7 @@ impl Senses<'_> {
         self.clock.seconds_since(brain.known_at) > self.settings.memory_seconds
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn in_reach(&self, who: Onlooker, target: &Huntable) -> bool {
         let slack = if who.brain.state == EnemyState::Attack { REACH_SLACK + who.kind.range * 0.2 } else { 0.0 };
         let reach = (who.body.radius + target.radius + REACH).max(who.kind.range) + slack;

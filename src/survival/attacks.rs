@@ -149,9 +149,10 @@ pub(super) fn touch(mut wounds: Wounds, mut foes: Foes, player: PlayerBody) {
 }
 
 /// Enemies of hostile factions strike each other once they are within reach.
-pub(super) fn brawl(mut foes: Foes, brains: Query<(Entity, &SimId, &Brain)>) {
-    let clock = *foes.clock;
-    if !clock.tick.is_multiple_of(PERIOD) {
+pub(super) fn brawl(mut foes: Foes, brains: Query<(Entity, &SimId, &Brain)>, sides: Query<&Faction, With<Brain>>) {
+    let (clock, first) = (*foes.clock, sides.iter().next());
+    let is_mixed = || sides.iter().fold(false, |is_mixed, side| is_mixed | (Some(side) != first));
+    if !clock.tick.is_multiple_of(PERIOD) || !is_mixed() {
         return;
     }
     let attackers = brains.iter().filter(|(.., brain)| brain.state() == EnemyState::Attack);

@@ -11,14 +11,18 @@ use serde::{Deserialize, Serialize};
 pub(crate) use bevy::prelude::{Message, Messages};
 
 /// The root generator. `bevy_rand` now keeps its own on an entity, so ours takes that one's seed.
+/// It has the fields of the game's, so that a save opens on either Bevy.
 #[derive(Resource, Clone, Serialize, Deserialize)]
-pub(crate) struct Entropy(rand_chacha::ChaCha8Rng);
+pub(crate) struct Entropy {
+    seed: [u8; 32],
+    rng: rand_chacha::ChaCha8Rng,
+}
 
 impl SeedableRng for Entropy {
     type Seed = [u8; 32];
 
     fn from_seed(seed: Self::Seed) -> Self {
-        Self(SeedableRng::from_seed(seed))
+        Self { seed, rng: SeedableRng::from_seed(seed) }
     }
 }
 
@@ -46,7 +50,7 @@ impl RngCore for Stream {
 
 pub(crate) fn fork(entropy: &mut Entropy) -> Stream {
     let mut seed = [0; 32];
-    entropy.0.fill_bytes(&mut seed);
+    entropy.rng.fill_bytes(&mut seed);
     Stream(SeedableRng::from_seed(seed))
 }
 
