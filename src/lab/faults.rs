@@ -10,7 +10,7 @@ use crate::{
     settings::Settings,
     sim::{SimClock, SimTick},
     survival::RunStatus,
-    view::TickSet,
+    view::{Pace, TickSet},
     watch::{AiFault, Watchdogs, Watching},
     watched_game::{WatchedGamePlugin, watch_afresh},
 };
@@ -24,7 +24,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Update, collect.after(TickSet).run_if(resource_exists::<Session>));
 }
 
-/// Insert it to have the first run open with these faults marked, and the last one's culprit selected.
+/// Insert it to have the first run open paused, with these faults marked, and the last one's culprit selected.
 #[derive(Resource)]
 pub(crate) struct KnownFaults(pub(crate) Vec<AiFault>);
 
@@ -44,6 +44,10 @@ fn collect(world: &mut World) {
         watch_afresh(world, &run, None);
         let faults = world.remove_resource::<KnownFaults>().map_or_else(Vec::new, |known| known.0);
         faults.last().and_then(|fault| fault.ids.first()).into_iter().for_each(|&culprit| select(world, culprit));
+        // Or the fault would be over before anybody looked.
+        if let Some(mut pace) = world.get_resource_mut::<Pace>().filter(|_| !faults.is_empty()) {
+            pace.frozen = true;
+        }
         let watched_to = if faults.is_empty() { 0 } else { end };
         world.insert_resource(FaultMarks { faults, watched_to, run: Some(run) });
     }

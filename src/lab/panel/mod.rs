@@ -69,7 +69,8 @@ fn header(ui: &mut Ui, world: &mut World) {
         ui.label(RichText::new("AI lab").size(18.0).color(palette::MOON));
         let (enemies, share) =
             (world.resource::<RunStatus>().enemies, world.resource::<timing::Timing>().frame_share());
-        note(ui, format!("{enemies} enemies · {:.1}% of a frame", share * 100.0));
+        let noun = if enemies == 1 { "enemy" } else { "enemies" };
+        note(ui, format!("{enemies} {noun} · {:.1}% of a frame", share * 100.0));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.small_button("F1").on_hover_text("Close the panel").clicked() {
                 world.resource_mut::<Panel>().open = false;
