@@ -155,11 +155,9 @@ pub(super) struct RecordArgs {
     pub(super) threads: Option<u16>,
 }
 
-#[derive(Parser)]
-pub(super) struct SimArgs {
-    #[command(flatten)]
-    pub(super) run: RunArgs,
-    /// Stop after this many ticks, at 60 a second
+#[derive(clap::Args)]
+pub(super) struct BotArgs {
+    /// Stop a run after this many ticks, at 60 a second
     #[arg(long, value_name = "N", default_value_t = 36_000)]
     pub(super) ticks: u32,
     /// Who plays
@@ -168,6 +166,14 @@ pub(super) struct SimArgs {
     /// Have the bot take no upgrades
     #[arg(long)]
     pub(super) no_upgrades: bool,
+}
+
+#[derive(Parser)]
+pub(super) struct SimArgs {
+    #[command(flatten)]
+    pub(super) run: RunArgs,
+    #[command(flatten)]
+    pub(super) play: BotArgs,
     #[command(flatten)]
     pub(super) records: RecordArgs,
 }
@@ -186,15 +192,8 @@ pub(super) struct SweepArgs {
     pub(super) against: Option<PathBuf>,
     #[command(flatten)]
     pub(super) run: RunArgs,
-    /// Stop each run after this many ticks, at 60 a second
-    #[arg(long, value_name = "N", default_value_t = 36_000)]
-    pub(super) ticks: u32,
-    /// Who plays
-    #[arg(long, value_enum, default_value_t = BotKind::Still)]
-    pub(super) bot: BotKind,
-    /// Have the bot take no upgrades
-    #[arg(long)]
-    pub(super) no_upgrades: bool,
+    #[command(flatten)]
+    pub(super) play: BotArgs,
     /// Write a page with survival curves, maps, damage and the command for each run
     #[arg(long, value_name = "FILE.html")]
     pub(super) report: Option<PathBuf>,

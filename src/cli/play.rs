@@ -4,7 +4,6 @@ use clap::Parser;
 
 use super::{
     args::{RunArgs, SimArgs},
-    bots::BotKind,
     check::show_fault,
     output::{Failure, check_outputs, note, warn},
     simulate::{inputs_of, simulate},
@@ -23,7 +22,7 @@ pub(super) fn play(args: &RunArgs) -> Result<(), Failure> {
         note(
             "There is no display, so the `kite` bot plays a run with no window. To play, run this on a desktop with X11 or XWayland.",
         );
-        return simulate(&SimArgs { run: args.clone(), bot: BotKind::Kite, ..SimArgs::parse_from(["sim"]) });
+        return simulate(&SimArgs { run: args.clone(), ..SimArgs::parse_from(["sim", "--bot", "kite"]) });
     }
     if settings.settings.check.shows_fault && args.record.is_none() {
         return show_fault(settings, scenario);

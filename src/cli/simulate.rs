@@ -39,7 +39,7 @@ pub(super) fn simulate(args: &SimArgs) -> Result<(), Failure> {
     let mut outputs = args.records.outputs();
     outputs.push(("--record", args.run.record.as_deref()));
     check_outputs(&inputs_of(&args.run, &scenario), &outputs)?;
-    let mut bot = Bot::new(args.bot, !args.no_upgrades, &scenario).map_err(|fault| file.error(&fault))?;
+    let mut bot = Bot::new(args.play.bot, !args.play.no_upgrades, &scenario).map_err(|fault| file.error(&fault))?;
     let recorder = args.run.record.as_deref().map(Recorder::create).transpose()?;
     let mut records = Records::create(&args.records)?;
     warn(&scenario.level.warnings);
@@ -52,13 +52,15 @@ pub(super) fn simulate(args: &SimArgs) -> Result<(), Failure> {
     }
     let (mut timing, progress) = (Timing::default(), Progress::new("Simulating"));
     records.write_tick(app.world_mut())?;
-    while timing.millis.len() < args.ticks as usize && app.world().resource::<RunStatus>().outcome == Outcome::Running {
+    while timing.millis.len() < args.play.ticks as usize
+        && app.world().resource::<RunStatus>().outcome == Outcome::Running
+    {
         let input = bot.play(app.world_mut());
         app.insert_resource(input);
         timing.time_update(&mut app);
         records.write_tick(app.world_mut())?;
         check_recording(app.world_mut())?;
-        progress.show(timing.millis.len(), args.ticks as usize);
+        progress.show(timing.millis.len(), args.play.ticks as usize);
     }
     drop(progress);
     Session::stop_recording(app.world_mut());

@@ -150,6 +150,12 @@ impl Crowd {
         self.buckets.get(row).is_some_and(|filed| filed.1 == id).then(|| self.slots[row] as usize)
     }
 
+    /// Whether it was there. This reads the row that [`Self::note_move`] writes, and no other column.
+    #[inline(always)]
+    pub(super) fn holds(&self, id: SimId, row: CrowdRow) -> bool {
+        self.rows.get(row.0 as usize).is_some_and(|filed| filed.id == id)
+    }
+
     /// Notes where a body has moved to, for searches between ticks.
     #[inline(always)]
     pub(super) fn note_move(&mut self, row: CrowdRow, body: &Body) {

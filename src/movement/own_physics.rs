@@ -59,7 +59,7 @@ pub(super) fn hand_over_moves(
     for (&id, &row, mut physics, mut body) in &mut bodies {
         physics.desired_velocity = body.velocity * scale.units_per_cm();
         (body.position, body.velocity) = physics.found.unwrap_or((body.position, body.velocity));
-        if crowd.slot_of(id, row).is_some() {
+        if crowd.holds(id, row) {
             crowd.note_move(row, &body);
         }
     }

@@ -97,10 +97,12 @@ pub(super) fn move_crowd(
         }
     });
 
+    // The scattered reads get a loop of their own, so that their cache misses overlap.
+    let ends_by_row: Vec<Vec2> = crowd.slots.iter().map(|&slot| ends[slot as usize]).collect();
     bodies.iter_mut().for_each(|(&id, &row, body, _)| {
-        if let Some(slot) = crowd.slot_of(id, row) {
+        if crowd.holds(id, row) {
             let body = body.into_inner();
-            arrive(body, ends[slot], grid, dt);
+            arrive(body, ends_by_row[row.0 as usize], grid, dt);
             crowd.note_move(row, body);
         }
     });

@@ -50,7 +50,7 @@ impl Run {
         let outcome = |app: &App| app.world().resource::<RunStatus>().outcome;
         let lost = |app: &App| app.world().resource::<Ledger>().taken.values().sum::<f32>();
         let (mut timing, mut hurts) = (Timing::default(), BTreeMap::new());
-        while timing.millis.len() < args.ticks as usize && outcome(app) == Outcome::Running && !is_interrupted() {
+        while timing.millis.len() < args.play.ticks as usize && outcome(app) == Outcome::Running && !is_interrupted() {
             let (input, lost_before) = (bot.play(app.world_mut()), lost(app));
             app.insert_resource(input);
             timing.time_update(app);

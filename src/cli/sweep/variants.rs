@@ -134,7 +134,7 @@ impl Variant {
     }
 
     pub(super) fn bot(&self, args: &SweepArgs, scenario: &Scenario) -> Result<Bot, InputError> {
-        Bot::new(args.bot, !args.no_upgrades, scenario).map_err(|fault| self.file.error(&fault))
+        Bot::new(args.play.bot, !args.play.no_upgrades, scenario).map_err(|fault| self.file.error(&fault))
     }
 
     /// The `sim` command that plays one run again, quoted for a POSIX shell.
@@ -146,7 +146,7 @@ impl Variant {
         options.extend(level.iter().map(|level| ("--level", level.clone())));
         options.extend(wall_layers.iter().map(|layer| ("--wall-layer", layer.clone())));
         options.extend(set.iter().map(|assignment| ("--set", assignment.to_string())));
-        options.extend([("--bot", bot_name(args)), ("--ticks", args.ticks.to_string())]);
+        options.extend([("--bot", bot_name(args)), ("--ticks", args.play.ticks.to_string())]);
 
         let mut command = concat!(env!("CARGO_PKG_NAME"), " sim").to_owned();
         for (flag, value) in options {
@@ -154,12 +154,12 @@ impl Variant {
             let joint = if value.starts_with('-') { '=' } else { ' ' };
             command += &format!(" {flag}{joint}{}", shlex::try_quote(&value).expect("no argument holds a NUL"));
         }
-        command + if args.no_upgrades { " --no-upgrades" } else { "" }
+        command + if args.play.no_upgrades { " --no-upgrades" } else { "" }
     }
 }
 
 pub(super) fn bot_name(args: &SweepArgs) -> String {
-    args.bot.to_possible_value().expect("every bot has a name").get_name().to_owned()
+    args.play.bot.to_possible_value().expect("every bot has a name").get_name().to_owned()
 }
 
 #[cfg(test)]
