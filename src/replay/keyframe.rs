@@ -9,7 +9,7 @@ use super::packing::{read_columns, write_columns};
 use crate::{
     ai::{Enemy, EnemyState, Kinds, Mind, Order, warm_up},
     grid::Grid,
-    settings::Tuning,
+    settings::{Settings, Tuning},
     sim::{Handle, SimClock, SimId, StateRegistry},
     survival::{Moment, Outcome, Place, RunStatus, STATES, begin_run, player_position, seconds_until},
 };
@@ -33,6 +33,13 @@ impl Keyframe {
         place.sort_unstable_by_key(|place| place.id);
         let outcome = world.resource::<RunStatus>().outcome;
         Self { at: player_position(world), outcome, moment: Moment::of(world), place }
+    }
+
+    /// `settings`, changed to start at this moment.
+    pub(crate) fn into_scene(self, settings: &Settings) -> Settings {
+        let mut scene = Settings { moment: self.moment, place: self.place, ..settings.clone() };
+        scene.player.at = Some(self.at);
+        scene
     }
 
     /// Makes a run in progress this moment. Its tick and its settings stay.

@@ -29,6 +29,13 @@ pub(super) enum BotKind {
     Kite,
 }
 
+impl BotKind {
+    /// As `--bot` takes it.
+    pub(super) fn name(self) -> String {
+        clap::ValueEnum::to_possible_value(&self).expect("every bot has a name").get_name().to_owned()
+    }
+}
+
 pub(super) struct Bot {
     gait: Gait,
     takes_upgrades: bool,

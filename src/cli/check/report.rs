@@ -7,7 +7,6 @@ use std::{
 };
 
 use bevy::prelude::*;
-use clap::ValueEnum;
 use serde_json::json;
 
 use super::{Case, CheckArgs, Found, picture};
@@ -35,7 +34,7 @@ pub(super) fn write_scene(app: &mut App, folder: &Path, case: &Case, fault: &AiF
     let [scene, map, picture] = names.find(|paths| paths.iter().all(|path| !path.exists())).unwrap_or_default();
 
     let mut settings = (*case.scenario.settings).clone();
-    let bot = case.bot.to_possible_value().map(|bot| bot.get_name().to_owned()).unwrap_or_default();
+    let bot = case.bot.name();
     settings.check = CheckSettings { bot, upgrades: case.takes_upgrades, ticks: case.ticks, shows_fault: true };
     settings.level = map.to_string_lossy().into_owned();
     write_whole(&map, &(case.scenario.level.grid.rows().join("\n").replace('@', "#") + "\n"))?;

@@ -102,8 +102,9 @@ impl Shrinker<'_> {
         let mut tick = 0;
         Case { ticks: starts[0], ..first.clone() }.play(self.app, None, |world| {
             if starts.contains(&tick) {
-                let scene_of = if tick == 0 { one_by_one } else { this_moment };
-                let mut scene = scene_of(world, &first.scenario.settings);
+                let settings = &first.scenario.settings;
+                let mut scene =
+                    if tick == 0 { one_by_one(world, settings) } else { Keyframe::of(world).into_scene(settings) };
                 scene.waves.enabled = false;
                 scenes.push((tick, scene));
             }
@@ -244,13 +245,6 @@ fn points_of(settings: &mut Settings) -> impl Iterator<Item = &mut Vec2> {
         [&mut place.at, &mut place.go_to, &mut place.goal].into_iter().flatten().chain(&mut place.beat)
     });
     settings.player.at.iter_mut().chain(&mut settings.player.route).chain(places)
-}
-
-fn this_moment(world: &mut World, settings: &Settings) -> Settings {
-    let Keyframe { at, moment, place, .. } = Keyframe::of(world);
-    let mut scene = Settings { moment, place, ..settings.clone() };
-    scene.player.at = Some(at);
-    scene
 }
 
 /// The start of a run, with a place for each enemy. A moment would round their positions, and so play differently.

@@ -6,7 +6,7 @@ use super::{
     comparison::Comparison,
     run::Run,
     statistics::{self, Interval},
-    variants::{Variant, bot_name},
+    variants::Variant,
 };
 use crate::{
     cli::args::{SeedRange, SweepArgs},
@@ -66,7 +66,7 @@ impl<'a> Results<'a> {
 
     pub(super) fn heading(&self) -> String {
         let seeds = if self.seeds.count() == 1 { "seed" } else { "seeds" };
-        format!("The {} bot played {seeds} {}.", bot_name(self.args), self.seeds)
+        format!("The {} bot played {seeds} {}.", self.args.play.bot.name(), self.seeds)
     }
 
     /// What a reader should know before trusting the figures.

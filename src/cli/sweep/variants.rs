@@ -2,8 +2,6 @@
 
 use std::{path::PathBuf, str::FromStr, sync::Arc};
 
-use clap::ValueEnum;
-
 use crate::{
     cli::{
         args::{RunArgs, SeedRange, SweepArgs},
@@ -146,7 +144,7 @@ impl Variant {
         options.extend(level.iter().map(|level| ("--level", level.clone())));
         options.extend(wall_layers.iter().map(|layer| ("--wall-layer", layer.clone())));
         options.extend(set.iter().map(|assignment| ("--set", assignment.to_string())));
-        options.extend([("--bot", bot_name(args)), ("--ticks", args.play.ticks.to_string())]);
+        options.extend([("--bot", args.play.bot.name()), ("--ticks", args.play.ticks.to_string())]);
 
         let mut command = concat!(env!("CARGO_PKG_NAME"), " sim").to_owned();
         for (flag, value) in options {
@@ -156,10 +154,6 @@ impl Variant {
         }
         command + if args.play.no_upgrades { " --no-upgrades" } else { "" }
     }
-}
-
-pub(super) fn bot_name(args: &SweepArgs) -> String {
-    args.play.bot.to_possible_value().expect("every bot has a name").get_name().to_owned()
 }
 
 #[cfg(test)]

@@ -39,12 +39,10 @@ pub(super) fn save_scene(world: &mut World, path: &Path) -> Result<usize, InputE
 }
 
 fn scene_of(world: &mut World) -> Settings {
-    let Keyframe { at, moment, place, .. } = Keyframe::of(world);
+    let mut scene = Keyframe::of(world).into_scene(world.resource::<Tuning>());
     // The streams come from the run's seed, which an edit does not change.
-    let seed = Some(world.resource::<Session>().scenario.seed());
-    let version = Settings::default().version;
-    let mut scene = Settings { version, seed, moment, place, ..Settings::clone(world.resource::<Tuning>()) };
-    scene.player.at = Some(at);
+    scene.seed = Some(world.resource::<Session>().scenario.seed());
+    scene.version = Settings::default().version;
     // An enemy outlives its kind being taken out of the settings.
     for (_, name, kind) in world.resource::<Kinds>().iter() {
         scene.kinds.entry(name.into()).or_insert_with(|| kind.clone());
