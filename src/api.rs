@@ -3,16 +3,16 @@
 
 pub use crate::{
     ai::{
-        AddBehaviour, AddPursuitStyle, AiCommands, Aim, Arrived, Behaviours, Brain, Chase, Enemy, EnemyState,
-        GroupSettings, IdleBehaviorPlugin, IdleSettings, IdleStep, Idler, Kind, KindId, Kinds, LearningSettings,
-        Memory, NewEnemy, NoRoute, Order, PursuitPlugin, Reason, SenseSettings, Situation, SpawnEnemy, StateChanged,
-        Style, Verdict, Vicinity, styles, warm_up,
+        AddBehaviour, AddPursuitStyle, AiCommands, Aim, Arrived, AtDoors, Behaviours, Brain, BreachSettings, Breached,
+        Breaches, Chase, Enemy, EnemyState, GroupSettings, IdleBehaviorPlugin, IdleSettings, IdleStep, Idler, Kind,
+        KindId, Kinds, LearningSettings, Memory, NewEnemy, NoRoute, Order, PursuitPlugin, Reason, SenseSettings,
+        Situation, SpawnEnemy, StateChanged, Style, Verdict, Vicinity, styles, warm_up,
     },
     files::InputError,
-    grid::{CELL, Grid, GridScale},
+    grid::{CELL, CellKind, Clearance, Grid, GridScale, SizedFloor, SlowFloor, TerrainSettings},
     math::{direction_2d, step_toward},
     movement::{Body, Intent, MovementPlugin, Nearby, OwnPhysics},
-    nav::{NavMesh, NavPlugin, RouteFields},
+    nav::{Mobility, NavMesh, NavPlugin, RouteMap},
     sim::{
         Alliances, Faction, Health, Neighbour, Noises, Player, SavedAi, SimClock, SimId, SimStage, SimSystems, SimTick,
         Target, TrackState, checksum,

@@ -1,10 +1,16 @@
-//! `cargo bench`, or `cargo bench -- MAP`: the figures in `docs/performance.md`.
+//! `cargo bench`, `cargo bench -- MAP` or `cargo bench -- --routes FOLDER`: the figures in `docs/performance.md`.
 
+mod arena;
 mod crush;
+mod living;
 mod queries;
 mod scenes;
 
-use std::{fmt::Display, fs, path::PathBuf};
+use std::{
+    fmt::Display,
+    fs,
+    path::{Path, PathBuf},
+};
 
 use clap::Parser;
 use rand::{Rng, SeedableRng};
@@ -18,6 +24,12 @@ struct Args {
     /// A program to compare with. It is given the map and a trace, and prints JSON with `tick_ms.mean`
     #[arg(long, value_name = "PROGRAM")]
     rival: Option<PathBuf>,
+    /// Measure routes in place of the horde, on the Moving AI maps in this folder
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["map", "rival"])]
+    routes: Option<PathBuf>,
+    /// A program to compare queries with. It is given a map and a scenario, and prints JSON with `query_ms` and `total_cells`
+    #[arg(long, value_name = "PROGRAM", requires = "routes")]
+    route_rival: Option<PathBuf>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
@@ -27,23 +39,36 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Result<()> {
     let args = Args::parse();
+    if let Some(maps) = &args.routes {
+        let bake = |name: &str| read_map(&maps.join(format!("{name}.map"))).map(living::Map::bake);
+        living::run(&bake("16room_000")?, &bake("den520d")?, &bake("brc202d")?);
+        return queries::run_scenarios(maps, args.route_rival.as_deref());
+    }
     let folder = tempfile::tempdir()?;
-    let map = match args.map {
-        Some(map) => fs::canonicalize(&map).map_err(|error| format!("{}: {error}", map.display()))?,
+    let map = match &args.map {
+        Some(map) => fs::canonicalize(map).map_err(|error| format!("{}: {error}", map.display()))?,
         None => {
             let map = folder.path().join("rooms.map");
             fs::write(&map, generated_map())?;
             map
         }
     };
-    let grid = Grid::parse(&fs::read_to_string(&map)?)?;
+    let grid = read_map(&map)?;
     println!("{}, {}×{} cells\n", map.file_name().unwrap_or_default().display(), grid.width(), grid.height());
     row("Measure", "Result", "Target");
+    if args.map.is_none() {
+        let map = living::Map::bake(grid.clone());
+        living::run(&map, &map, &map);
+    }
     let mesh = NavMesh::bake(&grid);
     let reachable = scenes::run(&map, &grid, &mesh, folder.path(), args.rival.as_deref())?;
     crush::run()?;
     queries::run(&grid, &mesh, &reachable);
     Ok(())
+}
+
+fn read_map(path: &Path) -> Result<Grid> {
+    Ok(Grid::parse(&fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?)?)
 }
 
 fn row(measure: &str, result: impl Display, target: &str) {

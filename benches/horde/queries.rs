@@ -1,7 +1,7 @@
 //! Point-to-point routes: ours beside `oxidized_navigation`'s own `find_path`, on the mesh that its
-//! plugin bakes.
+//! plugin bakes, and beside another program on Moving AI scenarios.
 
-use std::{hint::black_box, time::Instant};
+use std::{hint::black_box, path::Path, process::Command, time::Instant};
 
 use bevy::prelude::*;
 use oxidized_navigation::{
@@ -13,9 +13,10 @@ use parry3d::{
     na::Point3,
     shape::{TriMesh, TypedShape},
 };
+use serde_json::Value;
 use topdown_survival::prelude::*;
 
-use crate::row;
+use crate::{Result, row};
 
 #[derive(Component)]
 struct Floor(TriMesh);
@@ -55,6 +56,34 @@ pub fn run(grid: &Grid, mesh: &NavMesh, places: &[Vec2]) {
 
     row("Route between two random points", format!("{ours:.3} ms"), "");
     row("  find_path's", format!("{theirs:.2} ms, {:.1}× ours", theirs / ours), "at least 10× on brc202d");
+}
+
+/// Each map's own scenario, ours and the rival's in turn. Each counts at its fastest of five.
+pub fn run_scenarios(maps: &Path, rival: Option<&Path>) -> Result<()> {
+    let json = |command: &mut Command| -> Result<Value> { Ok(serde_json::from_slice(&command.output()?.stdout)?) };
+    let number = |value: &Value| value.as_f64().unwrap_or(f64::NAN);
+    for name in ["den520d", "lak303d", "brc202d", "16room_000"] {
+        let [map, scen] = ["map", "map.scen"].map(|extension| maps.join(format!("{name}.{extension}")));
+        let (mut millis, mut cells) = ([f64::MAX; 2], [0.0; 2]);
+        for _ in 0..5 {
+            let mut inspect = Command::new(env!("CARGO_BIN_EXE_topdown-survival"));
+            let mut ours = json(inspect.args(["inspect", "--json", "--scen"]).arg(&scen).arg(&map))?;
+            let routes: Vec<Vec<Vec2>> = serde_json::from_value(ours["routes"].take())?;
+            let legs = routes.iter().flat_map(|route| route.windows(2));
+            cells[0] = legs.map(|leg| f64::from(leg[0].distance(leg[1]) / CELL)).sum();
+            millis[0] = millis[0].min(number(&ours["route_summary"]["query_ms"]));
+            if let Some(rival) = rival {
+                let theirs = json(Command::new(rival).arg(&map).arg(&scen))?;
+                (millis[1], cells[1]) = (millis[1].min(number(&theirs["query_ms"])), number(&theirs["total_cells"]));
+            }
+        }
+        row(&format!("A query on {name}"), format!("{:.3} ms", millis[0]), "");
+        if rival.is_some() {
+            row("  the rival's", format!("{:.3} ms, {:.1}× ours", millis[1], millis[1] / millis[0]), "at least 2×");
+            row("  its total length over ours", format!("{:.6}", cells[1] / cells[0]), "1");
+        }
+    }
+    Ok(())
 }
 
 fn bake_with_plugin(grid: &Grid, settings: &NavMeshSettings) -> oxidized_navigation::NavMesh {

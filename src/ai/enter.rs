@@ -16,6 +16,9 @@ use crate::{
     sim::{SimClock, SimId},
 };
 
+/// Once patrol points have cost this much searching in a tick, other idlers choose at their next look.
+const PATROL_BUDGET: u32 = 6000;
+
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub(super) struct Entrant {
@@ -39,6 +42,9 @@ pub(super) fn enter_states(
     mut changes: ResMut<Messages<StateChanged>>,
     (clock, scale): (Res<SimClock>, Res<GridScale>),
 ) {
+    // What a host's idle actions have searched is not counted.
+    idle.take_work();
+    let mut work: u32 = 0;
     for Change { entity, next, mut reason, .. } in pending.in_id_order().drain(..) {
         let Ok(mut enemy) = enemies.get_mut(entity) else {
             continue;
@@ -48,8 +54,10 @@ pub(super) fn enter_states(
         }
         let (state, goal) = match next {
             Next::State(state) => (state, first_goal(state, &enemy.brain)),
+            Next::Idle if work > PATROL_BUDGET && enemy.brain.state.is_idle() => continue,
             Next::Idle => {
-                let choice = idle.choose(enemy.enemy.kind, enemy.body.position, &mut enemy.stream, &mut enemy.history);
+                let choice = idle.choose(enemy.enemy.kind, enemy.body, &mut enemy.stream, &mut enemy.history);
+                work = work.saturating_add(idle.take_work());
                 (enemy.brain.until, enemy.brain.action) = (clock.after(choice.seconds), choice.action);
                 (choice.state, choice.goal)
             }

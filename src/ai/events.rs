@@ -5,7 +5,11 @@
 use bevy::prelude::*;
 
 use super::{Brain, EnemyState, Reason};
-use crate::{engine::Message, grid::GridScale, sim::SimId};
+use crate::{
+    engine::Message,
+    grid::{CellKind, GridScale},
+    sim::SimId,
+};
 
 /// An enemy has entered a state, or begun the same one afresh.
 ///
@@ -64,7 +68,8 @@ pub struct Arrived {
     pub goal: Vec2,
 }
 
-/// An enemy cannot get where its order, its target or its search is. It is sent once for each attempt.
+/// An enemy cannot get where its order, its target or its search is, and goes to the nearest place that it
+/// can. It is sent once for each attempt.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct NoRoute {
@@ -72,4 +77,18 @@ pub struct NoRoute {
     pub entity: Entity,
     /// Where it wanted to go.
     pub goal: Vec2,
+}
+
+/// An enemy has opened a door, battered one down or broken a weak wall.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Breached {
+    /// The enemy. Of several, it is the one with the lowest id.
+    pub entity: Entity,
+    /// The cell of the [`Grid`](crate::Grid).
+    pub cell: IVec2,
+    /// What that was.
+    pub was: CellKind,
+    /// What it is now.
+    pub now: CellKind,
 }

@@ -6,7 +6,25 @@ use bevy::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::DEFAULTS;
-use crate::schema::{embedded, settings_section};
+use crate::{
+    grid::Clearance,
+    movement::Body,
+    schema::{embedded, settings_section},
+};
+
+/// What a kind does about a shut door.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum AtDoors {
+    /// It takes the door for a wall.
+    #[default]
+    Stop,
+    /// It opens the door, and leaves it open.
+    Open,
+    /// It batters the door down, which leaves floor.
+    Batter,
+}
 
 settings_section! {
     /// What all enemies of one kind share. Start from `Kind::default()` and change fields.
@@ -20,6 +38,14 @@ settings_section! {
         pub speed: f32 => Number(0.0, 10_000.0, "cm/s"),
         /// The size of its body.
         pub radius: f32 => Number(1.0, 500.0, "cm"),
+        /// How far walls hold it off. Omitted: by its radius.
+        pub clearance: Option<f32> => Number(20.0, 500.0, "cm"),
+        /// Whether it keeps its full speed in mud and water.
+        pub ignores_terrain: bool => Flag,
+        /// What it does about a shut door in its way, unless it is idling.
+        pub doors: AtDoors => Choice(&["stop", "open", "batter"]),
+        /// Whether it breaks a weak wall in its way, unless it is idling.
+        pub breaks_walls: bool => Flag,
         /// How far it sees. 0: it sees nothing.
         pub sight: f32 => Number(0.0, 200_000.0, "cm"),
         /// The width of its view until it has noticed a target.
@@ -75,6 +101,10 @@ impl Default for Kind {
             pursuit: "path".into(),
             speed: 300.0,
             radius: 20.0,
+            clearance: None,
+            ignores_terrain: false,
+            doors: AtDoors::Stop,
+            breaks_walls: false,
             sight: 900.0,
             view_angle: 130.0,
             hearing: 350.0,
@@ -86,6 +116,19 @@ impl Default for Kind {
             idle: BTreeMap::new(),
             other: default(),
         }
+    }
+}
+
+impl Kind {
+    /// How far walls hold its bodies off.
+    pub fn size_class(&self) -> Clearance {
+        self.clearance.map_or_else(|| Clearance::for_radius(self.radius), Clearance::of)
+    }
+
+    /// Gives a body the size and footing of this kind.
+    pub(crate) fn shape(&self, body: &mut Body) {
+        (body.radius, body.clearance) = (self.radius, self.clearance.map(Clearance::of));
+        body.ignores_terrain = self.ignores_terrain;
     }
 }
 
@@ -101,7 +144,7 @@ impl KindId {
 }
 
 /// Every kind, by name. It starts with the built-in ones, and changes apply at once to living
-/// enemies, apart from their health, size and faction.
+/// enemies, apart from their health, their faction and what their [`Body`] holds.
 #[derive(Resource, Clone, Debug, Serialize, Deserialize)]
 pub struct Kinds {
     entries: Vec<(String, Kind)>,

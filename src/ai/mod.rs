@@ -2,6 +2,7 @@
 //! they do in each state.
 
 mod brain;
+mod breach;
 mod calls;
 mod commands;
 mod custom;
@@ -13,6 +14,7 @@ mod hunted;
 mod idle;
 mod kinds;
 mod machine;
+mod mobility;
 mod orders;
 mod plan;
 mod pursuit;
@@ -23,14 +25,16 @@ mod spawner;
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
 
 pub use brain::{Brain, EnemyState, Reason};
+pub use breach::Breaches;
 pub use commands::AiCommands;
 pub(crate) use custom::BUILT_IN_STYLES;
 pub use custom::{AddBehaviour, AddPursuitStyle, Behaviours, Memory, Situation, Style, Verdict, Vicinity};
-pub use events::{Arrived, NoRoute, StateChanged};
+pub use events::{Arrived, Breached, NoRoute, StateChanged};
 pub(crate) use history::History;
 pub use idle::{IdleBehaviorPlugin, IdleStep, Idler};
-pub use kinds::{Enemy, Kind, KindId, Kinds};
+pub use kinds::{AtDoors, Enemy, Kind, KindId, Kinds};
 pub(crate) use machine::edges;
+pub(crate) use mobility::Mobilities;
 pub(crate) use orders::Mind;
 pub use orders::Order;
 pub(crate) use plan::Plan;
@@ -38,13 +42,13 @@ pub use pursuit::{Aim, Chase, PursuitPlugin, styles};
 pub(crate) use pursuit::{Habit, Habits, PursuitMemory, Studies};
 pub(crate) use senses::Ranges;
 pub(crate) use settings::DEFAULTS;
-pub use settings::{GroupSettings, IdleSettings, LearningSettings, SenseSettings};
+pub use settings::{BreachSettings, GroupSettings, IdleSettings, LearningSettings, SenseSettings};
 pub use spawner::{NewEnemy, SpawnEnemy};
 
 use crate::{
     engine::add_message,
-    movement::{MovementPlugin, index_bodies, locate_targets, number_targets},
-    nav::{NavMesh, NavPlugin, follow_grid, follow_targets},
+    movement::{Body, MovementPlugin, index_bodies, locate_targets, number_targets},
+    nav::{NavMesh, NavPlugin, RouteFields, follow_grid, open_wanted_fields},
     sim::{Part, SimTick, Stage, Track, require},
 };
 
@@ -59,7 +63,9 @@ impl Plugin for EnemyPlugin {
         app.track_fresh::<Kinds>(Part::Settings, "kinds")
             .track_fresh::<SenseSettings>(Part::Settings, "senses")
             .track_fresh::<GroupSettings>(Part::Settings, "groups")
+            .track_fresh::<BreachSettings>(Part::Settings, "breach")
             .track_fresh::<custom::Verdicts>(Part::Minds, "verdicts")
+            .track_fresh::<Breaches>(Part::Routes, "breaches")
             .track_each::<Enemy>(Part::Minds, "enemy")
             .track_each::<Brain>(Part::Minds, "brain")
             .track_each::<Plan>(Part::Minds, "plan")
@@ -73,26 +79,27 @@ impl Plugin for EnemyPlugin {
                 }
             });
         app.register_type::<Enemy>().register_type::<Brain>().register_type::<Kind>();
-        app.register_type::<SenseSettings>().register_type::<GroupSettings>();
+        app.register_type::<SenseSettings>().register_type::<GroupSettings>().register_type::<BreachSettings>();
         app.init_resource::<Behaviours>().init_resource::<hunted::Hunted>();
         app.init_resource::<decide::Pending>().init_resource::<plan::DeadEnds>();
         add_message::<StateChanged>(app);
         add_message::<Arrived>(app);
         add_message::<NoRoute>(app);
+        add_message::<Breached>(app);
 
         let decide = (decide::decide, calls::call_allies, enter::enter_states).chain();
         let systems = (
             hunted::list_hunted.in_set(Stage::Field),
             decide.in_set(Stage::Decide),
-            plan::report_dead_ends.in_set(Stage::Routes),
+            (plan::report_dead_ends, breach::breach.run_if(breach::has_work)).chain().in_set(Stage::Routes),
         );
         app.add_systems(SimTick, systems.run_if(resource_exists::<NavMesh>))
             .add_systems(Last, spawner::despawn_refused);
     }
 }
 
-/// Does now what would otherwise all fall on the first tick: bakes the level, finds the targets and
-/// the routes to them, and has hunters make their first plans.
+/// Does now what would otherwise all fall on the first tick: bakes the level, finds the
+/// targets and the routes to them, and has hunters make their first plans.
 ///
 /// Call it while a level loads: once its targets are there, so that alert enemies set off as they
 /// appear, and again once the enemies are. It does nothing without the plugins and a [`Grid`](crate::Grid).
@@ -104,10 +111,25 @@ pub fn warm_up(world: &mut World) {
     if world.contains_resource::<NavMesh>() {
         number_targets(world);
         let located = world.run_system_once(locate_targets).and(world.run_system_once(index_bodies));
-        let listed = world.run_system_once(follow_targets).and(world.run_system_once(hunted::list_hunted));
-        located.and(listed).expect("the plugins are there");
+        let listed = world.run_system_once(ask_for_routes).and(world.run_system_once(hunted::list_hunted));
+        located.and(listed).and(world.run_system_once(open_wanted_fields)).expect("the plugins are there");
+        world.resource_mut::<RouteFields>().complete();
         if world.contains_resource::<senses::SensesOn>() {
-            world.run_system_once(pursuit::steer).expect("the plugins are there");
+            world
+                .run_system_once(pursuit::steer)
+                .and(world.run_system_once(open_wanted_fields))
+                .expect("the plugins are there");
         }
+    }
+}
+
+fn ask_for_routes(
+    enemies: Query<(&Enemy, &Brain, &Body)>,
+    (mesh, fields, kinds, mobilities): (Res<NavMesh>, Res<RouteFields>, Res<Kinds>, Mobilities),
+) {
+    for (enemy, brain, body) in &enemies {
+        let mobility = mobilities.of(&kinds[enemy.kind], body, brain.state, mesh.grid());
+        mesh.prepare(mobility);
+        brain.sensed_id().into_iter().for_each(|target| fields.ask_for(target, mobility));
     }
 }

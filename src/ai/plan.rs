@@ -8,13 +8,13 @@ use bevy::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Brain, Enemy, NoRoute};
+use super::{Brain, Enemy, Kinds, Mobilities, NoRoute};
 use crate::{
     engine::{self, Messages, item},
     grid::GridScale,
     math::unit_at,
     movement::{Body, Intent},
-    nav::{NavMesh, Route, RouteQueue, Waypoint},
+    nav::{Destination, GUESS_PERIOD, NavMesh, Route, RouteFields, RouteQueue, Trip, Waypoint},
     sim::{SimClock, SimId},
 };
 
@@ -24,7 +24,7 @@ pub(super) const REPLAN_PERIOD: u32 = 4;
 const PROGRESS: f32 = 0.25;
 const STRIDE: f32 = 30.0;
 /// A walker that is held up this long treats where it is as the end, in seconds.
-const PATIENCE: f32 = 3.0;
+pub(super) const PATIENCE: f32 = 3.0;
 
 #[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Plan {
@@ -38,7 +38,7 @@ pub(crate) struct Plan {
     pub(super) moved_at: u32,
     moved_to: Vec2,
     /// The host has been told that there is no route.
-    is_cut_off: bool,
+    pub(super) is_cut_off: bool,
 }
 
 impl Plan {
@@ -86,9 +86,28 @@ pub(super) fn report_dead_ends(
 #[derive(SystemParam)]
 pub(super) struct Navigation<'w> {
     pub(super) mesh: Res<'w, NavMesh>,
+    fields: Res<'w, RouteFields>,
     queue: Res<'w, RouteQueue>,
+    kinds: Res<'w, Kinds>,
+    mobilities: Mobilities<'w>,
     dead_ends: Res<'w, DeadEnds>,
     pub(super) clock: Res<'w, SimClock>,
+}
+
+impl Navigation<'_> {
+    #[inline]
+    pub(super) fn trip(&self, walker: &WalkerItem, speed: f32) -> Trip<'_> {
+        let (kind, body, mesh) = (&self.kinds[walker.enemy.kind], &*walker.body, &*self.mesh);
+        Trip {
+            mesh,
+            fields: &self.fields,
+            queue: &self.queue,
+            tick: self.clock.tick,
+            mobility: self.mobilities.of(kind, body, walker.brain.state, mesh.grid()),
+            from: body.position,
+            step: speed * self.clock.dt,
+        }
+    }
 }
 
 impl item!(WalkerItem<'_>) {
@@ -104,19 +123,28 @@ impl item!(WalkerItem<'_>) {
         self.plan.replan_at = clock.tick + ticks;
     }
 
-    /// The waypoint to walk to now on the way to a point that has no field.
-    pub(super) fn queued_waypoint(&mut self, goal: Vec2, speed: f32, navigation: &Navigation) -> Option<Waypoint> {
-        let Navigation { mesh, queue, clock, .. } = navigation;
-        self.route.next_waypoint(mesh, queue, self.body.position, goal, speed * clock.dt)
+    /// As [`Self::walk`], for a waypoint from its route, which it asks again soon if that was a guess.
+    #[inline]
+    pub(super) fn walk_route(&mut self, waypoint: Waypoint, speed: f32, period: u32, clock: SimClock) {
+        self.walk(
+            Some(waypoint),
+            speed,
+            if self.route.is_guessing() { period.min(GUESS_PERIOD) } else { period },
+            clock,
+        );
     }
 
-    /// Walks toward a point, round walls if need be. Returns false if there is no way.
-    pub(super) fn travel(&mut self, goal: Vec2, speed: f32, period: u32, navigation: &Navigation) -> bool {
-        let waypoint = self.queued_waypoint(goal, speed, navigation);
-        self.walk(waypoint, speed, period, *navigation.clock);
-        let has_route = waypoint.is_some() || self.route.is_waiting();
-        self.note_route(has_route, goal, navigation);
-        has_route
+    /// Where it can get to on the way to a point. The host is told if that is not the point.
+    pub(super) fn destination(&mut self, goal: Vec2, trip: &Trip, navigation: &Navigation) -> Destination {
+        let destination = trip.mesh.destination(trip.mobility, trip.from, goal);
+        self.note_route(!destination.is_cut_off, goal, navigation);
+        destination
+    }
+
+    /// Walks toward a place that it can reach, round walls if need be.
+    pub(super) fn travel(&mut self, place: Vec2, speed: f32, period: u32, trip: &Trip, clock: SimClock) {
+        let waypoint = self.route.toward_place(trip, place);
+        self.walk_route(waypoint, speed, period, clock);
     }
 
     /// Tells the host once that there is no route, until there has been one again.
@@ -130,17 +158,21 @@ impl item!(WalkerItem<'_>) {
     /// Walks to the plan's goal, and notes the arrival once within `near_enough` of it or unable to go on.
     pub(super) fn walk_to_goal(&mut self, near_enough: f32, speed: f32, navigation: &Navigation) {
         let clock = *navigation.clock;
-        let held_up = self.seconds_without_progress(clock) > PATIENCE || speed <= 0.0;
-        let goal = self.plan.goal.filter(|goal| !held_up && goal.distance(self.body.position) > near_enough);
-        if !goal.is_some_and(|goal| self.travel(goal, speed, REPLAN_PERIOD, navigation)) {
-            self.plan.arrived_at = Some(clock.tick);
-            self.walk(None, 0.0, 1, clock);
+        let held_up = self.seconds_without_progress(navigation) > PATIENCE || speed <= 0.0;
+        let trip = navigation.trip(self, speed);
+        let place = self.plan.goal.filter(|_| !held_up).map(|goal| self.destination(goal, &trip, navigation).at);
+        if let Some(place) = place.filter(|place| place.distance(trip.from) > near_enough) {
+            return self.travel(place, speed, REPLAN_PERIOD, &trip, clock);
         }
+        self.plan.arrived_at = Some(clock.tick);
+        self.route.cancel();
+        self.walk(None, 0.0, 1, clock);
     }
 
     /// How long it has been trying to move without getting on.
-    pub(super) fn seconds_without_progress(&mut self, clock: SimClock) -> f32 {
-        let (body, speed) = (*self.body, self.intent.speed);
+    pub(super) fn seconds_without_progress(&mut self, navigation: &Navigation) -> f32 {
+        let (body, clock) = (*self.body, *navigation.clock);
+        let speed = self.intent.speed * body.pace_on(navigation.mesh.grid(), &navigation.mobilities.terrain);
         let gets_on = body.velocity.dot(body.facing) >= PROGRESS * speed;
         if speed == 0.0 || (gets_on && body.position.distance_squared(self.plan.moved_to) >= STRIDE * STRIDE) {
             (self.plan.moved_at, self.plan.moved_to) = (clock.tick, body.position);

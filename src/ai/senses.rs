@@ -2,7 +2,7 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::{Brain, Enemy, EnemyState, Kind, Reason, SenseSettings, hunted::Hunted};
+use super::{Brain, Enemy, EnemyState, Kind, Mobilities, Reason, SenseSettings, hunted::Hunted};
 use crate::{
     grid::GridScale,
     movement::Body,
@@ -71,6 +71,7 @@ impl<'a> Look<'a> {
 pub(super) struct Senses<'w> {
     on: Option<Res<'w, SensesOn>>,
     mesh: Res<'w, NavMesh>,
+    mobilities: Mobilities<'w>,
     scale: Res<'w, GridScale>,
     hunted: Res<'w, Hunted>,
     noises: Res<'w, Noises>,
@@ -91,7 +92,10 @@ impl Senses<'_> {
         let kept = own.and_then(|own| self.sense(who, ranges, own));
 
         if self.hunted.len() > usize::from(own.is_some()) {
-            let cost_at = |place: Vec2| at.distance(place) + if self.mesh.connects(at, place) { 0.0 } else { CUT_OFF };
+            let mobility = self.mobilities.of(who.kind, who.body, EnemyState::Pursue, self.mesh.grid());
+            let cost_at = |place: Vec2| {
+                at.distance(place) + if self.mesh.connects_for(mobility, at, place) { 0.0 } else { CUT_OFF }
+            };
             // It stays true to a target that it has only just lost, or a pillar would make it waver.
             let limit = match own {
                 Some(own) if kept.is_some() => cost_at(own.position) * self.settings.switch_below,

@@ -37,6 +37,27 @@ settings_section! {
     }
 }
 
+settings_section! {
+    /// How long it takes to get through what is shut, as a resource. Routes weigh these delays.
+    #[derive(Resource, Reflect, Copy)]
+    #[reflect(Resource)]
+    #[non_exhaustive]
+    pub struct BreachSettings {
+        /// The time to open a door.
+        pub open_seconds: f32 => Number(0.0, 600.0, "s"),
+        /// The time that one enemy takes to batter a door down. Several are quicker.
+        pub batter_seconds: f32 => Number(0.0, 600.0, "s"),
+        /// The time that one enemy takes to break a weak wall. Several are quicker.
+        pub break_seconds: f32 => Number(0.0, 600.0, "s"),
+    }
+}
+
+impl Default for BreachSettings {
+    fn default() -> Self {
+        embedded(DEFAULTS, "breach")
+    }
+}
+
 /// What enemies learn, as a resource.
 #[derive(Resource, Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Resource)]

@@ -79,7 +79,7 @@ impl NewEnemy {
         Self { facing: direction.try_normalize(), ..self }
     }
 
-    /// Spawns it, on the nearest floor.
+    /// Spawns it, at the nearest place where it fits.
     ///
     /// # Panics
     /// If the world has neither `PursuitPlugin` nor `IdleBehaviorPlugin`, or the kind is from another world.
@@ -101,7 +101,7 @@ impl NewEnemy {
         let (tick, scale) = (world.resource::<SimClock>().tick, *world.resource::<GridScale>());
         let kind = &world.resource::<Kinds>()[self.kind];
         let at = scale.to_cm(self.at);
-        let at = world.get_resource::<Grid>().map_or(at, |grid| grid.nearest_floor(at));
+        let at = world.get_resource::<Grid>().map_or(at, |grid| grid.floor_for(kind.size_class()).nearest(at));
         let facing = self.facing.unwrap_or(unit_at(stream.gen_range(0.0..std::f32::consts::TAU)));
         let (faction, mut brain) = (Faction::named(&kind.faction), Brain::new(at, tick));
         match self.awareness {
@@ -115,7 +115,9 @@ impl NewEnemy {
             _ => {}
         }
         let (goal, mut history) = (first_goal(brain.state, &brain), History::default());
-        let body = (Body { facing, ..Body::new(at, kind.radius) }, Health::full(kind.health), faction);
+        let mut body = Body { facing, ..Body::new(at, kind.radius) };
+        kind.shape(&mut body);
+        let body = (body, Health::full(kind.health), faction);
         if !brain.state.is_idle() {
             history.note(&brain);
             let change = StateChanged::of(entity, id, EnemyState::Wait, &brain, at, goal, &scale);

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     grid::{CELL, Grid},
     level::{Level, LevelRequest, ScenQuery, load_scen},
-    nav::{NavMesh, Wavefront},
+    nav::NavMesh,
     settings::Settings,
 };
 
@@ -78,10 +78,10 @@ pub(super) fn inspect(args: &InspectArgs) -> Result<(), Failure> {
 }
 
 fn route_queries(mesh: &NavMesh, queries: &[ScenQuery]) -> (Vec<Option<Vec<Vec2>>>, Value) {
-    let (mut wavefront, progress, began) = (Wavefront::default(), Progress::new("Routing"), Instant::now());
+    let (progress, began) = (Progress::new("Routing"), Instant::now());
     let route = |(index, query): (usize, &ScenQuery)| {
         progress.show(index, queries.len());
-        wavefront.shortest_route(mesh, Grid::centre(query.from), Grid::centre(query.to))
+        mesh.route(Grid::centre(query.from), Grid::centre(query.to))
     };
     let routes: Vec<Option<Vec<Vec2>>> = queries.iter().enumerate().map(route).collect();
     let query_ms = began.elapsed().as_secs_f64() * 1000.0 / queries.len().max(1) as f64;

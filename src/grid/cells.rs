@@ -1,9 +1,10 @@
-//! The level as square cells of floor and wall.
+//! The level as square cells.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+use super::CellKind;
 
 /// The side of a cell, in centimetres.
 pub const CELL: f32 = 100.0;
@@ -11,22 +12,55 @@ pub const CELL: f32 = 100.0;
 /// The most cells along either side of a level.
 pub(crate) const MAX_SIDE: u32 = 1024;
 
-/// Which cells are walls. Cell (0, 0) is at the bottom left, and everything outside is wall.
+/// The four cells beside one.
+pub(crate) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+
+/// What each cell is. Cell (0, 0) is at the bottom left, and everything outside is wall.
 ///
-/// Insert one as a resource to give the plugins a level, and insert another to change it.
-/// Clones share their cells.
-#[derive(Resource, Clone, Debug, PartialEq, Eq)]
+/// Insert one as a resource to give the plugins a level, [`set`](Self::set) its cells to change it,
+/// and insert another for a new level. Clones share their cells until one is changed.
+#[derive(Resource, Clone, Debug)]
 pub struct Grid {
     size: IVec2,
-    walls: Arc<[bool]>,
-    /// For each cell, one bit for each wall in the 3×3 block round it: see [`neighbour_bit`].
-    walls_around: Arc<[u16]>,
+    /// For each cell, a bit for each wall in the 3×3 block round it (see [`neighbour_bit`]), and its kind above.
+    cells: Arc<[u16]>,
+    /// The cells as they were made. The navmesh bakes these well, and what has changed since quickly.
+    original: Arc<[u16]>,
+    /// How many cells there are of each kind.
+    counts: [u32; CellKind::ALL.len()],
     fingerprint: u64,
+    original_fingerprint: u64,
 }
+
+/// Grids are equal when their cells are, however they came to be so.
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        self.size == other.size && self.cells == other.cells
+    }
+}
+
+impl Eq for Grid {}
+
+const KIND_SHIFT: u16 = 9;
+const WALL_BITS: u16 = (1 << KIND_SHIFT) - 1;
 
 /// The bit of [`Grid::walls_around`] for the cell at this offset.
 pub(super) const fn neighbour_bit(dx: i32, dy: i32) -> u16 {
     1 << ((dy + 1) * 3 + dx + 1)
+}
+
+fn block_offsets() -> impl Iterator<Item = IVec2> {
+    (0..9).map(|index| IVec2::new(index % 3 - 1, index / 3 - 1))
+}
+
+#[inline]
+fn kind_in(bits: u16) -> CellKind {
+    CellKind::ALL[usize::from(bits >> KIND_SHIFT)]
+}
+
+/// A cell's term in the fingerprint, which is a sum so that an edit need not read the other cells.
+fn term(index: usize, kind: CellKind) -> u64 {
+    xxhash_rust::xxh3::xxh3_64_with_seed(&(index as u32).to_le_bytes(), kind as u64)
 }
 
 impl Grid {
@@ -36,21 +70,111 @@ impl Grid {
     /// # Panics
     /// If a side is zero or more than 1,024 cells.
     pub fn from_fn(width: u32, height: u32, mut is_wall: impl FnMut(u32, u32) -> bool) -> Self {
+        Self::from_kinds(width, height, |x, y| if is_wall(x, y) { CellKind::Wall } else { CellKind::Floor })
+    }
+
+    /// As [`Self::from_fn`], with any kind of cell.
+    ///
+    /// # Panics
+    /// If a side is zero or more than 1,024 cells.
+    pub fn from_kinds(width: u32, height: u32, mut kind_at: impl FnMut(u32, u32) -> CellKind) -> Self {
         let allowed = 1..=MAX_SIDE;
         assert!(
             allowed.contains(&width) && allowed.contains(&height),
             "a grid is 1 to {MAX_SIDE} cells on a side, not {width}×{height}"
         );
-        let walls = (0..width * height).map(|index| is_wall(index % width, index / width)).collect();
-        let mut grid =
-            Self { size: UVec2::new(width, height).as_ivec2(), walls, walls_around: Arc::new([]), fingerprint: 0 };
-        let around = |cell: IVec2| {
-            let offsets = (0..9).map(|index| IVec2::new(index % 3 - 1, index / 3 - 1));
-            offsets.filter(|&offset| grid.is_wall(cell + offset)).map(|offset| neighbour_bit(offset.x, offset.y)).sum()
+        let (mut counts, mut fingerprint) = ([0; CellKind::ALL.len()], u64::from(width) << 32 | u64::from(height));
+        let make = |index: u32| {
+            let kind = kind_at(index % width, index / width);
+            counts[kind as usize] += 1;
+            fingerprint = fingerprint.wrapping_add(term(index as usize, kind));
+            (kind as u16) << KIND_SHIFT
         };
-        grid.walls_around = grid.cells().map(around).collect();
-        grid.fingerprint = xxhash_rust::xxh3::xxh3_64(grid.rows().join("\n").as_bytes());
-        grid
+        let (size, cells) = (UVec2::new(width, height).as_ivec2(), (0..width * height).map(make).collect());
+        let bare = Self { size, cells, original: default(), counts, fingerprint, original_fingerprint: 0 };
+        let with_walls = |(cell, bits): (IVec2, &u16)| {
+            let walls = block_offsets().filter(|&offset| bare.kind(cell + offset).is_wall());
+            walls.fold(*bits, |bits, offset| bits | neighbour_bit(offset.x, offset.y))
+        };
+        Self { cells: bare.cells().zip(&*bare.cells).map(with_walls).collect(), ..bare }.as_new_level()
+    }
+
+    /// What a cell is. Outside the grid that is a wall.
+    #[inline]
+    pub fn kind(&self, cell: IVec2) -> CellKind {
+        self.index(cell).map_or(CellKind::Wall, |index| kind_in(self.cells[index]))
+    }
+
+    /// Makes a cell another kind, and returns whether that changed it. A cell outside the grid stays wall.
+    ///
+    /// Do it before [`SimStage::Prepare`](crate::SimStage::Prepare), and bodies and sight obey in that
+    /// tick. A body in a new wall moves to the nearest place where it fits.
+    ///
+    /// ```
+    /// # use {bevy::prelude::*, topdown_survival::prelude::*};
+    /// fn shut_the_gate(mut grid: ResMut<Grid>) {
+    ///     grid.set(IVec2::new(12, 4), CellKind::Door);
+    /// }
+    /// ```
+    pub fn set(&mut self, cell: IVec2, kind: CellKind) -> bool {
+        let old = self.kind(cell);
+        let Some(index) = self.index(cell).filter(|_| old != kind) else {
+            return false;
+        };
+        let around: Vec<_> = block_offsets().filter_map(|offset| Some((self.index(cell - offset)?, offset))).collect();
+        let cells = Arc::make_mut(&mut self.cells);
+        cells[index] = cells[index] & WALL_BITS | (kind as u16) << KIND_SHIFT;
+        for (index, offset) in around.into_iter().filter(|_| old.is_wall() != kind.is_wall()) {
+            cells[index] ^= neighbour_bit(offset.x, offset.y);
+        }
+        self.counts[old as usize] -= 1;
+        self.counts[kind as usize] += 1;
+        self.fingerprint = self.fingerprint.wrapping_sub(term(index, old)).wrapping_add(term(index, kind));
+        true
+    }
+
+    /// How many cells are of a kind.
+    #[inline]
+    pub fn count(&self, kind: CellKind) -> u32 {
+        self.counts[kind as usize]
+    }
+
+    /// Whether it has only floor and walls.
+    #[inline]
+    pub(crate) fn is_plain(&self) -> bool {
+        (self.count(CellKind::Floor) + self.count(CellKind::Wall)) as usize == self.cells.len()
+    }
+
+    /// Each cell that is not what it was when the grid was made, and what it is now, row by row from the bottom.
+    pub fn changes(&self) -> Vec<(IVec2, CellKind)> {
+        self.cells_unlike(&self.original).into_iter().map(|cell| (cell, self.kind(cell))).collect()
+    }
+
+    /// The cells that are of another kind in a grid of the same size.
+    pub(crate) fn differences(&self, other: &Self) -> Vec<IVec2> {
+        self.cells_unlike(&other.cells)
+    }
+
+    fn cells_unlike(&self, other: &[u16]) -> Vec<IVec2> {
+        let width = self.size.x as usize;
+        let rows = (0..).zip(self.cells.chunks(width).zip(other.chunks(width))).filter(|(_, (a, b))| a != b);
+        let cells = rows.flat_map(|(y, (a, b))| (0..).zip(a.iter().zip(b)).map(move |(x, pair)| (x, y, pair)));
+        cells.filter(|(.., (a, b))| kind_in(**a) != kind_in(**b)).map(|(x, y, _)| IVec2::new(x, y)).collect()
+    }
+
+    /// The grid as it was made.
+    pub(crate) fn original(&self) -> Self {
+        let mut counts = self.counts;
+        for cell in self.cells_unlike(&self.original) {
+            counts[self.kind(cell) as usize] -= 1;
+            counts[kind_in(self.original[(cell.y * self.size.x + cell.x) as usize]) as usize] += 1;
+        }
+        Self { cells: self.original.clone(), counts, fingerprint: self.original_fingerprint, ..self.clone() }
+    }
+
+    /// The same cells, as if it had been made so.
+    pub(crate) fn as_new_level(&self) -> Self {
+        Self { original: self.cells.clone(), original_fingerprint: self.fingerprint, ..self.clone() }
     }
 
     /// The number of columns.
@@ -68,10 +192,10 @@ impl Grid {
         self.size.as_vec2() * CELL
     }
 
-    /// Whether this cell is a wall or lies outside the grid.
+    /// Whether this cell is a wall of any kind or a shut door, or lies outside the grid.
     #[inline]
     pub fn is_wall(&self, cell: IVec2) -> bool {
-        self.index(cell).is_none_or(|index| self.walls[index])
+        self.index(cell).is_none_or(|index| self.cells[index] & neighbour_bit(0, 0) != 0)
     }
 
     /// The cell that holds a point.
@@ -105,7 +229,7 @@ impl Grid {
 
     #[inline]
     pub(super) fn walls_around(&self, cell: IVec2) -> u16 {
-        self.index(cell).map_or(u16::MAX, |index| self.walls_around[index])
+        self.index(cell).map_or(u16::MAX, |index| self.cells[index] & WALL_BITS)
     }
 
     /// A hash of the cells, which tells one grid from another.
@@ -113,30 +237,15 @@ impl Grid {
         self.fingerprint
     }
 
-    /// The rows from the top, with `.` for floor and `@` for wall.
+    /// The fingerprint of the grid as it was made, which tells one level from another.
+    pub(crate) fn level_fingerprint(&self) -> u64 {
+        self.original_fingerprint
+    }
+
+    /// The rows from the top, in the symbols of a text map.
     pub(crate) fn rows(&self) -> Vec<String> {
-        let draw = |row: &[bool]| row.iter().map(|&wall| if wall { '@' } else { '.' }).collect();
-        self.walls.chunks(self.size.x as usize).rev().map(draw).collect()
-    }
-}
-
-/// As its rows of text.
-impl Serialize for Grid {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.rows().serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Grid {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let rows = Vec::<String>::deserialize(deserializer)?;
-        let (width, height) = (rows.first().map_or(0, String::len), rows.len());
-        check_size(width as u64, height as u64).map_err(D::Error::custom)?;
-        if rows.iter().any(|row| row.len() != width || row.contains(|symbol| symbol != '.' && symbol != '@')) {
-            return Err(D::Error::custom("a grid's rows are equally long, and hold only `.` and `@`"));
-        }
-        let is_wall = |x: u32, y: u32| rows[height - 1 - y as usize].as_bytes()[x as usize] == b'@';
-        Ok(Self::from_fn(width as u32, height as u32, is_wall))
+        let draw = |row: &[u16]| row.iter().map(|&bits| kind_in(bits).symbol()).collect();
+        self.cells.chunks(self.size.x as usize).rev().map(draw).collect()
     }
 }
 
@@ -164,6 +273,27 @@ pub(crate) fn floor(value: f32) -> i32 {
 
 #[cfg(test)]
 mod tests {
+    use rand::{Rng, SeedableRng, seq::SliceRandom};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+
+    #[test]
+    fn an_edited_grid_is_the_grid_that_is_made_so_and_remembers_what_it_was() {
+        let mut rng = ChaCha8Rng::seed_from_u64(5);
+        let first = Grid::from_kinds(7, 5, |_, _| *CellKind::ALL.choose(&mut rng).unwrap());
+        let mut grid = first.clone();
+        for _ in 0..200 {
+            grid.set(IVec2::new(rng.gen_range(-1..8), rng.gen_range(-1..6)), *CellKind::ALL.choose(&mut rng).unwrap());
+            let fresh = Grid::from_kinds(7, 5, |x, y| grid.kind(UVec2::new(x, y).as_ivec2()));
+            let read: Grid = serde_json::from_str(&serde_json::to_string(&grid).unwrap()).unwrap();
+            for (a, b) in [(&grid, &fresh), (&grid.original(), &first), (&read, &grid), (&read.original(), &first)] {
+                assert_eq!((a, a.counts, a.fingerprint), (b, b.counts, b.fingerprint));
+            }
+            assert_eq!(grid.changes().len(), grid.cells().filter(|&cell| grid.kind(cell) != first.kind(cell)).count());
+        }
+    }
+
     #[test]
     fn floor_agrees_with_the_standard_library() {
         for half in (-4000..4000).map(|half| half as f32 / 2.0) {

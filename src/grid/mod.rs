@@ -1,19 +1,31 @@
-//! The cells of floor and wall, and what walls block.
+//! The cells of the level, and what they block and slow.
 
 mod cells;
+mod clearance;
+mod floor;
+mod kind;
 mod regions;
 mod scale;
+mod sight;
+mod stored;
+mod terrain;
 mod text;
-mod walls;
+mod tiles;
 
 use bevy::prelude::*;
 
 pub use cells::{CELL, Grid};
-pub(crate) use cells::{check_size, floor};
-pub(crate) use regions::Regions;
+pub(crate) use cells::{SIDES, check_size, floor};
+pub use clearance::Clearance;
+pub use floor::SizedFloor;
+pub use kind::CellKind;
+pub(crate) use regions::{Passage, Regions};
 pub use scale::GridScale;
+pub(crate) use sight::cells_along;
+pub(crate) use terrain::DEFAULTS as TERRAIN_DEFAULTS;
+pub use terrain::{SlowFloor, TerrainSettings};
 pub(crate) use text::filled_lines;
-pub(crate) use walls::CLEARANCE;
+pub(crate) use tiles::{TILE, Tiles};
 
 use crate::sim::{Part, SimPlugin, Track, require};
 
@@ -24,6 +36,7 @@ impl Plugin for GridPlugin {
     fn build(&self, app: &mut App) {
         require(app, SimPlugin);
         app.init_resource::<GridScale>().register_type::<GridScale>();
+        app.register_type::<TerrainSettings>().track_fresh::<TerrainSettings>(Part::Settings, "terrain");
         app.track_given::<GridScale>(Part::Settings, "scale").track_observed(Part::Routes, "grid", Grid::fingerprint);
     }
 }

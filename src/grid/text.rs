@@ -4,18 +4,18 @@ use std::iter::Peekable;
 
 use bevy::prelude::*;
 
-use super::{Grid, cells::MAX_SIDE, check_size};
+use super::{CellKind, Grid, cells::MAX_SIDE, check_size};
 use crate::files::{InputError, excerpt};
 
-const FLOOR: &str = ".GS";
-const WALL: &str = "#@OTW";
+const SYMBOLS: &str = "floor is one of .GS, wall one of #@OTW, the start P, a door + (shut) or / (open), \
+    a wall that can be broken %, mud ~, water =";
 const START: char = 'P';
 
 /// A line's number, from 1, and its text without the space round it.
 type Line<'a> = (usize, &'a str);
 
 impl Grid {
-    /// Reads a Moving AI map, or rows typed with `#` for wall and `.` for floor, top row first.
+    /// Reads a Moving AI map, or rows typed in the symbols of [`CellKind`], top row first.
     /// Indentation and blank lines are ignored, so a map can sit in a string literal.
     pub fn parse(text: &str) -> Result<Grid, InputError> {
         parse("map", text).map(|(grid, _)| grid)
@@ -44,8 +44,8 @@ fn parse(file: &str, text: &str) -> Result<(Grid, Option<IVec2>), InputError> {
         for (column, symbol) in row.chars().enumerate() {
             let cause = match symbol {
                 START if start.replace((column, rows.len())).is_some() => "a second start; keep one `P`".to_owned(),
-                _ if symbol == START || FLOOR.contains(symbol) || WALL.contains(symbol) => continue,
-                _ => format!("unknown symbol {symbol:?}; floor is one of {FLOOR}, wall one of {WALL}, the start P"),
+                _ if symbol == START || CellKind::from_symbol(symbol).is_some() => continue,
+                _ => format!("unknown symbol {symbol:?}; {SYMBOLS}"),
             };
             let indent =
                 text.lines().nth(number - 1).map_or(0, |line| line.chars().take_while(|c| c.is_whitespace()).count());
@@ -76,8 +76,9 @@ fn parse(file: &str, text: &str) -> Result<(Grid, Option<IVec2>), InputError> {
         return Err(InputError::new(file, cause).at_line(last_line));
     }
     let top = rows.len() - 1;
-    let is_wall = |x: u32, y: u32| WALL.as_bytes().contains(&rows[top - y as usize].1.as_bytes()[x as usize]);
-    let grid = Grid::from_fn(last_row.len() as u32, rows.len() as u32, is_wall);
+    let symbol = |x: u32, y: u32| char::from(rows[top - y as usize].1.as_bytes()[x as usize]);
+    let kind = |x, y| CellKind::from_symbol(symbol(x, y)).unwrap_or_default();
+    let grid = Grid::from_kinds(last_row.len() as u32, rows.len() as u32, kind);
     if grid.floor_cells().next().is_none() {
         let error = InputError::new(file, "there is no floor; mark some cells with `.`");
         return Err(error.at(format!("lines {} to {last_line}", rows[0].0)));
@@ -181,8 +182,8 @@ mod tests {
         #![proptest_config(seeded(256))]
 
         #[test]
-        fn a_grid_survives_being_written_and_read(width in 1..12u32, height in 1..12u32, walls in vec(any::<bool>(), 121)) {
-            let grid = Grid::from_fn(width, height, |x, y| x + y > 0 && walls[(y * 11 + x) as usize]);
+        fn a_grid_survives_being_written_and_read(width in 1..12u32, height in 1..12u32, kinds in vec(0..CellKind::ALL.len(), 121)) {
+            let grid = Grid::from_kinds(width, height, |x, y| CellKind::ALL[if x + y > 0 { kinds[(y * 11 + x) as usize] } else { 0 }]);
             prop_assert_eq!(Grid::parse(&grid.rows().join("\r\n")), Ok(grid));
         }
 

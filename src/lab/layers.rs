@@ -3,15 +3,22 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
-use super::focus::Panel;
+use super::focus::{Panel, Selection};
 use crate::{
-    ai::EnemyState::{self, Attack, Flee, Pursue, Search},
+    ai::{
+        Enemy,
+        EnemyState::{self, Attack, Flee, Pursue, Search},
+        Kinds, Mobilities,
+    },
+    grid::Grid,
     lab::kit::{heading, key_line, note},
+    movement::Body,
+    nav::Mobility,
     overlay::{
         Framing, Overlays,
         palette::{self, Tint},
     },
-    sim::SimClock,
+    sim::{SimClock, SimId},
     view::{Pace, Screen},
 };
 
@@ -36,8 +43,15 @@ pub(super) fn apply_layers(
     (mut overlays, mut framing): (ResMut<Overlays>, ResMut<Framing>),
     (layers, panel, screen): (Res<Layers>, Res<Panel>, Res<State<Screen>>),
     (pace, clock): (Res<Pace>, Res<SimClock>),
+    (enemies, selection): (Query<(&SimId, &Enemy, &Body)>, Res<Selection>),
+    (mobilities, kinds, grid): (Mobilities, Res<Kinds>, Option<Res<Grid>>),
 ) {
     *overlays = if layers.are_showing(&panel) && *screen == Screen::Run { layers.overlays } else { Overlays::NONE };
+    let selected = selection.0.and_then(|selected| enemies.iter().find(|(id, ..)| **id == selected));
+    overlays.mobility =
+        selected.zip(grid).map_or(Mobility::default().slowed_by(&mobilities.terrain), |((_, enemy, body), grid)| {
+            mobilities.of(&kinds[enemy.kind], body, Pursue, &grid)
+        });
     framing.lag = clock.dt * (1.0 - pace.blend);
 }
 
@@ -69,6 +83,7 @@ pub(super) fn show(ui: &mut Ui, world: &mut World) {
             ui.end_row();
         }
     });
+    note(ui, "The last two are for the selected enemy, or a small one.");
     for states in [&EnemyState::IDLE[..], &[Pursue, Attack, Search, Flee]] {
         ui.horizontal(|ui| states.iter().for_each(|&state| key_line(ui, palette::of_state(state), &state.to_string())));
     }

@@ -2,6 +2,7 @@
 //!
 //! It reads the run freely, and changes it only through [`Session::edit`] and `Pace`.
 
+mod brush;
 mod capture;
 mod editing;
 mod faults;

@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::sim::SimId;
+use crate::{
+    grid::{Clearance, Grid, TerrainSettings},
+    sim::SimId,
+};
 
 /// The most knockback that can be pending, in centimetres.
 const MAX_SHOVE: f32 = 1000.0;
@@ -20,8 +23,12 @@ pub struct Body {
     pub velocity: Vec2,
     /// The unit vector that it looks along.
     pub facing: Vec2,
-    /// How close other bodies may come, in centimetres. Walls hold every centre 20 cm off.
+    /// How close other bodies may come, in centimetres.
     pub radius: f32,
+    /// How far walls hold it off. `None`: by its radius.
+    pub clearance: Option<Clearance>,
+    /// Whether it keeps its full speed in mud and water.
+    pub ignores_terrain: bool,
     /// Knockback that has yet to be travelled, in centimetres.
     pub(crate) shove: Vec2,
 }
@@ -29,7 +36,20 @@ pub struct Body {
 impl Body {
     /// A body at rest that faces along +x.
     pub fn new(position: Vec2, radius: f32) -> Self {
-        Self { position, velocity: Vec2::ZERO, facing: Vec2::X, radius, shove: Vec2::ZERO }
+        let (velocity, facing, shove) = (Vec2::ZERO, Vec2::X, Vec2::ZERO);
+        Self { position, velocity, facing, radius, clearance: None, ignores_terrain: false, shove }
+    }
+
+    /// How far walls hold it off: its own `clearance`, or that of its radius.
+    #[inline]
+    pub fn size_class(&self) -> Clearance {
+        self.clearance.unwrap_or_else(|| Clearance::for_radius(self.radius))
+    }
+
+    /// The share of its speed that the floor under it leaves it.
+    #[inline]
+    pub fn pace_on(&self, grid: &Grid, terrain: &TerrainSettings) -> f32 {
+        if self.ignores_terrain { 1.0 } else { terrain.speed_on(grid.kind(Grid::cell_at(self.position))) }
     }
 
     /// Whether the two discs meet, give or take 2 cm.

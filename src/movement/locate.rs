@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::Body;
 use crate::{
-    grid::{CLEARANCE, GridScale},
+    grid::{Clearance, GridScale},
     sim::{Faction, Handle, Huntable, IsTarget, SimClock, SimId, Target, Targets, identify},
 };
 
@@ -38,7 +38,11 @@ pub(crate) fn locate_targets(
                     let last = targets[index];
                     last.velocity.lerp((position - last.position) / clock.dt, SMOOTHING)
                 });
-                (position, velocity, target.map_or(CLEARANCE, |target| target.radius / scale.units_per_cm()))
+                (
+                    position,
+                    velocity,
+                    target.map_or(Clearance::SMALL.cm(), |target| target.radius / scale.units_per_cm()),
+                )
             }
         };
         let (handle, faction) = (Handle { id, entity }, faction.copied().unwrap_or(Faction::PLAYER));

@@ -2,6 +2,7 @@
 
 mod body;
 mod crowd;
+mod ease;
 mod give_way;
 mod locate;
 mod near;
@@ -43,10 +44,11 @@ impl Plugin for MovementPlugin {
         app.track_each::<Body>(Part::Bodies, "body")
             .track_each::<Intent>(Part::Bodies, "intent")
             .track_each::<OwnPhysics>(Part::Bodies, "own_physics")
+            .track_search::<ease::FittedTo>("fitted_to")
             .before_save(number_targets)
             .after_restore(|world, _| _ = world.run_system_once(index_bodies));
         let number = number_targets.run_if(|new: Query<(), locate::Unnumbered>| !new.is_empty());
-        let locate = (number, own_physics::read_places, locate_targets, index_bodies);
+        let locate = (number, ease::ease_out_of_walls, own_physics::read_places, locate_targets, index_bodies);
         let step = (step::move_targets, step::move_crowd, own_physics::hand_over_moves, step::write_transforms);
         app.add_systems(SimTick, (locate.chain().in_set(Stage::Index), step.chain().in_set(Stage::Move)));
     }

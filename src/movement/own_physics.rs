@@ -45,7 +45,8 @@ pub(super) fn read_places(
         let placed = transform.map(|transform| scale.to_cm(transform.translation.truncate()));
         let position = placed.filter(|at| at.is_finite()).unwrap_or(body.position);
         // The host's collider may come nearer a wall than any route does.
-        body.position = grid.as_ref().map_or(position, |grid| grid.nearest_floor(position));
+        body.position =
+            grid.as_ref().map_or(position, |grid| grid.floor_for(body.size_class()).settled(position, position));
         body.velocity = physics.found.map_or(Vec2::ZERO, |(last, _)| (body.position - last) / clock.dt);
         physics.found = Some((body.position, body.velocity));
     }

@@ -9,7 +9,7 @@ use super::{
     near::Near,
 };
 use crate::{
-    grid::{Grid, GridScale},
+    grid::{Clearance, Grid, GridScale, TerrainSettings},
     math::{scatter_direction, step_toward},
     sim::{IsTarget, SimClock, SimId, Targets, Workers},
 };
@@ -27,12 +27,12 @@ const BLOCK: usize = 64;
 pub(super) fn move_targets(
     mut bodies: Query<(&SimId, &mut Body, &Intent), IsTarget>,
     mut targets: ResMut<Targets>,
-    grid: Option<Res<Grid>>,
-    clock: Res<SimClock>,
+    (grid, terrain, clock): (Option<Res<Grid>>, Res<TerrainSettings>, Res<SimClock>),
 ) {
     for (&id, mut body, intent) in &mut bodies {
-        let wanted = step_toward(body.position, intent.target, intent.speed, clock.dt) - body.position;
-        let end = slide(grid.as_deref(), body.position, wanted);
+        let speed = intent.speed * grid.as_ref().map_or(1.0, |grid| body.pace_on(grid, &terrain));
+        let wanted = step_toward(body.position, intent.target, speed, clock.dt) - body.position;
+        let end = slide(grid.as_deref(), Clearance::SMALL, body.position, wanted);
         body.facing = wanted.normalize_or(body.facing);
         arrive(&mut body, end, grid.as_deref(), clock.dt);
         // Held off from where the player was, a hunter on their heels could never touch them.
@@ -72,10 +72,13 @@ pub(super) fn move_crowd(
     mut crowd: ResMut<Crowd>,
     mut bodies: Query<(&SimId, &CrowdRow, &mut Body, &Intent), InCrowd>,
     (grid, targets, clock, workers): (Option<Res<Grid>>, Res<Targets>, Res<SimClock>, Res<Workers>),
+    terrain: Res<TerrainSettings>,
 ) {
     let (crowd, grid, solids, dt) = (&mut *crowd, grid.as_deref(), Solids::of(&targets), clock.dt);
+    let rough = grid.filter(|grid| !grid.is_plain());
     bodies.iter_mut().for_each(|(&id, &row, mut body, intent)| {
         if let Some(slot) = crowd.slot_of(id, row) {
+            let dt = rough.map_or(dt, |grid| dt * body.pace_on(grid, &terrain));
             // The next pass marks every body as changed.
             note_desired_move(crowd, row.0 as usize, slot, body.bypass_change_detection(), intent, dt);
         }
@@ -115,17 +118,19 @@ fn note_desired_move(crowd: &mut Crowd, row: usize, slot: usize, body: &mut Body
     (crowd.x[slot], crowd.y[slot]) = (position.x, position.y);
     let (ahead, step) = (intent.target - position, intent.speed * dt);
     let distance = ahead.length();
-    // A body that stands has no claim to the way at all.
+    // A body that means to stand has no claim to the way at all. One that has got where it is going keeps its own.
     let mut desired = DesiredMove { position, radius, remaining: f32::MAX, bucket: crowd.buckets[row].0, ..default() };
     if step > 0.0 && distance > REST {
         body.facing = ahead / distance;
         (desired.heading, desired.length) = (body.facing, if step < distance { step } else { distance });
+    }
+    if step > 0.0 {
         desired.remaining = intent.beyond + distance;
     }
     crowd.desired[slot] = desired;
 }
 
-/// Where a move ends once targets and walls have had their say.
+/// Where a move ends once targets have had their say, and walls as they meet a small body.
 #[inline(always)]
 fn end_of_move(crowd: &Crowd, slot: usize, mut delta: Vec2, solids: &Solids, grid: Option<&Grid>) -> Vec2 {
     let DesiredMove { position: from, radius, .. } = crowd.desired[slot];
@@ -136,7 +141,7 @@ fn end_of_move(crowd: &Crowd, slot: usize, mut delta: Vec2, solids: &Solids, gri
             delta += outward * (contact - offset.length()).min(delta.length() + SHOULDER);
         }
     }
-    slide(grid, from, if delta.length_squared() < REST * REST { Vec2::ZERO } else { delta })
+    slide(grid, Clearance::SMALL, from, if delta.length_squared() < REST * REST { Vec2::ZERO } else { delta })
 }
 
 #[cold]
@@ -144,19 +149,26 @@ fn knocked_back(body: &mut Body, from: Vec2, grid: Option<&Grid>, dt: f32) -> Ve
     let is_last = body.shove.length_squared() < 1.0;
     let travel = body.shove * if is_last { 1.0 } else { (SHOVE_RATE * dt).min(1.0) };
     body.shove -= travel;
-    slide(grid, from, travel)
+    slide(grid, body.size_class(), from, travel)
+}
+
+/// Most bodies are small, so the crowd's pass takes them all for that, and larger ones meet the walls again here.
+#[inline(never)]
+fn held_off_as_larger(body: &Body, end: Vec2, grid: Option<&Grid>) -> Vec2 {
+    slide(grid, body.size_class(), body.position, end - body.position)
 }
 
 #[inline(always)]
-fn slide(grid: Option<&Grid>, from: Vec2, delta: Vec2) -> Vec2 {
+fn slide(grid: Option<&Grid>, clearance: Clearance, from: Vec2, delta: Vec2) -> Vec2 {
     match grid {
-        Some(grid) => grid.slide(from, delta),
+        Some(grid) => grid.floor_for(clearance).slide(from, delta),
         None => from + delta,
     }
 }
 
 #[inline(always)]
 fn arrive(body: &mut Body, end: Vec2, grid: Option<&Grid>, dt: f32) {
+    let end = if body.size_class() == Clearance::SMALL { end } else { held_off_as_larger(body, end, grid) };
     let end = if body.shove == Vec2::ZERO { end } else { knocked_back(body, end, grid, dt) };
     body.velocity = (end - body.position) * (1.0 / dt);
     body.position = end;

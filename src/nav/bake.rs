@@ -1,62 +1,84 @@
-//! Turns the grid into triangles, one tile at a time.
+//! Turns the floor of tiles into triangles.
 //!
 //! `oxidized_navigation`'s plugin links tiles in the order they finish, which would differ from run
-//! to run. So each tile is baked alone, checked against the grid, and joined to the others afterwards.
+//! to run. So each tile is baked alone and checked against the grid. That takes milliseconds, so
+//! edits and larger bodies, which cannot wait, get tiles that are cut into rectangles.
 
 use std::{
-    sync::atomic::{AtomicUsize, Ordering},
+    collections::{BTreeMap, BTreeSet},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
     thread,
 };
 
-use super::tiling::{Corners, TILE, TileFloor, VOXELS_PER_CELL, join};
-use crate::{engine::triangulate, grid::Grid};
 use bevy::prelude::*;
 
-pub(super) struct Baked {
-    /// In voxels, anticlockwise, meeting edge to edge, in a canonical order.
-    pub(super) triangles: Vec<Corners>,
-    /// Tiles whose bake did not match the grid, and which were rebuilt from rectangles.
-    pub(super) repaired_tiles: usize,
+use super::{
+    tile::Tile,
+    tiling::{Corners, TILE_CM, TileFloor, join},
+};
+use crate::engine::triangulate;
+
+/// As wide as a small body's margin, so that the edge of its floor follows voxels exactly. In centimetres.
+const VOXEL: i32 = 20;
+
+/// Gets the tiles done and the total.
+pub(super) type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
+/// For a small body's floor. The crate now and then paves over a pillar that one of its regions
+/// surrounds, so a tile that comes out wrong is baked again in bands, which no region spans.
+pub(super) fn bake_well(floor: &TileFloor) -> Tile {
+    let in_voxels = |area: IRect| IRect::from_corners(area.min / VOXEL, area.max / VOXEL);
+    let voxels: Vec<_> = floor.rectangles().into_iter().map(in_voxels).collect();
+    for bands in [1, 2, 5] {
+        let Some(triangles) = triangulate(&voxels, TILE_CM / VOXEL, bands) else {
+            return bake_quickly(floor);
+        };
+        let cover = join(triangles.into_iter().map(|corners| corners.map(|corner| corner * VOXEL)).collect());
+        if floor.is_tiled_by(&cover) {
+            return Tile::new(floor.clone(), &cover, false);
+        }
+    }
+    Tile::new(floor.clone(), &halved_rectangles(floor), true)
 }
 
-/// Bakes on up to `threads` threads, calling `progress` with the tiles done and the total.
-pub(super) fn bake(grid: &Grid, threads: usize, progress: &(dyn Fn(usize, usize) + Sync)) -> Baked {
-    let along = |cells: u32| (cells * VOXELS_PER_CELL as u32).div_ceil(TILE as u32) as usize;
-    let columns = along(grid.width());
-    let total = columns * along(grid.height());
-    let (claimed, done, repaired) = (AtomicUsize::new(0), AtomicUsize::new(0), AtomicUsize::new(0));
+pub(super) fn bake_quickly(floor: &TileFloor) -> Tile {
+    Tile::new(floor.clone(), &halved_rectangles(floor), false)
+}
 
-    let work = || {
-        let mut triangles = Vec::new();
-        while let index = claimed.fetch_add(1, Ordering::Relaxed)
-            && index < total
-        {
-            let origin = IVec2::new((index % columns) as i32, (index / columns) as i32) * TILE;
-            let floor = TileFloor::of(grid, origin);
-            let rectangles = floor.rectangles();
-            let halved = || rectangles.iter().copied().flat_map(halves).collect();
-            let mut tile = join(triangulate(&rectangles, TILE).unwrap_or_else(halved));
-            if !floor.is_tiled_by(&tile) {
-                repaired.fetch_add(1, Ordering::Relaxed);
-                tile = halved();
-            }
-            triangles.extend(tile.into_iter().map(|corners| corners.map(|corner| corner + origin)));
-            progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
-        }
-        triangles
+fn halved_rectangles(floor: &TileFloor) -> Vec<Corners> {
+    let halves = |area: IRect| {
+        let (right, left) = (area.min.with_x(area.max.x), area.min.with_y(area.max.y));
+        [[area.min, right, area.max], [area.min, area.max, left]]
     };
-    let triangles = thread::scope(|scope| {
-        let helpers: Vec<_> = (1..threads.min(total)).map(|_| scope.spawn(work)).collect();
-        let mut triangles = work();
-        for helper in helpers {
-            triangles.extend(helper.join().expect("a bake thread finishes"));
-        }
-        triangles
-    });
-    Baked { triangles: join(triangles), repaired_tiles: repaired.into_inner() }
+    join(floor.rectangles().into_iter().flat_map(halves).collect())
 }
 
-fn halves(area: IRect) -> [Corners; 2] {
-    let (right, left) = (area.min.with_x(area.max.x), area.min.with_y(area.max.y));
-    [[area.min, right, area.max], [area.min, area.max, left]]
+/// A tile for each floor. Each different floor that is not among the `known` tiles is baked once.
+pub(super) fn bake_all<'a>(
+    floors: &'a [TileFloor],
+    known: impl Iterator<Item = &'a Arc<Tile>>,
+    bake: fn(&TileFloor) -> Tile,
+    threads: usize,
+    progress: Progress,
+) -> Vec<Arc<Tile>> {
+    let mut tiles: BTreeMap<_, _> = known.map(|tile| (&tile.floor, tile.clone())).collect();
+    let new = Vec::from_iter(floors.iter().filter(|floor| !tiles.contains_key(floor)).collect::<BTreeSet<_>>());
+    let (claimed, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let work = || {
+        let mut baked = Vec::new();
+        while let Some(&floor) = new.get(claimed.fetch_add(1, Ordering::Relaxed)) {
+            baked.push((floor, Arc::new(bake(floor))));
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1, new.len());
+        }
+        baked
+    };
+    thread::scope(|scope| {
+        let helpers: Vec<_> = (1..threads.min(new.len())).map(|_| scope.spawn(work)).collect();
+        tiles.extend(work());
+        tiles.extend(helpers.into_iter().flat_map(|helper| helper.join().expect("a bake thread finishes")));
+    });
+    floors.iter().map(|floor| tiles[floor].clone()).collect()
 }

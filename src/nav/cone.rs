@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{mesh::Tables, tiling::cross};
+use super::{mesh::Placed, tile::split, tiling::cross};
 
 /// The straight lines from `origin` that lie between two directions.
 #[derive(Clone, Copy)]
@@ -14,8 +14,9 @@ pub(super) struct Cone {
     pub(super) distance: f32,
     /// The vertex at the origin.
     pub(super) root: u32,
-    /// The edge that it enters by, as `4 × triangle + edge`.
-    pub(super) entry: u32,
+    pub(super) tile: u16,
+    /// The edge of that tile that it enters by, as `4 × triangle + edge`.
+    pub(super) entry: u16,
     /// The cone that reached the same triangle before it.
     pub(super) earlier: u32,
 }
@@ -25,29 +26,46 @@ impl Cone {
     pub(super) fn holds(&self, offset: IVec2) -> bool {
         (cross(self.right, offset) | cross(offset, self.left)) >= 0
     }
+
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        cross(self.right, self.left) <= 0
+    }
+
+    /// The part between two more directions, which lie in the same half of the plane.
+    #[inline]
+    pub(super) fn narrowed(self, right: IVec2, left: IVec2) -> Self {
+        Self {
+            right: if cross(self.right, right) > 0 { right } else { self.right },
+            left: if cross(left, self.left) > 0 { left } else { self.left },
+            ..self
+        }
+    }
 }
 
 /// The edge that a cone enters by, left end first, relative to the cone's origin.
 pub(super) struct Gate {
     pub(super) vertices: [u32; 2],
-    pub(super) ends: [Vec2; 2],
-    /// The ends of the part that the cone lights.
-    pub(super) lit: [Vec2; 2],
+    pub(super) ends: [IVec2; 2],
 }
 
 impl Gate {
     #[inline]
-    pub(super) fn of(mesh: &Tables, cone: &Cone) -> Self {
-        let (triangle, edge) = (&mesh.triangles[cone.entry as usize / 4], cone.entry as usize % 4);
-        let corners = [edge, (edge + 1) % 3];
-        let [left, right] = corners.map(|corner| triangle.corners[corner] - cone.origin);
-        let span = right - left;
-        let hit = |ray: IVec2| left.as_vec2() + span.as_vec2() * (cross(left, ray) as f32 / cross(ray, span) as f32);
+    pub(super) fn of(placed: &Placed, cone: &Cone) -> Self {
+        let (triangle, edge) = split(cone.entry);
+        let (triangle, corners) = (&placed.tile.triangles[triangle], [edge, (edge + 1) % 3]);
         Self {
-            vertices: corners.map(|corner| triangle.vertices[corner]),
-            ends: [left.as_vec2(), right.as_vec2()],
-            lit: [hit(cone.left), hit(cone.right)],
+            vertices: corners.map(|corner| placed.first_vertex + u32::from(triangle.vertices[corner])),
+            ends: corners.map(|corner| triangle.corners[corner] + placed.origin - cone.origin),
         }
+    }
+
+    /// The ends of the part that the cone lights.
+    #[inline]
+    pub(super) fn lit(&self, cone: &Cone) -> [Vec2; 2] {
+        let (left, span) = (self.ends[0], self.ends[1] - self.ends[0]);
+        let hit = |ray: IVec2| left.as_vec2() + span.as_vec2() * (cross(left, ray) as f32 / cross(ray, span) as f32);
+        [hit(cone.left), hit(cone.right)]
     }
 }
 

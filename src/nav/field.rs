@@ -1,195 +1,209 @@
-//! One set of shortest routes to each target, shared by all who hunt it.
+//! One set of routes to a goal, shared by all who are bound for it.
 //!
-//! The part near the target is redone whole every few ticks. The rest is rebuilt a slice at a time
-//! behind the copy in use, so that no tick pays for all of it.
+//! It spreads only as far as somebody asks. If the goal moves or the level changes, the part near
+//! the goal is redone whole, and the rest is rebuilt a slice at a time behind the copy in use, so
+//! that no tick pays for all of it.
+
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{NavMesh, Wavefront, mesh::whole};
-use crate::sim::{Player, SimClock, SimId, SimTick, Stage, Targets, Track};
+use super::{Mobility, NavMesh, Search, Waypoint, navmesh::is_at};
+use crate::grid::{CELL, Grid};
 
-/// The near part covers routes up to this long: 20 m, and what the target covers between refreshes.
+/// The near part covers routes up to this long: 20 m, and what a target covers between refreshes.
 const NEAR_RANGE: f32 = 2100.0;
 const NEAR_PERIOD: u32 = 6;
-/// A far copy is built for this many ticks and then used for as many, so it is never 60 ticks old.
-const FAR_PERIOD: u32 = 30;
+/// A far copy is built over about this many ticks, if the budget allows, and then used for as many.
+const FAR_TICKS: u32 = 26;
+/// The longest route asked for is remembered for one to two times this many ticks.
+const WINDOW: u32 = 32;
+/// Work that is not worth spreading over ticks.
+const TRIFLE: u32 = 4000;
+/// A goal where the body does not fit is traded for a place within this many cells of floor.
+const ROOM_SEARCH: usize = 512;
+/// Whoever walks on a guess asks again after this many ticks.
+pub(crate) const GUESS_PERIOD: u32 = 2;
 
-/// So many targets get a field. Any others are reached by queued routes.
-const MAX_FIELDS: usize = 8;
+/// The highest number that any walker has noted. Walkers plan on several threads, and this does not
+/// depend on their order.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Peak(AtomicU32);
 
-pub(super) fn plugin(app: &mut App) {
-    app.track_search::<RouteFields>("route_fields");
-    app.add_systems(SimTick, follow_targets.in_set(Stage::Field).run_if(resource_exists::<NavMesh>));
+impl Peak {
+    #[inline]
+    pub(super) fn raise(&self, to: u32) {
+        if to > self.get() {
+            self.0.fetch_max(to, Ordering::Relaxed);
+        }
+    }
+
+    #[inline]
+    pub(super) fn get(&self) -> u32 {
+        self.0.load(Ordering::Relaxed)
+    }
 }
 
-/// A point on a route.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Waypoint {
-    pub(crate) to: Vec2,
-    /// The length of the route after `to`.
-    pub(crate) beyond: f32,
-    /// Whether `to` is the end of the route and not a corner.
-    pub(crate) is_last: bool,
+impl Clone for Peak {
+    fn clone(&self) -> Self {
+        Self(self.get().into())
+    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Layer {
-    wavefront: Wavefront,
-    /// The last tick on which the target was where this layer leads.
+    search: Search,
+    /// Where the goal was, and the last tick on which it still was there.
+    goal: Vec2,
     true_at: u32,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct RouteField {
-    target: SimId,
-    near: Layer,
-    far: Layer,
-    next_far: Layer,
-    /// When `next_far` must be ready, if it is being built.
-    due: Option<u32>,
-}
-
-/// The routes that hunters share, as a resource: one field for each of up to eight players and targets.
-#[derive(Resource, Clone, Default, Serialize, Deserialize)]
-pub struct RouteFields {
-    /// The fingerprint of the grid that they were made for.
-    pub(super) grid: u64,
-    fields: Vec<RouteField>,
-}
-
-impl RouteFields {
-    /// The length of the shortest route from a point to a player or target, in centimetres, without a
-    /// search. It is up to a second old. `None` if there is no route, or no field for that target.
-    pub fn distance(&self, mesh: &NavMesh, from: Vec2, target: SimId) -> Option<f32> {
-        let waypoint = self.to(target)?.next_waypoint(mesh, from, 0.0)?;
-        Some(from.distance(waypoint.to) + waypoint.beyond)
-    }
-
-    #[inline]
-    pub(crate) fn to(&self, target: SimId) -> Option<&RouteField> {
-        self.fields.iter().find(|field| field.target == target)
-    }
-
-    pub(crate) fn first(&self) -> Option<&RouteField> {
-        self.fields.first()
-    }
-
-    /// How many ticks ago the first target was where its near and its far routes lead.
-    pub(crate) fn ages(&self, tick: u32) -> [u32; 2] {
-        self.first().map_or([0; 2], |field| [&field.near, &field.far].map(|layer| tick.saturating_sub(layer.true_at)))
-    }
-
-    pub(super) fn over(grid: u64) -> Self {
-        Self { grid, fields: Vec::new() }
-    }
-
-    pub(super) fn redo_searches(&mut self, mesh: &NavMesh) {
-        for field in &mut self.fields {
-            field.near.wavefront.redo(mesh, Some(NEAR_RANGE));
-            field.far.wavefront.redo(mesh, Some(f32::INFINITY));
-            if field.due.is_some() {
-                field.next_far.wavefront.redo(mesh, None);
-            }
-        }
-    }
-}
-
-pub(crate) fn follow_targets(
-    mut fields: ResMut<RouteFields>,
-    players: Query<(), With<Player>>,
-    (mesh, targets, clock): (Res<NavMesh>, Res<Targets>, Res<SimClock>),
-) {
-    // Players come first, because a field saves most for a target that moves.
-    let those = |are_players: bool| {
-        let players = &players;
-        targets.iter().filter(move |target| players.contains(target.handle.entity) == are_players)
-    };
-    let chosen = || those(true).chain(those(false)).take(MAX_FIELDS);
-    fields.fields.retain(|field| chosen().any(|target| target.handle.id == field.target));
-    for target in chosen() {
-        let at = whole(mesh.grid().nearest_floor(target.position)).as_vec2();
-        match fields.fields.iter_mut().find(|field| field.target == target.handle.id) {
-            Some(field) => field.follow(&mesh, at, clock.tick),
-            None => fields.fields.push(RouteField::new(&mesh, target.handle.id, at, clock.tick)),
-        }
-    }
-}
-
-impl RouteField {
-    fn new(mesh: &NavMesh, target: SimId, at: Vec2, tick: u32) -> Self {
-        let [near, far] = [NEAR_RANGE, f32::INFINITY].map(|limit| {
-            let mut layer = Layer::default();
-            layer.start(mesh, at, tick);
-            layer.wavefront.advance(mesh, limit, u32::MAX);
-            layer
-        });
-        // The spare gets its memory now, not in the middle of a run.
-        Self { target, near, next_far: far.clone(), far, due: None }
-    }
-
-    /// Does one tick's share of the work.
-    fn follow(&mut self, mesh: &NavMesh, at: Vec2, tick: u32) {
-        for layer in [&mut self.near, &mut self.far] {
-            if layer.wavefront.source() == at {
-                layer.true_at = tick;
-            }
-        }
-        if tick.saturating_sub(self.near.true_at) >= NEAR_PERIOD {
-            self.near.start(mesh, at, tick);
-            self.near.wavefront.advance(mesh, NEAR_RANGE, u32::MAX);
-        }
-        if self.due.is_none() && self.far.true_at != tick {
-            self.next_far.start(mesh, at, tick);
-            self.due = Some(tick + FAR_PERIOD - 1);
-        }
-        if let Some(due) = self.due {
-            self.build_slice(mesh, due.saturating_sub(tick));
-        }
-    }
-
-    fn build_slice(&mut self, mesh: &NavMesh, ticks_to_spare: u32) {
-        // The last copy's cost predicts this one's, unless the target has jumped to another region.
-        let expected = self.far.wavefront.work().max(mesh.triangle_count() as u32);
-        let budget = if ticks_to_spare == 0 { u32::MAX } else { expected / (FAR_PERIOD - 4) + 16 };
-        if self.next_far.wavefront.advance(mesh, f32::INFINITY, budget) {
-            std::mem::swap(&mut self.far, &mut self.next_far);
-            self.due = None;
-        }
-    }
-
-    /// The waypoints of the shortest route from `from` to the target; none if there is no way.
-    #[inline]
-    pub(crate) fn waypoints<'a>(
-        &'a self,
-        mesh: &'a NavMesh,
-        from: Vec2,
-    ) -> Option<impl Iterator<Item = Waypoint> + 'a> {
-        let point = whole(from);
-        let triangle = mesh.triangles_holding(point).next()?;
-        let (near, far) = (&self.near.wavefront, &self.far.wavefront);
-        let may_be_near = from.distance_squared(near.source()) < NEAR_RANGE * NEAR_RANGE;
-        let near_link = may_be_near.then(|| near.link_within(triangle, point)).flatten();
-        let (wavefront, link) = match near_link.filter(|link| link.distance <= NEAR_RANGE) {
-            Some(link) => (near, link),
-            None => (far, far.link_within(triangle, point)?),
-        };
-        let turns =
-            wavefront.turns(mesh, link).map(|turn| Waypoint { to: turn.at, beyond: turn.beyond, is_last: false });
-        Some(turns.chain([Waypoint { to: wavefront.source(), beyond: 0.0, is_last: true }]))
-    }
-
-    /// The waypoint to walk now. A corner within `step` counts as reached.
-    #[inline]
-    pub(crate) fn next_waypoint(&self, mesh: &NavMesh, from: Vec2, step: f32) -> Option<Waypoint> {
-        self.waypoints(mesh, from)?
-            .find(|waypoint| waypoint.is_last || waypoint.to.distance_squared(from) > step * step)
-    }
+    /// The level has changed within its reach.
+    is_touched: bool,
 }
 
 impl Layer {
-    fn start(&mut self, mesh: &NavMesh, at: Vec2, tick: u32) {
-        self.wavefront.start(mesh, at, None);
-        self.true_at = tick;
+    fn start(&mut self, mesh: &NavMesh, mobility: Mobility, goal: Vec2, tick: u32) {
+        let room = mesh.grid().floor_for(mobility.clearance()).find_room(goal, ROOM_SEARCH);
+        self.search.start(mesh, mobility, room.unwrap_or(goal), None);
+        (self.goal, self.true_at, self.is_touched) = (goal, tick, false);
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct RouteField {
+    mobility: Mobility,
+    near: Layer,
+    far: Layer,
+    /// It is running while a new far copy is being built.
+    next_far: Layer,
+    used_at: Peak,
+    /// It spreads farther until this tick.
+    wanted_until: Peak,
+    /// The longest route that was asked for in this window and in the last, in centimetres.
+    longest: [Peak; 2],
+}
+
+impl RouteField {
+    pub(super) fn new(mesh: &NavMesh, mobility: Mobility, goal: Vec2, tick: u32) -> Self {
+        let mut field = Self { mobility, ..default() };
+        field.far.start(mesh, mobility, goal, tick);
+        field.redo_near(mesh, goal, tick);
+        field.used_at.raise(tick);
+        field
+    }
+
+    fn redo_near(&mut self, mesh: &NavMesh, goal: Vec2, tick: u32) {
+        self.near.start(mesh, self.mobility, goal, tick);
+        self.near.search.advance(NEAR_RANGE, u32::MAX);
+    }
+
+    /// Spreads now over all that it can reach.
+    pub(super) fn complete(&mut self) {
+        self.far.search.advance(f32::INFINITY, u32::MAX);
+    }
+
+    pub(super) fn redo_searches(&mut self, mesh: &NavMesh) {
+        [&mut self.near, &mut self.far, &mut self.next_far].into_iter().for_each(|layer| layer.search.redo(mesh));
+    }
+
+    pub(super) fn note_changes(&mut self, cells: &[IVec2]) {
+        let reach = self.mobility.clearance().cm() * 1.5 + CELL;
+        for layer in [&mut self.near, &mut self.far, &mut self.next_far] {
+            let is_near = |&cell: &IVec2| Grid::centre(cell).distance(layer.goal) < layer.search.bound() + reach;
+            layer.is_touched |= cells.iter().any(is_near);
+        }
+    }
+
+    /// Whether the far part has work to do.
+    pub(super) fn is_busy(&self, tick: u32) -> bool {
+        tick <= self.wanted_until.get() || self.next_far.search.is_running()
+    }
+
+    /// Does one tick's share of the work, which for the far part is at most about `budget`.
+    pub(super) fn follow(&mut self, mesh: &NavMesh, goal: Vec2, tick: u32, budget: u32) {
+        for layer in [&mut self.near, &mut self.far].into_iter().filter(|layer| layer.goal == goal) {
+            layer.true_at = tick;
+        }
+        if self.near.is_touched || tick.saturating_sub(self.near.true_at) >= NEAR_PERIOD {
+            self.redo_near(mesh, goal, tick);
+        }
+        if tick.is_multiple_of(WINDOW) {
+            self.longest = [default(), self.longest[0].clone()];
+        }
+        if tick <= self.wanted_until.get() {
+            // Doubling wastes at most half, and reaches anybody soon.
+            self.far.search.advance(f32::INFINITY, self.far.search.work().max(TRIFLE).min(budget));
+            // It goes on over the level as it was, which may differ out there.
+            self.far.is_touched |= self.far.search.version() != Some(mesh.changes());
+            return self.next_far.search.stop();
+        }
+        if !self.next_far.search.is_running() && (self.far.is_touched || self.far.true_at != tick) {
+            self.next_far.start(mesh, self.mobility, goal, tick);
+        }
+        if self.next_far.search.is_running() {
+            self.build_slice(mesh, budget);
+        }
+    }
+
+    fn build_slice(&mut self, mesh: &NavMesh, budget: u32) {
+        let (search, longest) = (&mut self.next_far.search, self.longest[0].get().max(self.longest[1].get()));
+        // The last copy's cost predicts this one's, until this one has cost more.
+        let expected = self.far.search.work().max(search.work().saturating_mul(9) / 8).max(TRIFLE);
+        let (reach, slice) = (longest as f32 * 1.1 + NEAR_RANGE, (expected / FAR_TICKS).min(budget));
+        if search.advance(reach, slice) {
+            self.next_far.is_touched |= search.version() != Some(mesh.changes());
+            std::mem::swap(&mut self.far, &mut self.next_far);
+            self.next_far.search.stop();
+        }
+    }
+
+    /// The waypoint to walk now, if the field has got as far as `from`. A corner within `reach` is passed.
+    #[inline]
+    pub(crate) fn next_waypoint(&self, from: Vec2, reach: f32, tick: u32) -> Option<Waypoint> {
+        self.used_at.raise(tick);
+        let waypoint = self.peek(from, reach)?;
+        self.longest[0].raise((waypoint.beyond + from.distance(waypoint.to)) as u32);
+        Some(waypoint)
+    }
+
+    /// As [`Self::next_waypoint`], for an onlooker, who must not change the run.
+    #[inline]
+    pub(super) fn peek(&self, from: Vec2, reach: f32) -> Option<Waypoint> {
+        let may_be_near = from.distance_squared(self.near.goal) < NEAR_RANGE * NEAR_RANGE;
+        let near = may_be_near.then(|| self.near.search.next_waypoint(from, reach)).flatten();
+        near.or_else(|| self.far.search.next_waypoint(from, reach))
+    }
+
+    /// Has it spread farther, and returns false if it cannot.
+    pub(super) fn ask_for_more(&self, tick: u32) -> bool {
+        let can_spread = self.far.search.bound().is_finite();
+        if can_spread {
+            self.wanted_until.raise(tick + GUESS_PERIOD);
+        }
+        can_spread
+    }
+
+    /// Where its routes end: the goal, or the nearest place to it where the body fits.
+    pub(super) fn end(&self) -> Vec2 {
+        self.near.search.source()
+    }
+
+    /// Whether the goal is somewhere too narrow for the body.
+    #[inline]
+    pub(super) fn falls_short(&self) -> bool {
+        !is_at(self.mobility.clearance(), self.end(), self.near.goal)
+    }
+
+    pub(super) fn goal(&self) -> Vec2 {
+        self.near.goal
+    }
+
+    pub(super) fn ticks_unused(&self, tick: u32) -> u32 {
+        tick.saturating_sub(self.used_at.get())
+    }
+
+    /// How many ticks ago the goal was where its near and its far routes lead.
+    pub(super) fn ages(&self, tick: u32) -> [u32; 2] {
+        [&self.near, &self.far].map(|layer| tick.saturating_sub(layer.true_at))
     }
 }

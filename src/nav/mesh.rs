@@ -1,234 +1,184 @@
-//! The baked triangles, linked, with the tables that queries need.
+//! The tiles for one size of body, each in its place.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use super::{
-    bake::bake,
-    tiling::{Corners, VOXEL, cross, is_walkable},
+    bake::{Progress, bake_all, bake_quickly, bake_well},
+    landmarks::Landmarks,
+    tile::{SEAM, Tile, WALL, split},
+    tiling::{CELL_CM, TILE_CM, TileFloor},
 };
-use crate::grid::{CELL, Grid, Regions, floor};
+use crate::grid::{Clearance, Grid, Regions, SIDES, Tiles, floor};
 
-/// In place of an index: nothing there.
-pub(super) const NONE: u32 = u32::MAX;
-
-/// Triangles that cover exactly the places where a body's centre may be. Clones share them.
-#[derive(Resource, Clone)]
-pub struct NavMesh(pub(super) Arc<Tables>);
-
-pub(super) struct Tables {
-    grid: Grid,
-    regions: Regions,
-    pub(super) vertices: Vec<Vertex>,
-    pub(super) triangles: Vec<Triangle>,
-    pub(super) triangles_at_vertex: Lists,
-    triangles_in_cell: Lists,
-    repaired_tiles: usize,
+/// Triangles that cover exactly the places where the centre of a body of one size may be.
+pub(super) struct SizedMesh {
+    clearance: Clearance,
+    layout: Tiles,
+    pub(super) tiles: Vec<Placed>,
+    pub(super) triangle_count: usize,
+    pub(super) vertex_count: usize,
+    pub(super) landmarks: Landmarks,
 }
 
-/// Positions are whole centimetres, so that every left-or-right test is exact.
-#[derive(Clone, Copy)]
-pub(super) struct Vertex {
-    pub(super) at: IVec2,
-    /// At a corner that routes can bend round, the diagonal that points into the wall; else zero.
-    pub(super) wall: IVec2,
+pub(super) struct Placed {
+    pub(super) tile: Arc<Tile>,
+    /// Where its corner is, in centimetres.
+    pub(super) origin: IVec2,
+    /// Where its rows start in a search's tables.
+    pub(super) first_triangle: u32,
+    pub(super) first_vertex: u32,
+    /// The tile beyond each seam. Walls ring the level, so no edge leads to one that is not there.
+    pub(super) beside: [u16; 4],
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Triangle {
-    /// Anticlockwise. Edge `i` runs from corner `i` to the next.
-    pub(super) corners: Corners,
-    pub(super) vertices: [u32; 3],
-    /// The same edge as the neighbour numbers it, as `4 × triangle + edge`, or [`NONE`] at a wall.
-    pub(super) across: [u32; 3],
-}
+impl SizedMesh {
+    /// For small bodies. It takes over the tiles of an `earlier` level that fit this one.
+    pub(super) fn of_level(grid: &Grid, earlier: Option<&Self>, threads: usize, progress: Progress) -> Self {
+        let (floors, known) = (floors(grid, Clearance::SMALL), earlier.into_iter().flat_map(|mesh| &mesh.tiles));
+        let tiles = bake_all(&floors, known.map(|placed| &placed.tile), bake_well, threads, progress);
+        let mesh = Self::placing(tiles, Tiles::of(grid), Clearance::SMALL);
+        let inside = Regions::of(grid).default_start().unwrap_or_default();
+        Self { landmarks: Landmarks::of(&mesh, whole(inside)), ..mesh }
+    }
 
-impl Triangle {
+    pub(super) fn of_size(grid: &Grid, clearance: Clearance) -> Self {
+        let tiles = bake_all(&floors(grid, clearance), std::iter::empty(), bake_quickly, 1, &|_, _| {});
+        Self::placing(tiles, Tiles::of(grid), clearance)
+    }
+
+    /// For a grid that differs from this one's in the `changed` cells. A tile that is as it was in the
+    /// `level` gets its old triangles back, so the mesh does not depend on the order of edits. `is_no_more_open`
+    /// says that every wall of the level still stands.
+    pub(super) fn edited(&self, grid: &Grid, changed: &[IVec2], level: &Self, is_no_more_open: bool) -> Self {
+        let mut tiles: Vec<_> = self.tiles.iter().map(|placed| placed.tile.clone()).collect();
+        for index in self.layout.touched_by(changed, self.clearance.span(), 1) {
+            let floor = floor_of(grid, self.clearance, index);
+            let old = [&level.tiles[index].tile, &tiles[index]];
+            // Another size may share a small body's margin, and even its floor, but is always baked quickly.
+            let fitting = old[usize::from(self.clearance != level.clearance)..].iter().find(|old| old.floor == floor);
+            tiles[index] = fitting.map_or_else(|| Arc::new(bake_quickly(&floor)), |&old| old.clone());
+        }
+        let is_unchanged = |tile: usize| Arc::ptr_eq(&tiles[tile], &level.tiles[tile].tile);
+        let has_landmarks = is_no_more_open && self.clearance == level.clearance;
+        let landmarks = if has_landmarks { level.landmarks.kept(is_unchanged) } else { default() };
+        Self { landmarks, ..Self::placing(tiles, self.layout, self.clearance) }
+    }
+
+    fn placing(tiles: Vec<Arc<Tile>>, layout: Tiles, clearance: Clearance) -> Self {
+        let (mut triangle_count, mut vertex_count) = (0, 0);
+        let place = |(index, tile): (usize, Arc<Tile>)| {
+            let (first_triangle, first_vertex) = (triangle_count as u32, vertex_count as u32);
+            triangle_count += tile.triangles.len();
+            vertex_count += tile.vertices.len();
+            let beside = SIDES.map(|side| layout.beside(index, side).unwrap_or(index) as u16);
+            Placed {
+                tile,
+                origin: layout.corner(index) * CELL_CM + clearance.shift(),
+                first_triangle,
+                first_vertex,
+                beside,
+            }
+        };
+        let tiles = tiles.into_iter().enumerate().map(place).collect();
+        Self { clearance, layout, tiles, triangle_count, vertex_count, landmarks: default() }
+    }
+
+    pub(super) fn clearance(&self) -> Clearance {
+        self.clearance
+    }
+
     #[inline]
-    pub(super) fn holds(&self, point: IVec2) -> bool {
-        let [a, b, c] = self.corners.map(|corner| corner - point);
-        (cross(a, b) | cross(b, c) | cross(c, a)) >= 0
-    }
-}
-
-impl NavMesh {
-    /// Bakes the mesh for a grid. [`NavPlugin`](crate::NavPlugin) does this for you.
-    pub fn bake(grid: &Grid) -> Self {
-        Self::bake_with_progress(grid, 1, &|_, _| {})
+    fn tile_at(&self, point: IVec2) -> Option<usize> {
+        let block = (point - self.clearance.shift()).as_uvec2() / CELL_CM as u32;
+        self.layout.holding(block.as_ivec2()).map(|(tile, _)| tile)
     }
 
-    /// `progress` gets the number of tiles done and the total.
-    pub(crate) fn bake_with_progress(grid: &Grid, threads: usize, progress: &(dyn Fn(usize, usize) + Sync)) -> Self {
-        let baked = bake(grid, threads, progress);
-        let (vertices, triangles) = link(grid, &baked.triangles);
-        let numbered = || (0..).zip(&triangles);
-        let at_vertex = numbered().flat_map(|(index, triangle)| triangle.vertices.map(|vertex| (vertex, index)));
-        let in_cell = numbered().flat_map(|(index, triangle)| {
-            let cells = cells_under(triangle.corners).filter_map(|cell| grid.index(cell));
-            cells.map(move |cell| (cell as u32, index))
-        });
-        Self(Arc::new(Tables {
-            grid: grid.clone(),
-            regions: Regions::of(grid),
-            triangles_at_vertex: Lists::new(vertices.len(), at_vertex.collect()),
-            triangles_in_cell: Lists::new((grid.width() * grid.height()) as usize, in_cell.collect()),
-            vertices,
-            triangles,
-            repaired_tiles: baked.repaired_tiles,
-        }))
-    }
-
-    pub(crate) fn grid(&self) -> &Grid {
-        &self.0.grid
-    }
-
-    pub(crate) fn regions(&self) -> &Regions {
-        &self.0.regions
-    }
-
-    pub(crate) fn repaired_tiles(&self) -> usize {
-        self.0.repaired_tiles
-    }
-
-    pub(crate) fn triangle_count(&self) -> usize {
-        self.0.triangles.len()
-    }
-
-    pub(crate) fn triangle(&self, index: u32) -> [Vec2; 3] {
-        self.0.triangles[index as usize].corners.map(|corner| corner.as_vec2())
-    }
-
-    /// The triangles that touch a cell.
+    /// The row in a search's tables of a triangle that holds the point.
     #[inline]
-    pub(crate) fn triangles_in(&self, cell: IVec2) -> &[u32] {
-        self.grid().index(cell).map_or(&[], |index| self.0.triangles_in_cell.get(index))
+    pub(super) fn locate(&self, point: IVec2) -> Option<u32> {
+        let placed = &self.tiles[self.tile_at(point)?];
+        Some(placed.first_triangle + u32::from(placed.tile.triangles_holding(point - placed.origin).next()?))
     }
 
-    /// The triangles that hold a point: several, if it is on an edge.
+    /// Every tile and triangle that holds a point, which may be on an edge or a seam.
+    pub(super) fn triangles_holding(&self, point: IVec2) -> impl Iterator<Item = (u16, u16)> {
+        let on_seam = ((point - self.clearance.shift()) % TILE_CM).cmpeq(IVec2::ZERO);
+        let nudges = (0..=i32::from(on_seam.y)).flat_map(move |y| (0..=i32::from(on_seam.x)).map(move |x| (x, y)));
+        nudges.filter_map(move |nudge| self.tile_at(point - IVec2::from(nudge))).flat_map(move |index| {
+            let placed = &self.tiles[index];
+            placed.tile.triangles_holding(point - placed.origin).map(move |triangle| (index as u16, triangle))
+        })
+    }
+
+    /// The tile beyond an edge that lies on a seam, and those of its edges that share some of that one.
     #[inline]
-    pub(super) fn triangles_holding(&self, point: IVec2) -> impl Iterator<Item = u32> {
-        let nearby = self.triangles_in(point / CELL as i32).iter().copied();
-        nearby.filter(move |&index| self.0.triangles[index as usize].holds(point))
+    pub(super) fn across_seam(&self, tile: u16, edge: u16) -> (u16, impl Iterator<Item = u16>) {
+        let placed = &self.tiles[usize::from(tile)];
+        let side = usize::from(placed.tile.triangles[split(edge).0].across[split(edge).1] - SEAM);
+        let stretch = move |tile: &Tile, edge: u16| {
+            let (triangle, corner) = split(edge);
+            let [a, b] =
+                [corner, (corner + 1) % 3].map(|corner| tile.triangles[triangle].corners[corner][1 - side % 2]);
+            (a.min(b), a.max(b))
+        };
+        let (own, other) = (stretch(&placed.tile, edge), &*self.tiles[usize::from(placed.beside[side])].tile);
+        let overlaps = move |&edge: &u16| {
+            let theirs = stretch(other, edge);
+            theirs.0 < own.1 && own.0 < theirs.1
+        };
+        (placed.beside[side], other.seams[side ^ 2].iter().copied().filter(overlaps))
     }
 
-    /// Whether both points are on floor, with a way between them.
-    #[inline]
-    pub fn connects(&self, a: Vec2, b: Vec2) -> bool {
-        let [a, b] = [a, b].map(|point| self.regions().label(Grid::cell_at(point)));
-        a.is_some() && a == b
+    /// The triangles of the tiles that meet an area.
+    pub(super) fn triangles_near(&self, area: Rect) -> impl Iterator<Item = [Vec2; 3]> {
+        let meets = move |placed: &&Placed| {
+            !IRect::from_corners(placed.origin, placed.origin + TILE_CM).as_rect().intersect(area).is_empty()
+        };
+        self.tiles.iter().filter(meets).flat_map(|placed| {
+            placed.tile.triangles.iter().map(|triangle| triangle.corners.map(|at| (at + placed.origin).as_vec2()))
+        })
     }
 
-    /// Every floor cell that can be walked to from a point, row by row from the bottom.
-    pub fn reachable_cells(&self, from: Vec2) -> Vec<IVec2> {
-        let region = self.regions().label(Grid::cell_at(from));
-        region.map(|region| self.regions().cells_of(region).collect()).unwrap_or_default()
-    }
-
-    /// The number of separate pieces of mesh, which a sound bake makes equal to the grid's regions.
-    pub(crate) fn piece_count(&self) -> usize {
-        let triangles = &self.0.triangles;
-        let mut seen = vec![false; triangles.len()];
-        let mut starts_piece = |first: usize| {
-            let fresh = !seen[first];
-            let mut open = vec![first];
-            while let Some(index) = open.pop() {
-                if !std::mem::replace(&mut seen[index], true) {
-                    let edges = triangles[index].across.into_iter().filter(|&edge| edge != NONE);
-                    open.extend(edges.map(|edge| edge as usize / 4));
+    /// The number of separate pieces, which a sound bake makes equal to the grid's regions.
+    pub(super) fn piece_count(&self) -> usize {
+        let mut seen = vec![false; self.triangle_count];
+        let mut starts_piece = |&first: &(u16, u16)| {
+            let (mut open, mut is_new) = (vec![first], false);
+            while let Some((tile, triangle)) = open.pop() {
+                let placed = &self.tiles[usize::from(tile)];
+                if std::mem::replace(&mut seen[placed.first_triangle as usize + usize::from(triangle)], true) {
+                    continue;
+                }
+                is_new = true;
+                for (edge, across) in (4 * triangle..).zip(placed.tile.triangles[usize::from(triangle)].across) {
+                    if across < SEAM {
+                        open.push((tile, across / 4));
+                    } else if across != WALL {
+                        let (tile, edges) = self.across_seam(tile, edge);
+                        open.extend(edges.map(|edge| (tile, edge / 4)));
+                    }
                 }
             }
-            fresh
+            is_new
         };
-        (0..triangles.len()).filter(|&first| starts_piece(first)).count()
+        let in_tile =
+            |(tile, placed): (u16, &Placed)| (0..placed.tile.triangles.len() as u16).map(move |at| (tile, at));
+        (0..).zip(&self.tiles).flat_map(in_tile).filter(&mut starts_piece).count()
     }
+}
+
+fn floor_of(grid: &Grid, clearance: Clearance, tile: usize) -> TileFloor {
+    TileFloor::of(grid.floor_for(clearance), clearance.margin(), Tiles::of(grid).corner(tile))
+}
+
+fn floors(grid: &Grid, clearance: Clearance) -> Vec<TileFloor> {
+    (0..Tiles::of(grid).count()).map(|tile| floor_of(grid, clearance, tile)).collect()
 }
 
 /// The nearest whole centimetre. The mesh's rim is whole too, so a legal point stays legal.
 #[inline]
 pub(super) fn whole(point: Vec2) -> IVec2 {
     IVec2::new(floor(point.x + 0.5), floor(point.y + 0.5))
-}
-
-fn link(grid: &Grid, baked: &[Corners]) -> (Vec<Vertex>, Vec<Triangle>) {
-    let mut vertices = Vec::new();
-    let mut numbers = BTreeMap::new();
-    let mut number = |voxel: IVec2| {
-        *numbers.entry(voxel.to_array()).or_insert_with(|| {
-            vertices.push(Vertex { at: voxel * VOXEL, wall: wall_side(grid, voxel) });
-            vertices.len() as u32 - 1
-        })
-    };
-    let mut triangles: Vec<Triangle> = Vec::with_capacity(baked.len());
-    let mut unmatched = BTreeMap::new();
-    for (index, corners) in (0_u32..).zip(baked) {
-        let ends = corners.map(&mut number);
-        let across = [0, 1, 2].map(|edge| {
-            let (from, to, own) = (ends[edge], ends[(edge + 1) % 3], 4 * index + edge as u32);
-            let Some(other) = unmatched.remove(&(to, from)) else {
-                unmatched.insert((from, to), own);
-                return NONE;
-            };
-            triangles[other as usize / 4].across[other as usize % 4] = own;
-            other
-        });
-        triangles.push(Triangle { corners: corners.map(|corner| corner * VOXEL), vertices: ends, across });
-    }
-    (vertices, triangles)
-}
-
-/// A route bends only where exactly one of the four voxels round a vertex is blocked.
-fn wall_side(grid: &Grid, vertex: IVec2) -> IVec2 {
-    let diagonals = [(-1, -1), (1, -1), (-1, 1), (1, 1)].map(IVec2::from).into_iter();
-    let mut blocked = diagonals.filter(|side| !is_walkable(grid, vertex + side.min(IVec2::ZERO)));
-    match (blocked.next(), blocked.next()) {
-        (Some(side), None) => side,
-        _ => IVec2::ZERO,
-    }
-}
-
-/// Every cell that the triangle touches, and at most a hair more.
-fn cells_under(corners: Corners) -> impl Iterator<Item = IVec2> {
-    let [a, b, c] = corners.map(|corner| corner.as_vec2());
-    let rows = floor(a.y.min(b.y).min(c.y) / CELL)..=floor(a.y.max(b.y).max(c.y) / CELL);
-    rows.flat_map(move |row| {
-        let (bottom, top) = (row as f32 * CELL, (row + 1) as f32 * CELL);
-        let (mut left, mut right) = (f32::MAX, f32::MIN);
-        for (from, to) in [(a, b), (b, c), (c, a)] {
-            let (low, high) = (from.y.min(to.y).max(bottom), from.y.max(to.y).min(top));
-            // A level edge ends where the other two do.
-            if from.y != to.y && low <= high {
-                for x in [low, high].map(|y| from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y)) {
-                    (left, right) = (left.min(x), right.max(x));
-                }
-            }
-        }
-        (floor((left - 0.1) / CELL)..=floor((right + 0.1) / CELL)).map(move |column| IVec2::new(column, row))
-    })
-}
-
-/// Many short lists in one allocation.
-pub(super) struct Lists {
-    starts: Vec<u32>,
-    items: Vec<u32>,
-}
-
-impl Lists {
-    /// From `(list, item)` pairs.
-    fn new(count: usize, mut pairs: Vec<(u32, u32)>) -> Self {
-        pairs.sort_unstable();
-        let mut starts = vec![0; count + 1];
-        for &(list, _) in &pairs {
-            starts[list as usize + 1] += 1;
-        }
-        for list in 0..count {
-            starts[list + 1] += starts[list];
-        }
-        Self { starts, items: pairs.iter().map(|pair| pair.1).collect() }
-    }
-
-    #[inline]
-    pub(super) fn get(&self, list: usize) -> &[u32] {
-        &self.items[self.starts[list] as usize..self.starts[list + 1] as usize]
-    }
 }

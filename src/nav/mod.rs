@@ -1,32 +1,49 @@
-//! The navmesh, and shortest routes over it.
+//! The navmesh, and the quickest routes over it.
 
 mod bake;
 mod cone;
+mod edits;
 mod field;
+mod fields;
+mod flood;
+mod frontier;
+mod landmarks;
 mod mesh;
+mod mobility;
+mod navmesh;
+mod queries;
+mod queue;
 mod reachable;
 mod route;
+mod search;
+mod tile;
 mod tiling;
 mod wavefront;
 
 use bevy::prelude::*;
 
-pub use field::RouteFields;
-pub(crate) use field::{RouteField, Waypoint, follow_targets};
-pub use mesh::NavMesh;
+pub(crate) use edits::follow_grid;
+pub(crate) use field::{GUESS_PERIOD, RouteField};
+pub(crate) use fields::{FieldKey, Goal, RouteFields, open_wanted_fields};
+pub use mobility::Mobility;
+pub(crate) use navmesh::Destination;
+pub use navmesh::NavMesh;
+pub use queries::RouteMap;
+pub(crate) use queue::RouteQueue;
 pub(crate) use reachable::PointPicker;
-pub(crate) use route::{Route, RouteQueue};
-pub(crate) use wavefront::Wavefront;
+pub(crate) use route::{Route, Trip};
+use search::Search;
+pub(crate) use search::Waypoint;
 
 use crate::{
-    grid::{Grid, GridPlugin},
-    sim::{SimTick, Stage, Track, require},
+    grid::GridPlugin,
+    sim::{Part, SimTick, Stage, Track, require},
 };
 
-/// Bakes a [`NavMesh`] from the [`Grid`] resource, again whenever that is replaced, and keeps
-/// routes to each [`Player`](crate::Player) and [`Target`](crate::Target) up to date.
+/// Bakes a [`NavMesh`] from the [`Grid`](crate::Grid) resource, keeps it up with every change to that,
+/// and finds the routes that enemies ask for.
 ///
-/// The bake blocks the tick: about 10 ms for each 24×24 cells. For a large level, call
+/// A new level's bake blocks the tick: about 10 ms for each different 24×24 cells. For a large one, call
 /// [`NavMesh::bake`] on another thread and insert the result together with its grid.
 #[derive(Default)]
 pub struct NavPlugin;
@@ -42,44 +59,16 @@ impl Plugin for NavPlugin {
             return;
         }
         require(app, GridPlugin);
-        app.add_plugins((field::plugin, route::plugin));
-        app.add_systems(SimTick, follow_grid.in_set(Stage::Begin)).after_restore(|world, _| redo_searches(world));
-        app.before_save(follow_any_grid);
-    }
-}
-
-/// Makes sure that the mesh, and every route over it, belongs to the current grid.
-pub(crate) fn follow_grid(world: &mut World) {
-    let Some(grid) = world.get_resource::<Grid>().cloned() else {
-        bevy::log::error_once!("NavPlugin needs a level: insert a `Grid` resource");
-        world.remove_resource::<NavMesh>();
-        return;
-    };
-    match world.get_resource::<NavMesh>() {
-        Some(mesh) if mesh.grid().fingerprint() == grid.fingerprint() => {}
-        _ => world.insert_resource(NavMesh::bake(&grid)),
-    }
-    let fingerprint = grid.fingerprint();
-    if world.resource::<RouteFields>().grid != fingerprint {
-        world.insert_resource(RouteFields::over(fingerprint));
-        world.insert_resource(RouteQueue::default());
-        for mut route in world.query::<&mut Route>().iter_mut(world) {
-            route.cancel();
-        }
-    }
-}
-
-/// A host may save or load before it has a level.
-fn follow_any_grid(world: &mut World) {
-    if world.contains_resource::<Grid>() {
-        follow_grid(world);
-    }
-}
-
-fn redo_searches(world: &mut World) {
-    follow_any_grid(world);
-    if let Some(mesh) = world.get_resource::<NavMesh>().cloned().filter(|_| world.contains_resource::<Grid>()) {
-        world.resource_mut::<RouteFields>().redo_searches(&mesh);
-        world.resource_mut::<RouteQueue>().redo_search(&mesh);
+        app.track_search::<RouteFields>("route_fields")
+            .track_search::<RouteQueue>("route_queue")
+            .track_search::<edits::Surveyed>("surveyed")
+            .track_each::<Route>(Part::Routes, "route")
+            .before_save(edits::follow_any_grid)
+            .after_restore(|world, _| edits::redo_searches(world));
+        let systems = (
+            (edits::tell_routes, fields::follow_goals).chain().in_set(Stage::Field),
+            (open_wanted_fields, queue::serve_queue).chain().in_set(Stage::Routes),
+        );
+        app.add_systems(SimTick, (follow_grid.in_set(Stage::Begin), systems.run_if(resource_exists::<NavMesh>)));
     }
 }

@@ -3,67 +3,64 @@
 use bevy::prelude::*;
 use rand::Rng;
 
-use super::{NavMesh, Wavefront, mesh::whole};
-use crate::math::weighted_choice;
+use super::{Mobility, NavMesh, Search};
+use crate::grid::Clearance;
 
 /// A walk counts as short up to this many times the radius.
 const DETOUR: f32 = 1.5;
-/// Most draws are accepted, so running out of tries means that there is next to no room.
-const TRIES: usize = 64;
+/// After so many draws, of which a failed search counts for `SEARCH`, the room is taken to be small
+/// beside the radius, and that is halved.
+const DRAWS: u32 = 32;
+const SEARCH: u32 = 8;
+const HALVINGS: u32 = 8;
 
-/// Working memory for drawing points. It holds nothing between draws.
+/// Working memory for drawing points. It holds nothing between draws that could change one.
 #[derive(Resource, Default)]
 pub(crate) struct PointPicker {
-    wavefront: Wavefront,
-    pieces: Vec<(u32, [Vec2; 3])>,
-    areas: Vec<f32>,
+    search: Search,
+    work: u32,
 }
 
 impl PointPicker {
-    /// A point drawn uniformly from the mesh within `radius` of `centre` and a short walk from it.
-    pub(crate) fn draw(&mut self, mesh: &NavMesh, centre: Vec2, radius: f32, rng: &mut impl Rng) -> Option<Vec2> {
-        let longest_walk = radius * DETOUR;
-        self.wavefront.start(mesh, centre, None);
-        self.wavefront.advance(mesh, longest_walk, u32::MAX);
-
-        // Triangles can be vast beside the radius, so only their parts near the centre are drawn from.
-        self.pieces.clear();
-        for triangle in self.wavefront.lit_triangles() {
-            let part = clip_to_square(mesh.triangle(triangle), centre, radius);
-            let fan = (2..part.len()).map(|index| (triangle, [part[0], part[index - 1], part[index]]));
-            self.pieces.extend(fan);
-        }
-        self.areas.clear();
-        self.areas.extend(self.pieces.iter().map(|(_, [a, b, c])| (*b - *a).perp_dot(*c - *a)));
-
-        (0..TRIES).find_map(|_| {
-            let (triangle, [a, b, c]) = self.pieces[weighted_choice(&self.areas, rng)?.index];
-            let (u, v): (f32, f32) = rng.r#gen();
-            // The far half of the parallelogram folds back onto the triangle.
-            let (u, v) = if u + v > 1.0 { (1.0 - u, 1.0 - v) } else { (u, v) };
-            let point = mesh.grid().nearest_floor(a + (b - a) * u + (c - a) * v);
-            let walk = self.wavefront.link_within(triangle, whole(point))?.distance;
-            (point.distance(centre) <= radius && walk <= longest_walk).then_some(point)
-        })
+    /// The work of its searches since this was last asked.
+    pub(crate) fn take_work(&mut self) -> u32 {
+        std::mem::take(&mut self.work)
     }
-}
 
-/// Sutherland–Hodgman clipping against the square that reaches `radius` each way from `centre`.
-fn clip_to_square(triangle: [Vec2; 3], centre: Vec2, radius: f32) -> Vec<Vec2> {
-    let sides = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
-    sides.into_iter().fold(triangle.to_vec(), |polygon, outward| {
-        let depth = |point: Vec2| radius - (point - centre).dot(outward);
-        let mut kept = Vec::with_capacity(polygon.len() + 1);
-        for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-            if depth(from) >= 0.0 {
-                kept.push(from);
+    /// A point drawn evenly from where a body fits, within `radius` of `centre` and a short walk from it.
+    pub(crate) fn draw(
+        &mut self,
+        mesh: &NavMesh,
+        clearance: Clearance,
+        centre: Vec2,
+        radius: f32,
+        rng: &mut impl Rng,
+    ) -> Option<Vec2> {
+        let (floor, mobility) = (mesh.grid().floor_for(clearance), Mobility::of(clearance));
+        let home = mesh.region_at(mobility, centre).filter(|_| radius > 0.0)?;
+        let (longest_walk, mut draws) = (radius * DETOUR, 0);
+        while draws < DRAWS * HALVINGS {
+            let reach = radius / (1 << (draws / DRAWS)) as f32;
+            let (low, high) = ((centre - reach).max(Vec2::ZERO), (centre + reach).min(mesh.grid().extent()));
+            let point = (low + (high - low) * Vec2::from(rng.r#gen::<(f32, f32)>())).round();
+            draws += 1;
+            if point.distance(centre) > reach || !floor.fits(point) || mesh.region_at(mobility, point) != Some(home) {
+                continue;
+            } else if floor.can_walk(centre, point) {
+                return Some(point);
             }
-            if (depth(from) >= 0.0) != (depth(to) >= 0.0) {
-                kept.push(from + (to - from) * (depth(from) / (depth(from) - depth(to))));
+            self.search.start(mesh, mobility, centre, Some(point));
+            self.search.advance(longest_walk, u32::MAX);
+            let walk = self.search.route().and_then(|route| Some(route.last()?.beyond));
+            self.work = self.work.saturating_add(self.search.work());
+            self.search.stop();
+            if walk.is_some_and(|walk| walk <= longest_walk) {
+                return Some(point);
             }
+            draws += SEARCH;
         }
-        kept
-    })
+        None
+    }
 }
 
 #[cfg(test)]
@@ -77,7 +74,7 @@ mod tests {
     fn draws(grid: &Grid, centre: Vec2, radius: f32) -> Vec<Vec2> {
         let (mesh, mut picker) = (NavMesh::bake(grid), PointPicker::default());
         let mut rng = ChaCha8Rng::seed_from_u64(3);
-        (0..4000).map(|_| picker.draw(&mesh, centre, radius, &mut rng).unwrap()).collect()
+        (0..4000).map(|_| picker.draw(&mesh, Clearance::SMALL, centre, radius, &mut rng).unwrap()).collect()
     }
 
     #[test]
@@ -110,6 +107,6 @@ mod tests {
     fn a_radius_of_zero_has_no_point() {
         let mesh = NavMesh::bake(&Grid::from_fn(3, 3, |_, _| false));
         let mut rng = ChaCha8Rng::seed_from_u64(3);
-        assert_eq!(PointPicker::default().draw(&mesh, Vec2::splat(150.0), 0.0, &mut rng), None);
+        assert_eq!(PointPicker::default().draw(&mesh, Clearance::SMALL, Vec2::splat(150.0), 0.0, &mut rng), None);
     }
 }

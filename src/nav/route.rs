@@ -1,139 +1,215 @@
-//! Routes to goals that have no field: a straight walk if it is clear, else a search from a
-//! queue that does a fixed amount of work each tick.
-
-use std::sync::atomic::{AtomicBool, Ordering};
+//! One walker's way to its goal: a straight line, a field that it shares, or a route of its own from
+//! the queue. Until it has one of those, it sets off on a guess.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{NavMesh, Wavefront, Waypoint};
-use crate::sim::{Part, SimId, SimTick, Stage, Track};
+use super::{FieldKey, Goal, Mobility, NavMesh, RouteField, RouteFields, RouteQueue, Waypoint};
+use crate::{
+    grid::{CELL, Grid},
+    math::distance_to_segment,
+    sim::SimId,
+};
 
-/// Triangles that searches may cross in one tick.
-const BUDGET: u32 = 1500;
-/// What starting a search counts for, so that many tiny ones are limited too.
-const START_COST: u32 = 10;
 /// A goal that moves less than this keeps its route, in centimetres.
 const SAME_GOAL: f32 = 120.0;
+/// One that has moved by more than this share of its distance is a new question.
+const NEW_GOAL: f32 = 0.25;
 
-pub(super) fn plugin(app: &mut App) {
-    app.track_search::<RouteQueue>("route_queue").track_each::<Route>(Part::Routes, "route");
-    app.add_systems(SimTick, serve_queue.in_set(Stage::Routes).run_if(resource_exists::<NavMesh>));
+/// A walker, and all that it may ask for the way.
+#[derive(Clone, Copy)]
+pub(crate) struct Trip<'a> {
+    pub(crate) mesh: &'a NavMesh,
+    pub(crate) fields: &'a RouteFields,
+    pub(crate) queue: &'a RouteQueue,
+    pub(crate) tick: u32,
+    pub(crate) mobility: Mobility,
+    pub(crate) from: Vec2,
+    /// How far it goes in a tick.
+    pub(crate) step: f32,
+}
+
+impl Trip<'_> {
+    /// A corner this near counts as passed. Fields know whole centimetres, and a longer cut could miss a door.
+    #[inline]
+    fn reach(&self) -> f32 {
+        self.step.clamp(1.0, 10.0)
+    }
+
+    /// The next waypoint to a goal, if it has a field that has got this far.
+    #[inline]
+    pub(crate) fn by_field(&self, goal: Goal) -> Option<Waypoint> {
+        self.along(self.fields.get((goal, self.mobility))?)
+    }
+
+    #[inline]
+    fn along(&self, field: &RouteField) -> Option<Waypoint> {
+        field.next_waypoint(self.from, self.reach(), self.tick)
+    }
+
+    /// Has a field spread toward the walker, and returns whether it is going to get there.
+    fn awaits(&self, field: &RouteField) -> bool {
+        let [own, its] = [self.from, field.end()].map(|place| self.mesh.region_at(self.mobility, place));
+        own.is_some() && own == its && field.ask_for_more(self.tick)
+    }
+}
+
+/// A walker's place in the queue.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Ticket {
+    /// The goal when it joined.
+    first_goal: Vec2,
+    /// The lane that it waits in.
+    pub(super) lane: u8,
 }
 
 #[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Route {
-    goal: Option<Vec2>,
-    /// What is left of the route, last waypoint first.
-    waypoints: Vec<Waypoint>,
-    /// Where to search from, while it waits in the queue.
-    waiting_at: Option<Vec2>,
+    /// The field that it follows, if it does.
+    shared: Option<Goal>,
+    pub(super) mobility: Mobility,
+    /// Where it was and where it was going when it last asked, unless that was a straight walk or to a target's field.
+    pub(super) ends: Option<[Vec2; 2]>,
+    /// What is left of its own route, last waypoint first.
+    pub(super) waypoints: Vec<Waypoint>,
+    pub(super) ticket: Option<Ticket>,
+    is_guessing: bool,
 }
 
 impl Route {
+    #[inline]
     pub(crate) fn cancel(&mut self) {
-        (self.goal, self.waiting_at) = (None, None);
+        (self.shared, self.ends, self.ticket, self.is_guessing) = (None, None, None, false);
         self.waypoints.clear();
     }
 
-    pub(crate) fn is_waiting(&self) -> bool {
-        self.waiting_at.is_some()
+    /// Whether its last waypoint was a guess, so that it should ask again soon.
+    #[inline]
+    pub(crate) fn is_guessing(&self) -> bool {
+        self.is_guessing
     }
 
-    pub(crate) fn waypoints(&self) -> impl Iterator<Item = Waypoint> {
-        self.waypoints.iter().rev().copied()
+    /// The points after `next`, which is where it is walking now.
+    pub(crate) fn points_after(&self, next: Vec2, fields: &RouteFields) -> impl Iterator<Item = Vec2> {
+        let field = self.shared.and_then(|goal| fields.get((goal, self.mobility)));
+        let step = move |last: &Waypoint| field.filter(|_| !last.is_last)?.peek(last.to, 1.0);
+        let shared = std::iter::successors(Some(Waypoint { is_last: false, ..Waypoint::last(next) }), step);
+        shared.chain(self.waypoints.iter().rev().copied()).map(|waypoint| waypoint.to).filter(move |&to| to != next)
     }
 
-    /// The waypoint to walk now on the way from `from` to `goal`. There is none if the goal cannot be
-    /// reached, or while [`Self::is_waiting`] with no earlier route to follow.
-    pub(crate) fn next_waypoint(
-        &mut self,
-        mesh: &NavMesh,
-        queue: &RouteQueue,
-        from: Vec2,
-        goal: Vec2,
-        step: f32,
-    ) -> Option<Waypoint> {
-        let grid = mesh.grid();
-        let goal = grid.nearest_floor(goal);
-        if !mesh.connects(from, goal) {
-            self.cancel();
+    /// The waypoint to walk now toward a target that is `at` a point, and whether the walk ends short
+    /// of it. `None` if no field is going to help.
+    #[inline]
+    pub(crate) fn toward_target(&mut self, trip: &Trip, target: SimId, at: Vec2) -> Option<(Waypoint, bool)> {
+        let Some(field) = trip.fields.get((Goal::Target(target), trip.mobility)) else {
+            trip.fields.ask_for(target, trip.mobility);
+            return None;
+        };
+        let waypoint = trip.along(field);
+        if waypoint.is_none() && !trip.awaits(field) {
             return None;
         }
-        if grid.can_walk(from, goal) {
+        self.cancel();
+        (self.shared, self.mobility, self.is_guessing) =
+            (Some(Goal::Target(target)), trip.mobility, waypoint.is_none());
+        Some((waypoint.unwrap_or(Waypoint::last(at)), field.falls_short()))
+    }
+
+    /// The waypoint to walk now toward a place that it can reach.
+    pub(crate) fn toward_place(&mut self, trip: &Trip, goal: Vec2) -> Waypoint {
+        let (grid, from) = (trip.mesh.grid(), trip.from);
+        let floor = grid.floor_for(trip.mobility.clearance());
+        if floor.block_at(from) == floor.block_at(goal) || trip.mobility.goes_straight(grid, from, goal) {
             self.cancel();
-            return Some(Waypoint { to: goal, beyond: 0.0, is_last: true });
+            return Waypoint::last(goal);
+        } else if self.mobility != trip.mobility {
+            self.cancel();
         }
+        (self.mobility, self.ends, self.is_guessing) = (trip.mobility, Some([from, goal]), false);
+
+        let field = self.place(grid).and_then(|key| Some((key.0, trip.fields.get(key)?)));
+        if let Some((place, waypoint)) = field.and_then(|(place, field)| Some((place, trip.along(field)?))) {
+            (self.shared, self.ticket) = (Some(place), None);
+            self.waypoints.clear();
+            return waypoint;
+        }
+        let own = self.own_waypoint(trip, goal);
+        if field.is_some_and(|(_, field)| trip.awaits(field)) {
+            self.ticket = None;
+        } else if own.is_none() || self.waypoints[0].to.distance(goal) >= SAME_GOAL {
+            self.wait(trip.queue);
+        }
+        own.unwrap_or_else(|| {
+            self.is_guessing = true;
+            // The way to where its goal was a moment ago is a better guess than the straight line.
+            let old = self.shared.and_then(|old| trip.fields.get((old, trip.mobility)));
+            let old = old.filter(|old| !is_new_goal(from, old.end(), goal));
+            old.and_then(|old| trip.along(old)).unwrap_or(Waypoint::last(goal))
+        })
+    }
+
+    /// Drops the waypoints that it has passed, or all of them if they are no use.
+    fn own_waypoint(&mut self, trip: &Trip, goal: Vec2) -> Option<Waypoint> {
+        let (grid, from) = (trip.mesh.grid(), trip.from);
+        let floor = grid.floor_for(trip.mobility.clearance());
+        let is_passed = |point: Vec2| point.distance(from) <= trip.reach();
+        let can_skip = |next: Waypoint, after: Waypoint| {
+            let cost = |to: Waypoint| trip.mobility.cost_along(grid, from, to.to) + to.beyond;
+            let is_at_door = floor.block_at(next.to) == floor.block_at(from) && !floor.fits(after.to);
+            is_at_door || (floor.can_walk(from, after.to) && cost(after) <= cost(next) + 1.0)
+        };
         while let [.., after, next] = self.waypoints[..]
-            && (next.to.distance(from) <= step || grid.can_walk(from, after.to))
+            && (is_passed(next.to) || can_skip(next, after))
         {
             self.waypoints.pop();
         }
-        // A crowd may have pushed the walker behind a wall, or an old route may have run out.
-        let is_usable = |waypoint: &Waypoint| waypoint.to.distance(from) > step && grid.sees(from, waypoint.to);
-        let waypoint = self.waypoints.last().copied().filter(is_usable);
-        let same_goal = self.goal.is_some_and(|old| old.distance(goal) < SAME_GOAL);
-        if !same_goal || (waypoint.is_none() && !self.is_waiting()) {
-            (self.goal, self.waiting_at) = (Some(goal), Some(from));
-            queue.anyone_waits.store(true, Ordering::Relaxed);
+        let (end, next) = (*self.waypoints.first()?, *self.waypoints.last()?);
+        // A crowd may have pushed the walker behind a wall. A door that it means to get through hides itself.
+        let is_at_door = || !trip.mobility.is_plain() && next.to.distance(from) < 2.0 * CELL && !floor.fits(next.to);
+        let is_in_view = || floor.has_line(from, next.to) || is_at_door();
+        if is_passed(next.to) || is_new_goal(from, end.to, goal) || !is_in_view() {
+            self.waypoints.clear();
+            return None;
         }
-        waypoint
+        self.shared = None;
+        Some(next)
     }
-}
 
-#[derive(Resource, Default, Serialize, Deserialize)]
-pub(crate) struct RouteQueue {
-    /// Saves looking through every route on the many ticks when none waits.
-    anyone_waits: AtomicBool,
-    search: Wavefront,
-    /// Whose search is half done, and for which goal.
-    unfinished: Option<(SimId, Vec2)>,
-    /// Service goes round the ids from here, so that high ids never starve.
-    next_id: u32,
-}
-
-impl RouteQueue {
-    pub(super) fn redo_search(&mut self, mesh: &NavMesh) {
-        if self.unfinished.is_some() {
-            self.search.redo(mesh, None);
+    /// Joins the queue. It keeps its place while its goal only drifts, so its search is never begun afresh for ever.
+    pub(super) fn wait(&mut self, queue: &RouteQueue) {
+        if let Some([from, goal]) = self.ends {
+            let kept = self.ticket.filter(|ticket| !is_new_goal(from, ticket.first_goal, goal));
+            self.ticket = Some(kept.unwrap_or(Ticket { first_goal: goal, lane: 0 }));
+            queue.call();
         }
     }
-}
 
-impl Clone for RouteQueue {
-    fn clone(&self) -> Self {
-        Self { anyone_waits: self.anyone_waits.load(Ordering::Relaxed).into(), search: self.search.clone(), ..*self }
+    /// The field that would serve it.
+    #[inline]
+    pub(super) fn place(&self, grid: &Grid) -> Option<FieldKey> {
+        let block = grid.floor_for(self.mobility.clearance()).block_at(self.ends?[1]);
+        Some((Goal::Place(block.to_array()), self.mobility))
     }
-}
 
-fn serve_queue(mut queue: ResMut<RouteQueue>, mesh: Res<NavMesh>, mut routes: Query<(&SimId, &mut Route)>) {
-    let queue = &mut *queue;
-    if !*queue.anyone_waits.get_mut() {
-        return;
-    }
-    let mut waiting: Vec<_> = routes.iter_mut().filter(|(_, route)| route.is_waiting()).collect();
-    waiting.sort_unstable_by_key(|(id, _)| id.get().wrapping_sub(queue.next_id));
-    let mut budget = BUDGET;
-    for (&id, mut route) in waiting {
-        let (Some(from), Some(goal)) = (route.waiting_at, route.goal) else {
-            continue;
+    /// Whether a change to these cells may have blocked its own route, or opened a quicker one.
+    pub(super) fn is_touched_by(&self, cells: &[IVec2], grid: &Grid) -> bool {
+        let Some(([from, goal], next)) = self.ends.zip(self.waypoints.last()) else {
+            return false;
         };
-        queue.next_id = id.get();
-        if queue.unfinished.replace((id, goal)) != Some((id, goal)) {
-            queue.search.start(&mesh, goal, Some(from));
-        }
-        let work_before = queue.search.work();
-        if !queue.search.advance(&mesh, f32::INFINITY, budget) {
-            return;
-        }
-        budget = budget.saturating_sub(queue.search.work() - work_before + START_COST);
-        queue.unfinished = None;
-        route.waiting_at = None;
-        route.waypoints.clear();
-        let turns = queue.search.turns_from_goal(&mesh).into_iter().flatten();
-        route.waypoints.extend(turns.map(|turn| Waypoint { to: turn.at, beyond: turn.beyond, is_last: false }));
-        route.waypoints.push(Waypoint { to: goal, beyond: 0.0, is_last: true });
-        route.waypoints.reverse();
+        let reach = (self.mobility.clearance().cm() + CELL / 2.0) * 1.5;
+        let length = from.distance(next.to) + next.beyond;
+        cells.iter().any(|&cell| {
+            let at = Grid::centre(cell);
+            let could_pass = from.distance(at) + at.distance(goal) < length + 2.0 * reach;
+            let starts = self.waypoints[1..].iter().map(|waypoint| waypoint.to).chain([from]);
+            let mut legs = starts.zip(&self.waypoints);
+            could_pass
+                && (self.mobility.cost_of(grid.kind(cell)).is_finite()
+                    || legs.any(|(start, end)| distance_to_segment(at, start, end.to) < reach))
+        })
     }
-    *queue.anyone_waits.get_mut() = false;
+}
+
+fn is_new_goal(from: Vec2, old: Vec2, new: Vec2) -> bool {
+    old.distance(new) > (NEW_GOAL * from.distance(new)).max(2.0 * SAME_GOAL)
 }

@@ -8,367 +8,347 @@
 //! Its relative in the literature is Polyanya (Cui, Harabor and Grastien, 2017), whose search nodes
 //! are such cones. Unlike it, this one also runs with no goal, to serve a whole crowd.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
-
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::{
-    NavMesh,
+    Waypoint,
     cone::{Cone, Gate, shadow, shortest_via},
-    mesh::{NONE, Tables, whole},
+    frontier::Frontier,
+    landmarks::Bearings,
+    mesh::{Placed, SizedMesh},
+    tile::{SEAM, WALL, split},
     tiling::cross,
 };
 
-/// In place of a vertex: the source itself.
-const SOURCE: u32 = NONE;
-/// Marks a queue entry as a corner, not a cone.
+/// In place of a cone: none. In place of a vertex: the source itself.
+const NONE: u32 = u32::MAX;
+/// Marks an entry of the frontier as a corner, by tile and vertex, and not a cone.
 const CORNER: u32 = 1 << 31;
 
-/// The best known way from a vertex back to the source.
-#[derive(Clone, Copy)]
-struct Mark {
-    distance: f32,
-    next: u32,
-    spread: bool,
-}
+/// A goal this many centimetres off is worth `SURVEY` work to place it among the landmarks.
+const FAR: i32 = 2000;
+const SURVEY: u32 = 48;
 
-const UNREACHED: Mark = Mark { distance: f32::INFINITY, next: SOURCE, spread: false };
-
-/// The first stretch of the shortest way from a point back to the source.
+/// A way back to the source: straight to a corner, and on from there.
 #[derive(Clone, Copy)]
 pub(super) struct Link {
-    root: u32,
     /// The length of the whole way.
     pub(super) distance: f32,
+    root: u32,
+    root_at: IVec2,
 }
 
-/// A corner on a way back, with the length that remains from it.
-pub(super) struct Turn {
-    pub(super) at: Vec2,
-    pub(super) beyond: f32,
+const UNREACHED: Link = Link { distance: f32::INFINITY, root: NONE, root_at: IVec2::ZERO };
+
+/// What a search with a goal knows of it.
+#[derive(Clone)]
+struct Goal {
+    at: IVec2,
+    triangles: Vec<u32>,
+    bearings: Option<Bearings>,
+    link: Link,
+    /// How far off the nearest corner so far is, and the way from it.
+    nearest: (f32, Link),
 }
 
-/// Only what it was asked and how far it got are stored: [`Self::redo`] gives the rest.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Wavefront {
-    source: IVec2,
-    goal: Option<IVec2>,
-    #[serde(skip)]
-    link_from_goal: Option<Link>,
-    #[serde(skip)]
+#[derive(Clone, Default)]
+pub(super) struct Wavefront {
+    goal: Option<Goal>,
     cones: Vec<Cone>,
     /// For each triangle, the last cone that reached it.
-    #[serde(skip)]
     latest: Vec<u32>,
-    #[serde(skip)]
-    marks: Vec<Mark>,
-    /// The bits of a lower bound on length, then a cone or a corner.
-    #[serde(skip)]
-    queue: BinaryHeap<Reverse<u64>>,
-    /// Triangles crossed and corners spread since the start.
-    work: u32,
-}
-
-impl NavMesh {
-    /// The shortest route for a body, as points that include both ends, or `None` if there is no
-    /// way. An end that is in a wall's margin moves out of it; one inside a wall has no route.
-    pub fn route(&self, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
-        Wavefront::default().shortest_route(self, from, to)
-    }
+    /// For each vertex, the best way known.
+    links: Vec<Link>,
+    /// The rows of those two that are in use, so that a short search does not pay to clear a large mesh.
+    lit: Vec<u32>,
+    reached: Vec<u32>,
+    pub(super) frontier: Frontier,
 }
 
 impl Wavefront {
-    /// Forgets the last search and starts one from `source`, which must be a legal place.
-    pub(super) fn start(&mut self, mesh: &NavMesh, source: Vec2, goal: Option<Vec2>) {
-        self.clear(&mesh.0);
-        (self.source, self.goal) = (whole(source), goal.map(whole));
-        let origin = self.source;
-        for index in mesh.triangles_holding(origin) {
-            let triangle = &mesh.0.triangles[index as usize];
-            // Two zero directions hold every point.
-            let all_round = Cone {
-                origin,
-                right: IVec2::ZERO,
-                left: IVec2::ZERO,
-                distance: 0.0,
-                root: SOURCE,
-                entry: 4 * index,
-                earlier: NONE,
-            };
-            self.record_new(&mesh.0, all_round);
-            for edge in 0..3 {
-                let (right, left) = (triangle.corners[edge] - origin, triangle.corners[(edge + 1) % 3] - origin);
-                self.reach(&mesh.0, triangle.vertices[edge], right, &all_round);
-                self.enqueue(&mesh.0, Cone { right, left, entry: triangle.across[edge], ..all_round });
-            }
-        }
-    }
-
-    /// Repeats a stored search: as far as it had got, or to its `limit` if it had finished.
-    pub(super) fn redo(&mut self, mesh: &NavMesh, limit: Option<f32>) {
-        let budget = if limit.is_some() { u32::MAX } else { self.work };
-        self.start(mesh, self.source(), self.goal.map(|goal| goal.as_vec2()));
-        self.advance(mesh, limit.unwrap_or(f32::INFINITY), budget);
-    }
-
-    /// A short search must not pay for clearing a large mesh, so it undoes only what it touched.
-    fn clear(&mut self, mesh: &Tables) {
-        let same_mesh = (self.latest.len(), self.marks.len()) == (mesh.triangles.len(), mesh.vertices.len());
-        if same_mesh && self.cones.len() < self.latest.len() / 8 {
-            for index in self.cones.iter().map(|cone| cone.entry as usize / 4) {
-                self.latest[index] = NONE;
-                for vertex in mesh.triangles[index].vertices {
-                    self.marks[vertex as usize] = UNREACHED;
-                }
-            }
-        } else {
-            self.latest.clear();
-            self.latest.resize(mesh.triangles.len(), NONE);
-            self.marks.clear();
-            self.marks.resize(mesh.vertices.len(), UNREACHED);
-        }
+    /// Forgets the last search and starts one from `source`.
+    pub(super) fn start(&mut self, mesh: &SizedMesh, source: IVec2, goal: Option<IVec2>) {
+        let is_far = |goal: &IVec2| (*goal - source).abs().max_element() > FAR && !mesh.landmarks.is_empty();
+        let bearings = goal.filter(is_far).map(|goal| self.bearings_of(mesh, goal));
+        self.lit.drain(..).for_each(|triangle| self.latest[triangle as usize] = NONE);
+        self.reached.drain(..).for_each(|vertex| self.links[vertex as usize] = UNREACHED);
+        self.latest.resize(mesh.triangle_count, NONE);
+        self.links.resize(mesh.vertex_count, UNREACHED);
         self.cones.clear();
-        self.queue.clear();
-        (self.work, self.link_from_goal) = (0, None);
+        self.frontier.clear();
+        self.goal = goal.map(|at| {
+            let row = |(tile, triangle): (u16, u16)| mesh.tiles[usize::from(tile)].first_triangle + u32::from(triangle);
+            let triangles = mesh.triangles_holding(at).map(row).collect();
+            Goal { at, triangles, bearings, link: UNREACHED, nearest: (f32::INFINITY, UNREACHED) }
+        });
+        for (tile, index) in mesh.triangles_holding(source) {
+            // Two zero directions hold every point.
+            let (right, left, entry) = (IVec2::ZERO, IVec2::ZERO, 4 * index);
+            let all_round = Cone { origin: source, right, left, distance: 0.0, root: NONE, tile, entry, earlier: NONE };
+            let placed = &mesh.tiles[usize::from(tile)];
+            self.record(placed, &all_round);
+            let triangle = &placed.tile.triangles[usize::from(index)];
+            let offsets = triangle.corners.map(|corner| corner + placed.origin - source);
+            for edge in 0..3 {
+                self.reach(mesh, placed, triangle.vertices[edge], offsets[edge], &all_round);
+                self.leave(mesh, Cone { right: offsets[edge], left: offsets[(edge + 1) % 3], ..all_round }, edge);
+            }
+        }
     }
 
-    pub(super) fn source(&self) -> Vec2 {
-        self.source.as_vec2()
-    }
-
-    pub(super) fn work(&self) -> u32 {
-        self.work
+    /// Places a goal among the landmarks, by a short search round it.
+    fn bearings_of(&mut self, mesh: &SizedMesh, goal: IVec2) -> Bearings {
+        self.start(mesh, goal, None);
+        self.advance(mesh, f32::INFINITY, SURVEY);
+        mesh.landmarks.bearings(self.reached.iter().map(|&row| {
+            let tile = mesh.tiles.partition_point(|placed| placed.first_vertex <= row) - 1;
+            (tile as u16, (row - mesh.tiles[tile].first_vertex) as u16, self.links[row as usize].distance)
+        }))
     }
 
     /// Spreads until every way up to `limit` long is known, or the goal's is, and returns true;
-    /// or until about `budget` more work is done, and returns false.
-    pub(super) fn advance(&mut self, mesh: &NavMesh, limit: f32, budget: u32) -> bool {
-        let stop_at = self.work.saturating_add(budget);
-        while let Some(&Reverse(entry)) = self.queue.peek() {
-            let at_least = f32::from_bits((entry >> 32) as u32);
-            if at_least > limit || self.link_from_goal.is_some_and(|link| link.distance <= at_least) {
-                break;
-            }
-            if self.work >= stop_at {
-                return false;
-            }
-            self.queue.pop();
-            match entry as u32 {
-                corner if corner & CORNER != 0 => self.light_shadow(&mesh.0, corner & !CORNER),
-                cone => self.cross_triangles(&mesh.0, cone),
+    /// or until the frontier's work reaches `stop_at`, and returns false.
+    pub(super) fn advance(&mut self, mesh: &SizedMesh, limit: f32, stop_at: u32) -> bool {
+        while self.frontier.bound() <= limit.min(f32::MAX)
+            && self.goal.as_ref().is_none_or(|goal| self.frontier.bound() < goal.link.distance)
+        {
+            match self.frontier.pop_within(stop_at) {
+                None => return false,
+                Some((bound, corner)) if corner & CORNER != 0 => {
+                    self.light_shadow(mesh, ((corner & !CORNER) >> 16) as u16, corner as u16, bound);
+                }
+                Some((_, cone)) => self.cross_triangles(mesh, self.cones[cone as usize]),
             }
         }
         true
     }
 
-    /// Follows a cone for as long as it has one way on, and queues its halves where it forks.
-    fn cross_triangles(&mut self, mesh: &Tables, mut index: u32) {
-        if self.is_beaten(mesh, &self.cones[index as usize]) {
-            self.work += 1;
+    /// Follows a cone for as long as it has one way on, and queues its parts where it forks.
+    fn cross_triangles(&mut self, mesh: &SizedMesh, cone: Cone) {
+        let placed = &mesh.tiles[usize::from(cone.tile)];
+        let Some(mut cone) = self.unbeaten(&Gate::of(placed, &cone), cone) else {
             return;
-        }
+        };
+        let (triangles, to_tile) = (&placed.tile.triangles[..], placed.origin - cone.origin);
         loop {
-            self.work += 1;
-            let cone = self.cones[index as usize];
-            self.record(mesh, index);
-            let (triangle, edge) = (&mesh.triangles[cone.entry as usize / 4], cone.entry as usize % 4);
-            let (right_exit, apex) = ((edge + 1) % 3, (edge + 2) % 3);
-            let to_apex = triangle.corners[apex] - cone.origin;
+            self.record(placed, &cone);
+            let (triangle, edge) = (&triangles[split(cone.entry).0], split(cone.entry).1);
+            let (right_exit, apex) = [(1, 2), (2, 0), (0, 1)][edge];
+            let to_apex = triangle.corners[apex] + to_tile;
             let (past_right, short_of_left) = (cross(cone.right, to_apex), cross(to_apex, cone.left));
             if past_right >= 0 && short_of_left >= 0 {
-                self.reach(mesh, triangle.vertices[apex], to_apex, &cone);
+                self.reach(mesh, placed, triangle.vertices[apex], to_apex, &cone);
             }
-            let right = Cone {
-                left: if short_of_left > 0 { to_apex } else { cone.left },
-                entry: if past_right > 0 { triangle.across[right_exit] } else { NONE },
-                ..cone
-            };
-            let left = Cone {
-                right: if past_right > 0 { to_apex } else { cone.right },
-                entry: if short_of_left > 0 { triangle.across[apex] } else { NONE },
-                ..cone
-            };
-            match (right.entry, left.entry) {
-                (NONE, NONE) => return,
-                (_, NONE) => index = self.store(right),
-                (NONE, _) => index = self.store(left),
-                _ => {
-                    self.enqueue(mesh, right);
-                    return self.enqueue(mesh, left);
+            let right = Cone { left: if short_of_left > 0 { to_apex } else { cone.left }, ..cone };
+            let left = Cone { right: if past_right > 0 { to_apex } else { cone.right }, ..cone };
+            let is_open = |exit: usize, width: i64| width > 0 && triangle.across[exit] != WALL;
+            let (part, exit) = match (is_open(right_exit, past_right), is_open(apex, short_of_left)) {
+                (false, false) => return,
+                (true, false) => (right, right_exit),
+                (false, true) => (left, apex),
+                (true, true) => {
+                    self.leave(mesh, right, right_exit);
+                    return self.leave(mesh, left, apex);
                 }
+            };
+            if triangle.across[exit] >= SEAM {
+                return self.leave(mesh, part, exit);
             }
+            cone = Cone { entry: triangle.across[exit], ..part };
+            self.frontier.work += 1;
         }
     }
 
     /// Sends cones from a corner into the wedge between the line that reached it and the wall.
-    fn light_shadow(&mut self, mesh: &Tables, root: u32) {
-        let mark = self.marks[root as usize];
-        if std::mem::replace(&mut self.marks[root as usize].spread, true) {
-            return;
-        }
-        self.work += 1;
-        let corner = mesh.vertices[root as usize];
-        let Some((right, left)) = shadow(corner.at - self.place_of(mesh, mark.next), corner.wall) else {
+    fn light_shadow(&mut self, mesh: &SizedMesh, tile: u16, vertex: u16, bound: f32) {
+        let placed = &mesh.tiles[usize::from(tile)];
+        let (corner, root) = (placed.tile.vertices[usize::from(vertex)], placed.first_vertex + u32::from(vertex));
+        let (link, origin) = (self.links[root as usize], corner.at + placed.origin);
+        // A shorter way to it has an entry of its own.
+        let is_current = bound == link.distance + self.ahead(mesh, tile, vertex, origin);
+        let Some((right, left)) = shadow(origin - link.root_at, corner.wall).filter(|_| is_current) else {
             return;
         };
-        for &index in mesh.triangles_at_vertex.get(root as usize) {
-            let triangle = &mesh.triangles[index as usize];
-            let own = triangle.vertices.iter().position(|&vertex| vertex == root).unwrap_or(0);
+        if let Some(goal) = self.goal.as_mut().filter(|goal| bound - link.distance < goal.nearest.0) {
+            goal.nearest = (bound - link.distance, Link { root, root_at: origin, ..link });
+        }
+        for &index in placed.tile.triangles_at_vertex.get(usize::from(vertex)) {
+            let triangle = &placed.tile.triangles[usize::from(index)];
+            let own = triangle.vertices.iter().position(|&other| other == vertex).unwrap_or(0);
             let (first, second) = ((own + 1) % 3, (own + 2) % 3);
             let [to_first, to_second] = [first, second].map(|end| triangle.corners[end] - corner.at);
             // Two wedges overlap when one starts inside the other.
             let is_within = |ray, from, to| cross(from, ray) >= 0 && cross(ray, to) > 0;
-            let start = match (is_within(right, to_first, to_second), is_within(to_first, right, left)) {
+            let right = match (is_within(right, to_first, to_second), is_within(to_first, right, left)) {
                 (true, _) => right,
                 (_, true) => to_first,
                 _ => continue,
             };
-            let cone = Cone {
-                origin: corner.at,
-                right: start,
-                left: if cross(to_second, left) > 0 { to_second } else { left },
-                distance: mark.distance,
-                root,
-                entry: 4 * index,
-                earlier: NONE,
-            };
-            self.record_new(mesh, cone);
+            let left = if cross(to_second, left) > 0 { to_second } else { left };
+            let cone =
+                Cone { origin, right, left, distance: link.distance, root, tile, entry: 4 * index, earlier: NONE };
+            self.record(placed, &cone);
             for (end, offset) in [(first, to_first), (second, to_second)] {
                 if cone.holds(offset) {
-                    self.reach(mesh, triangle.vertices[end], offset, &cone);
+                    self.reach(mesh, placed, triangle.vertices[end], offset, &cone);
                 }
             }
-            self.enqueue(mesh, Cone { entry: triangle.across[first], ..cone });
+            self.leave(mesh, cone, first);
         }
     }
 
-    /// Notes that `cone` sees a vertex, `offset` from its origin.
+    /// At least how much farther the goal is from a vertex.
     #[inline]
-    fn reach(&mut self, mesh: &Tables, vertex: u32, offset: IVec2, cone: &Cone) {
-        let distance = cone.distance + offset.as_vec2().length();
-        let mark = &mut self.marks[vertex as usize];
-        if distance >= mark.distance || mark.spread {
-            return;
-        }
-        (mark.distance, mark.next) = (distance, cone.root);
-        let corner = mesh.vertices[vertex as usize];
-        if shadow(offset, corner.wall).is_some() {
-            let ahead = self.goal.map_or(0.0, |goal| (goal - corner.at).as_vec2().length());
-            self.push(distance + ahead, vertex | CORNER);
-        }
-    }
-
-    fn store(&mut self, cone: Cone) -> u32 {
-        self.cones.push(cone);
-        self.cones.len() as u32 - 1
-    }
-
-    fn record_new(&mut self, mesh: &Tables, cone: Cone) {
-        let index = self.store(cone);
-        self.record(mesh, index);
-    }
-
-    /// Adds a stored cone to its triangle's list.
-    #[inline]
-    fn record(&mut self, mesh: &Tables, index: u32) {
-        let cone = &mut self.cones[index as usize];
-        let triangle = cone.entry as usize / 4;
-        cone.earlier = std::mem::replace(&mut self.latest[triangle], index);
-        if let Some(goal) = self.goal
-            && mesh.triangles[triangle].holds(goal)
-            && cone.holds(goal - cone.origin)
-        {
-            let distance = cone.distance + (goal - cone.origin).as_vec2().length();
-            if self.link_from_goal.is_none_or(|link| distance < link.distance) {
-                self.link_from_goal = Some(Link { root: cone.root, distance });
-            }
-        }
-    }
-
-    fn enqueue(&mut self, mesh: &Tables, cone: Cone) {
-        if cone.entry == NONE || cross(cone.right, cone.left) <= 0 {
-            return;
-        }
-        let [left, right] = Gate::of(mesh, &cone).lit;
-        let ahead = match self.goal {
-            None => crate::math::distance_to_segment(Vec2::ZERO, left, right),
-            Some(goal) => shortest_via(left, right, (goal - cone.origin).as_vec2()),
-        };
-        let index = self.store(cone);
-        self.push(cone.distance + ahead, index);
-    }
-
-    fn push(&mut self, at_least: f32, item: u32) {
-        // Floats that are not negative sort as their bits do.
-        self.queue.push(Reverse(u64::from(at_least.to_bits()) << 32 | u64::from(item)));
-    }
-
-    /// Whether an end of the entry edge offers a shorter way to all that the cone lights on it.
-    /// Without this, cones would run on across ground that is better reached another way.
-    #[inline]
-    fn is_beaten(&self, mesh: &Tables, cone: &Cone) -> bool {
-        let gate = Gate::of(mesh, cone);
-        let rounding = 0.5 + cone.distance * 1e-5;
-        let beats = |end: usize| {
-            let farthest = gate.lit[1 - end];
-            let by_end = self.marks[gate.vertices[end] as usize].distance + gate.ends[end].distance(farthest);
-            by_end + rounding < cone.distance + farthest.length()
-        };
-        beats(0) | beats(1)
-    }
-
-    fn place_of(&self, mesh: &Tables, root: u32) -> IVec2 {
-        mesh.vertices.get(root as usize).map_or(self.source, |vertex| vertex.at)
-    }
-
-    /// The shortest way found from `point`, which lies in `triangle`.
-    #[inline]
-    pub(super) fn link_within(&self, triangle: u32, point: IVec2) -> Option<Link> {
-        let mut best = Link { root: SOURCE, distance: f32::INFINITY };
-        let mut index = *self.latest.get(triangle as usize)?;
-        while let Some(cone) = self.cones.get(index as usize) {
-            let offset = point - cone.origin;
-            let distance = cone.distance + offset.as_vec2().length();
-            if cone.holds(offset) & (distance < best.distance) {
-                best = Link { root: cone.root, distance };
-            }
-            index = cone.earlier;
-        }
-        best.distance.is_finite().then_some(best)
-    }
-
-    /// The corners that a way turns at, in order toward the source.
-    #[inline]
-    pub(super) fn turns<'a>(&'a self, mesh: &'a NavMesh, link: Link) -> impl Iterator<Item = Turn> + 'a {
-        let mut root = link.root;
-        std::iter::from_fn(move || {
-            let mark = self.marks.get(root as usize)?;
-            let at = mesh.0.vertices[std::mem::replace(&mut root, mark.next) as usize].at.as_vec2();
-            Some(Turn { at, beyond: mark.distance })
+    fn ahead(&self, mesh: &SizedMesh, tile: u16, vertex: u16, at: IVec2) -> f32 {
+        self.goal.as_ref().map_or(0.0, |goal| {
+            let by_landmarks = goal.bearings.as_ref().map_or(0.0, |goal| mesh.landmarks.at_least(tile, vertex, goal));
+            (goal.at - at).as_vec2().length().max(by_landmarks)
         })
     }
 
-    /// The corners from the goal back to the source, once a search for a goal has finished.
-    pub(super) fn turns_from_goal<'a>(&'a self, mesh: &'a NavMesh) -> Option<impl Iterator<Item = Turn> + 'a> {
-        Some(self.turns(mesh, self.link_from_goal?))
-    }
-
-    /// The triangles that cones have reached, each once.
-    pub(super) fn lit_triangles(&self) -> impl Iterator<Item = u32> {
-        let entered = (0..).zip(&self.cones).map(|(index, cone)| (index, cone.entry / 4));
-        entered.filter(|&(index, triangle)| self.latest[triangle as usize] == index).map(|(_, triangle)| triangle)
-    }
-
-    /// As [`NavMesh::route`], reusing this wavefront's memory.
-    pub(crate) fn shortest_route(&mut self, mesh: &NavMesh, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
-        if !from.is_finite() || !to.is_finite() || !mesh.connects(from, to) {
-            return None;
+    /// Notes that `cone` sees a vertex of its tile, `offset` from its origin.
+    #[inline]
+    fn reach(&mut self, mesh: &SizedMesh, placed: &Placed, vertex: u16, offset: IVec2, cone: &Cone) {
+        let (row, distance) = (placed.first_vertex + u32::from(vertex), cone.distance + offset.as_vec2().length());
+        let link = &mut self.links[row as usize];
+        // Ways that differ only by rounding would light the same shadow twice.
+        if distance + 0.01 + distance * 1e-6 >= link.distance {
+            return;
+        } else if link.distance == f32::INFINITY {
+            self.reached.push(row);
         }
-        let [from, to] = [from, to].map(|end| mesh.grid().nearest_floor(end));
-        self.start(mesh, to, Some(from));
-        self.advance(mesh, f32::INFINITY, u32::MAX);
-        let turns = self.turns_from_goal(mesh)?.map(|turn| turn.at);
-        Some([from].into_iter().chain(turns).chain([to]).collect())
+        *link = Link { distance, root: cone.root, root_at: cone.origin };
+        if shadow(offset, placed.tile.vertices[usize::from(vertex)].wall).is_some() {
+            let corner = CORNER | u32::from(cone.tile) << 16 | u32::from(vertex);
+            self.frontier.push(distance + self.ahead(mesh, cone.tile, vertex, cone.origin + offset), corner);
+        }
+    }
+
+    /// Notes that a cone lights the triangle that it enters.
+    #[inline(always)]
+    fn record(&mut self, placed: &Placed, cone: &Cone) {
+        let triangle = placed.first_triangle + u32::from(cone.entry / 4);
+        let Some(goal) = &mut self.goal else {
+            let earlier = std::mem::replace(&mut self.latest[triangle as usize], self.cones.len() as u32);
+            if earlier == NONE {
+                self.lit.push(triangle);
+            }
+            return self.cones.push(Cone { earlier, ..*cone });
+        };
+        if goal.triangles.contains(&triangle) {
+            goal.link = shorter(goal.link, cone, goal.at);
+        }
+    }
+
+    /// Queues a cone that leaves its triangle by an edge. Beyond a seam there may be several triangles.
+    #[inline]
+    fn leave(&mut self, mesh: &SizedMesh, cone: Cone, edge: usize) {
+        let placed = &mesh.tiles[usize::from(cone.tile)];
+        let entry = placed.tile.triangles[split(cone.entry).0].across[edge];
+        if entry == WALL || cone.is_empty() {
+            return;
+        } else if entry < SEAM {
+            let cone = Cone { entry, ..cone };
+            return self.enqueue(&Gate::of(placed, &cone), cone);
+        }
+        let (tile, entries) = mesh.across_seam(cone.tile, cone.entry / 4 * 4 + edge as u16);
+        let placed = &mesh.tiles[usize::from(tile)];
+        for entry in entries {
+            let cone = Cone { tile, entry, ..cone };
+            let gate = Gate::of(placed, &cone);
+            for (vertex, offset) in gate.vertices.into_iter().zip(gate.ends).filter(|(_, end)| cone.holds(*end)) {
+                self.reach(mesh, placed, (vertex - placed.first_vertex) as u16, offset, &cone);
+            }
+            let part = cone.narrowed(gate.ends[1], gate.ends[0]);
+            if !part.is_empty() {
+                self.enqueue(&gate, part);
+            }
+        }
+    }
+
+    #[inline]
+    fn enqueue(&mut self, gate: &Gate, cone: Cone) {
+        let [left, right] = gate.lit(&cone);
+        let ahead = match &self.goal {
+            None => crate::math::distance_to_segment(Vec2::ZERO, left, right),
+            Some(goal) => shortest_via(left, right, (goal.at - cone.origin).as_vec2()),
+        };
+        self.frontier.push_loosely(cone.distance + ahead, self.cones.len() as u32);
+        self.cones.push(cone);
+    }
+
+    /// The part of a cone that the ways to the ends of its gate do not beat. Without this, cones would
+    /// run on across ground that is better reached another way.
+    #[inline]
+    fn unbeaten(&self, gate: &Gate, mut cone: Cone) -> Option<Cone> {
+        let rounding = 0.5 + cone.distance * 1e-5;
+        for end in 0..2 {
+            let (link, at) = (self.links[gate.vertices[end] as usize], gate.ends[end]);
+            if link.distance + rounding >= cone.distance + at.as_vec2().length() {
+                continue;
+            }
+            // Shortest ways never cross, so lines that meet this one before the gate are lost.
+            let root = link.root_at - cone.origin;
+            if cross(gate.ends[1] - gate.ends[0], root - gate.ends[0]) < 0 {
+                match end {
+                    0 if cross(root, at) > 0 && cross(root, cone.left) > 0 => cone.left = root,
+                    1 if cross(at, root) > 0 && cross(cone.right, root) > 0 => cone.right = root,
+                    _ => {}
+                }
+            }
+            let farthest = Some(&cone).filter(|cone| !cone.is_empty()).map(|cone| gate.lit(cone)[1 - end])?;
+            if link.distance + at.as_vec2().distance(farthest) + rounding < cone.distance + farthest.length() {
+                return None;
+            }
+        }
+        Some(cone)
+    }
+
+    /// The shortest way from a point, once it is certain. For a search with no goal.
+    #[inline]
+    pub(super) fn link_from(&self, mesh: &SizedMesh, point: IVec2) -> Option<Link> {
+        let (mut best, mut index) = (UNREACHED, *self.latest.get(mesh.locate(point)? as usize)?);
+        while let Some(cone) = self.cones.get(index as usize) {
+            (best, index) = (shorter(best, cone, point), cone.earlier);
+        }
+        (best.distance < self.frontier.bound()).then_some(best)
+    }
+
+    /// The length of the way from each vertex, in the order of the tiles.
+    pub(super) fn distances(&self) -> impl Iterator<Item = f32> {
+        self.links.iter().map(|link| link.distance)
+    }
+
+    /// The way from the goal, if one has been found.
+    pub(super) fn link_from_goal(&self) -> Option<Link> {
+        self.goal.as_ref().map(|goal| goal.link).filter(|link| link.distance.is_finite())
+    }
+
+    /// The way from the corner that has come nearest to the goal.
+    pub(super) fn link_from_nearest(&self) -> Option<Link> {
+        self.goal.as_ref().map(|goal| goal.nearest.1).filter(|link| link.distance.is_finite())
+    }
+
+    /// The corners that a way turns at, and then the source.
+    #[inline]
+    pub(super) fn waypoints(&self, link: Link) -> impl Iterator<Item = Waypoint> {
+        let next = |link: &Link| self.links.get(link.root as usize).copied();
+        std::iter::successors(Some(link), next).map(move |link| Waypoint {
+            to: link.root_at.as_vec2(),
+            beyond: next(&link).map_or(0.0, |next| next.distance),
+            is_last: link.root == NONE,
+        })
+    }
+}
+
+/// `best`, or the way from `point` through the cone if that is shorter.
+#[inline(always)]
+fn shorter(best: Link, cone: &Cone, point: IVec2) -> Link {
+    let offset = point - cone.origin;
+    let distance = cone.distance + offset.as_vec2().length();
+    if cone.holds(offset) & (distance < best.distance) {
+        Link { distance, root: cone.root, root_at: cone.origin }
+    } else {
+        best
     }
 }

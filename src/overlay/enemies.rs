@@ -51,7 +51,7 @@ pub(super) fn draw(
     }
     if overlays.routes {
         for enemy in shown.iter().take(MAX_ROUTES) {
-            let points = once(enemy.drawn_at(framing.lag)).chain(enemy.route(&mesh, &fields));
+            let points = once(enemy.drawn_at(framing.lag)).chain(enemy.route(&fields));
             fine.path(points, palette::ROUTE.faded(0.6));
         }
     }

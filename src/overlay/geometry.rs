@@ -1,5 +1,7 @@
 //! The shapes behind the overlays, whatever draws them.
 
+use std::iter::once;
+
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use crate::{
@@ -8,7 +10,7 @@ use crate::{
     grid::Grid,
     math::unit_at,
     movement::{Body, Intent},
-    nav::{NavMesh, Route, RouteFields},
+    nav::{Route, RouteFields},
     sim::SimId,
 };
 
@@ -34,24 +36,9 @@ impl item!(SubjectItem<'_>) {
     }
 
     /// The points that it means to pass through, after the one where it is.
-    pub(crate) fn route(&self, mesh: &NavMesh, fields: &RouteFields) -> Vec<Vec2> {
-        if self.intent.speed <= 0.0 {
-            return Vec::new();
-        }
-        let mut points: Vec<Vec2> = self.route.waypoints().map(|waypoint| waypoint.to).take(MAX_WAYPOINTS).collect();
-        if points.is_empty()
-            && let Some(field) = self.brain.sensed_id().and_then(|target| fields.to(target))
-        {
-            // It follows the shared field only if it is walking to one of the field's corners.
-            let corners = field
-                .waypoints(mesh, self.body.position)
-                .into_iter()
-                .flatten()
-                .map(|waypoint| waypoint.to)
-                .take(MAX_WAYPOINTS);
-            points.extend(corners.skip_while(|&corner| corner != self.intent.target));
-        }
-        if points.is_empty() { vec![self.intent.target] } else { points }
+    pub(crate) fn route(&self, fields: &RouteFields) -> Vec<Vec2> {
+        let points = once(self.intent.target).chain(self.route.points_after(self.intent.target, fields));
+        points.take(if self.intent.speed > 0.0 { MAX_WAYPOINTS } else { 0 }).collect()
     }
 
     pub(crate) fn ranges(&self, kinds: &Kinds, settings: &SenseSettings) -> Ranges {
@@ -127,7 +114,7 @@ mod tests {
     fn a_route_bends_round_the_wall_and_ends_at_the_player() {
         let mut app = hounds_at(Grid::from_fn(9, 5, |x, y| x == 4 && y < 4), &[150.0]);
         let world = app.world_mut();
-        let route = world.query::<Subject>().iter(world).next().unwrap().route(world.resource(), world.resource());
+        let route = world.query::<Subject>().iter(world).next().unwrap().route(world.resource());
         assert_eq!(route, [(380.0, 420.0), (520.0, 420.0), (750.0, 50.0)].map(Vec2::from));
     }
 

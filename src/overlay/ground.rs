@@ -8,8 +8,9 @@ use super::{
 };
 use crate::{
     grid::{CELL, Grid},
-    nav::{NavMesh, RouteFields},
+    nav::NavMesh,
     overlay::palette,
+    sim::Targets,
 };
 
 /// However far a camera zooms out, only this many cells each way round its middle are covered.
@@ -21,10 +22,7 @@ pub(super) fn draw_navmesh(mut pen: Pen<Fine>, overlays: Res<Overlays>, framing:
     let Some(area) = framing.area.filter(|_| overlays.navmesh) else {
         return;
     };
-    let mut triangles: Vec<u32> = cells_in(area).flat_map(|cell| mesh.triangles_in(cell)).copied().collect();
-    triangles.sort_unstable();
-    triangles.dedup();
-    for [a, b, c] in triangles.into_iter().map(|index| mesh.triangle(index)) {
+    for [a, b, c] in mesh.triangles_near(overlays.mobility.clearance(), covered(area)) {
         pen.path([a, b, c, a], palette::NAVMESH.faded(0.35));
     }
 }
@@ -32,23 +30,28 @@ pub(super) fn draw_navmesh(mut pen: Pen<Fine>, overlays: Res<Overlays>, framing:
 pub(super) fn draw_route_field(
     mut pen: Pen<Fine>,
     (overlays, framing): (Res<Overlays>, Res<Framing>),
-    (mesh, fields): (Res<NavMesh>, Res<RouteFields>),
+    (mesh, targets): (Res<NavMesh>, Res<Targets>),
 ) {
-    let Some((area, field)) = framing.area.filter(|_| overlays.route_field).zip(fields.first()) else {
+    let Some((area, target)) = framing.area.filter(|_| overlays.route_field).zip(targets.first()) else {
         return;
     };
-    for centre in cells_in(area).map(Grid::centre) {
-        if let Some(waypoint) = field.next_waypoint(&mesh, centre, 1.0) {
-            let farness = ((centre.distance(waypoint.to) + waypoint.beyond) / FAR_ROUTE).min(1.0);
+    let routes = mesh.routes_to(overlays.mobility, target.position, 2.0 * covered(area).size().length());
+    let floor = mesh.grid().floor_for(overlays.mobility.clearance());
+    for centre in cells_in(area).map(|block| floor.centre(block)) {
+        if let Some((next, distance)) = routes.next_point(centre).zip(routes.distance(centre)) {
+            let farness = (distance / FAR_ROUTE).min(1.0);
             let colour = Color::from(palette::FIELD_NEAR).mix(&palette::FIELD_FAR.into(), farness);
-            let half = (waypoint.to - centre).normalize_or_zero() * CELL * 0.24;
+            let half = (next - centre).normalize_or_zero() * CELL * 0.24;
             pen.arrow(centre - half, centre + half, CELL * 0.16, colour.with_alpha(0.6));
         }
     }
 }
 
+fn covered(area: Rect) -> Rect {
+    Rect::from_center_size(area.center(), area.size().min(Vec2::splat(MAX_CELLS_ACROSS * CELL)))
+}
+
 fn cells_in(area: Rect) -> impl Iterator<Item = IVec2> {
-    let reach = area.half_size().min(Vec2::splat(MAX_CELLS_ACROSS * CELL / 2.0));
-    let (low, high) = (Grid::cell_at(area.center() - reach), Grid::cell_at(area.center() + reach));
+    let (low, high) = (Grid::cell_at(covered(area).min), Grid::cell_at(covered(area).max));
     (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
 }

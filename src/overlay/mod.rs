@@ -15,8 +15,8 @@ use pen::{Bold, Fine};
 use crate::{
     ai::Kinds,
     engine::drawing::{PROPAGATION, lines_of_width},
-    grid::GridScale,
-    nav::NavMesh,
+    grid::{Clearance, GridScale},
+    nav::{Mobility, NavMesh},
 };
 
 /// In pixels.
@@ -72,13 +72,22 @@ pub struct Overlays {
     pub view_cones: bool,
     /// The triangles of the navmesh.
     pub navmesh: bool,
-    /// The first step of the shortest route to the first player, from each cell.
+    /// The first step of the quickest route to the first player, from each cell.
     pub route_field: bool,
+    /// The body that `navmesh` and `route_field` are drawn for.
+    pub mobility: Mobility,
 }
 
 impl Overlays {
-    pub(crate) const NONE: Self =
-        Self { arrows: false, intercepts: false, routes: false, view_cones: false, navmesh: false, route_field: false };
+    pub(crate) const NONE: Self = Self {
+        arrows: false,
+        intercepts: false,
+        routes: false,
+        view_cones: false,
+        navmesh: false,
+        route_field: false,
+        mobility: Mobility::of(Clearance::SMALL),
+    };
 }
 
 impl Default for Overlays {

@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use crate::{
     ai::{Kinds, NewEnemy},
-    grid::Grid,
+    grid::{CellKind, Grid},
+    nav::follow_grid,
     settings::Tuning,
     survival::{Foe, MAX_ENEMIES, RunStatus, spawn_foe},
 };
@@ -23,6 +24,10 @@ pub(crate) enum Edit {
         kind: String,
         at: Vec2,
         alert: bool,
+    },
+    Cell {
+        cell: IVec2,
+        kind: CellKind,
     },
 }
 
@@ -43,6 +48,12 @@ impl Edit {
                 }
                 let enemy = NewEnemy::new(kind, *at);
                 spawn_foe(world, if *alert { enemy.alert() } else { enemy }, Foe::default(), 1.0);
+            }
+            &Self::Cell { cell, kind } => {
+                world.resource::<Grid>().index(cell).ok_or("that cell is outside the level")?;
+                world.resource_mut::<Grid>().set(cell, kind);
+                // The overlays show it while the run is paused.
+                follow_grid(world);
             }
         }
         Ok(())

@@ -11,7 +11,7 @@ use crate::{
     grid::Grid,
     settings::{Settings, Tuning},
     sim::{Handle, SimClock, SimId, StateRegistry},
-    survival::{Moment, Outcome, Place, RunStatus, STATES, begin_run, player_position, seconds_until},
+    survival::{Moment, Outcome, Place, RunStatus, STATES, begin_run, on_floor, player_position, seconds_until},
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,7 +32,8 @@ impl Keyframe {
         let mut place: Vec<Place> = enemies.iter(world).filter_map(|enemy| place_of(world, enemy)).collect();
         place.sort_unstable_by_key(|place| place.id);
         let outcome = world.resource::<RunStatus>().outcome;
-        Self { at: player_position(world), outcome, moment: Moment::of(world), place }
+        let at = player_position(world);
+        Self { at: world.resource::<Grid>().nearest_floor(at), outcome, moment: Moment::of(world), place }
     }
 
     /// `settings`, changed to start at this moment.
@@ -49,6 +50,7 @@ impl Keyframe {
         StateRegistry::reset(world);
         world.insert_resource(clock);
         world.insert_resource(kinds);
+        world.insert_resource(world.resource::<Grid>().original());
         (*settings).clone().apply(world);
         populate(world, seed, self.at, &self.moment, &self.place);
         world.resource_mut::<RunStatus>().outcome = self.outcome;
@@ -60,7 +62,11 @@ fn place_of(world: &World, enemy: EntityRef) -> Option<Place> {
     if !STATES.contains(&mind.state.to_string().as_str()) {
         return Some(Place { alert: mind.alert, ..Place::of(world, enemy)? });
     }
-    let points_to = |state| enemy.get::<Order>().filter(|order| order.state() == state).map(Order::points_ahead);
+    let points_to = |state| {
+        let points = enemy.get::<Order>().filter(|order| order.state() == state)?.points_ahead();
+        let is_walled_in = |point: Vec2| world.resource::<Grid>().is_wall(Grid::cell_at(point));
+        Some(Vec::from_iter(points.into_iter().map(|at| if is_walled_in(at) { on_floor(world, at) } else { at })))
+    };
     Some(Place {
         alert: mind.alert,
         go_to: points_to(EnemyState::GoTo).and_then(|points| points.first().copied()),

@@ -66,13 +66,16 @@ impl Scenario {
     }
 
     pub(crate) fn new(file: &SettingsFile, mut level: Level) -> Result<Self, InputError> {
+        // A replay stores only the cells, so the run must owe nothing to how a host arrived at them.
+        level.grid = level.grid.as_new_level();
         let settings = &file.settings;
+        let grid = settings.moment.changed(&level.grid);
         let require = |at: Vec2, path: &[&str], on_floor: bool| {
             let (cell, size) = (Grid::cell_at(at), level.grid.extent());
             let place = match level.grid.index(cell) {
                 _ if !on_floor && at.clamp(Vec2::ZERO, size) == at => return Ok(()),
                 None => format!("outside {}, which is {} by {} cm", level.name, size.x, size.y),
-                Some(_) if level.grid.is_wall(cell) => format!("inside a wall of {}", level.name),
+                Some(_) if level.grid.is_wall(cell) && grid.is_wall(cell) => format!("inside a wall of {}", level.name),
                 Some(_) => return Ok(()),
             };
             Err(file.error(&Fault::new(path, format!("is [{}, {}], {place}", at.x, at.y))))
@@ -93,6 +96,9 @@ impl Scenario {
                 require_floor(at, &["place", &index.to_string(), key])?;
             }
         }
+        for (index, change) in settings.change.iter().enumerate() {
+            change.at.map_or(Ok(()), |at| require(at, &["change", &index.to_string(), "at"], false))?;
+        }
         for (list, index, at, on_floor) in settings.moment.points() {
             require(at, &["moment", list, &index.to_string(), "at"], on_floor)?;
         }
@@ -107,7 +113,7 @@ impl Scenario {
                 format!("brings the enemies to {enemies}, and the limit is {MAX_ENEMIES}"),
             ));
         }
-        let start = settings.player.at.or(level.start).or_else(|| Regions::of(&level.grid).default_start());
+        let start = settings.player.at.or(level.start).or_else(|| Regions::of(&grid).default_start());
         level.start = Some(start.ok_or_else(|| InputError::new(&level.name, "has no floor"))?);
         level.warnings.extend(file.warnings());
         let settings = Settings { seed: settings.seed.or(Some(DEFAULT_SEED)), ..settings.clone() };

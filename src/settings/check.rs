@@ -90,6 +90,9 @@ pub(super) fn accept(tree: Value, names: &Names) -> Result<Settings, Fault> {
     }
 
     check_places(&settings.place)?;
+    if let Some(index) = settings.change.iter().position(|change| change.at.is_none()) {
+        return Err(Fault::new(&["change", &index.to_string()], "needs an `at`"));
+    }
     for (index, expect) in settings.expect.iter().enumerate() {
         if expect.kind.is_empty() {
             return Err(Fault::new(&["expect", &index.to_string()], "needs a `kind`"));

@@ -21,13 +21,15 @@ pub(crate) use file::SettingsFile;
 
 pub(crate) use crate::survival::Place;
 use crate::{
-    ai::{self, Enemy, GroupSettings, IdleSettings, Kind, Kinds, LearningSettings, SenseSettings},
+    ai::{self, BreachSettings, Enemy, GroupSettings, IdleSettings, Kind, Kinds, LearningSettings, SenseSettings},
+    grid::{TERRAIN_DEFAULTS, TerrainSettings},
     level::BUILT_IN_LEVELS,
     movement::Body,
     schema::{Field, Rule, settings_section},
     sim::{Part, Track},
     survival::{
-        self, Armory, DirectorSettings, FoeKind, Loadout, Moment, PlayerSettings, Upgrade, WaveSettings, Weapon,
+        self, Armory, Change, Changes, DirectorSettings, FoeKind, Loadout, Moment, PlayerSettings, Upgrade,
+        WaveSettings, Weapon,
     },
 };
 
@@ -69,6 +71,10 @@ settings_section! {
         pub(crate) senses: SenseSettings => Section(SenseSettings::FIELDS),
         /// How enemies work together.
         pub(crate) groups: GroupSettings => Section(GroupSettings::FIELDS),
+        /// How much mud and water slow those who cross them.
+        pub(crate) terrain: TerrainSettings => Section(TerrainSettings::FIELDS),
+        /// How long doors and weak walls hold.
+        pub(crate) breach: BreachSettings => Section(BreachSettings::FIELDS),
         /// What adapts to the player.
         pub(crate) learning: Learning => Section(Learning::FIELDS),
         /// Changes a built-in kind of enemy, or defines a new one.
@@ -85,6 +91,8 @@ settings_section! {
         pub(crate) moment: Moment => Section(Moment::FIELDS); serde(default),
         /// Enemies that are there from the start.
         pub(crate) place: Vec<Place> => List(Place::FIELDS),
+        /// Cells that change at set times.
+        pub(crate) change: Vec<Change> => List(Change::FIELDS),
         /// What `check` holds the enemies of a kind to.
         pub(crate) expect: Vec<Expect> => List(Expect::FIELDS),
         /// How `check` plays this scene.
@@ -102,8 +110,8 @@ settings_section! {
 }
 
 static DEFAULTS: LazyLock<Settings> = LazyLock::new(|| {
-    let mut tree = serde_json::json!({ "version": VERSION, "level": BUILT_IN_LEVELS[0].0, "wall_layers": [], "place": [], "expect": [], "check": {} });
-    for text in [ai::DEFAULTS, survival::ARMORY_DEFAULTS, survival::WAVE_DEFAULTS] {
+    let mut tree = serde_json::json!({ "version": VERSION, "level": BUILT_IN_LEVELS[0].0, "wall_layers": [], "place": [], "change": [], "expect": [], "check": {} });
+    for text in [TERRAIN_DEFAULTS, ai::DEFAULTS, survival::ARMORY_DEFAULTS, survival::WAVE_DEFAULTS] {
         tree::merge(&mut tree, &toml::from_str(text).expect("embedded settings are TOML"));
     }
     check::accept(tree, &Names::default()).expect("embedded settings are valid")
@@ -154,16 +162,19 @@ impl Settings {
             kinds.define(name, kind.clone());
         }
         for (enemy, mut body) in world.query::<(&Enemy, &mut Body)>().iter_mut(world) {
-            body.radius = kinds[enemy.kind].radius;
+            kinds[enemy.kind].shape(&mut body);
         }
         world.insert_resource(kinds);
         world.insert_resource(self.player.clone());
         world.insert_resource(self.idle.clone());
         world.insert_resource(self.senses.clone());
         world.insert_resource(self.groups.clone());
+        world.insert_resource(self.terrain);
+        world.insert_resource(self.breach);
         world.insert_resource(LearningSettings { prediction: self.learning.prediction });
         world.insert_resource(DirectorSettings { enabled: self.learning.director });
         world.insert_resource(self.waves.clone());
+        world.insert_resource(Changes(self.change.clone()));
         world.insert_resource(self.armory());
         world.insert_resource(Tuning { settings: self });
     }

@@ -4,6 +4,7 @@ mod armory;
 mod attacks;
 mod build;
 mod card;
+mod changes;
 mod drops;
 mod foe;
 mod foe_kind;
@@ -24,6 +25,7 @@ pub(crate) use armory::{Action, Armory, DEFAULTS as ARMORY_DEFAULTS, Loadout, Up
 pub(crate) use attacks::{TelegraphShape, Telegraphs};
 pub(crate) use build::{Build, Held};
 pub(crate) use card::Card;
+pub(crate) use changes::{Change, Changes};
 pub(crate) use drops::{DropKind, Drops};
 pub(crate) use foe::{Foe, MAX_ENEMIES, spawn_foe};
 pub(crate) use foe_kind::FoeKind;
@@ -31,7 +33,7 @@ pub(crate) use happening::{Happening, Happenings};
 pub(crate) use input::Input;
 pub use input::PlayerInput;
 pub(crate) use ledger::Ledger;
-pub(crate) use moment::{Moment, seconds_until};
+pub(crate) use moment::{Moment, on_floor, seconds_until};
 pub(crate) use offers::{Offers, Reward};
 pub(crate) use place::{Place, STATES};
 pub(crate) use player::{PlayerBody, PlayerSettings, PlayerTimers, player_position};
@@ -63,12 +65,14 @@ impl Plugin for SurvivalPlugin {
             .track_resource::<Drops>("drops")
             .track_resource::<Waves>("waves")
             .track_resource::<Director>("director")
+            .track_resource::<Changes>("changes")
             .init_resource::<Input>()
             .init_resource::<Happenings>()
             .init_resource::<foe::Fallen>();
         let combat = (
             offers::take_pick,
             player::act,
+            changes::open_doors,
             weapons::fire,
             attacks::attack,
             attacks::land_attacks,
@@ -79,6 +83,7 @@ impl Plugin for SurvivalPlugin {
             offers::make_offer,
         );
         let spawn = (foe::count, foe::bury_fallen, waves::direct, waves::send_waves, run::judge);
+        app.add_systems(SimTick, changes::make_changes.before(SimStage::Prepare));
         app.add_systems(SimTick, (combat.chain().in_set(SimStage::Act), spawn.chain().in_set(SimStage::Finish)));
     }
 }

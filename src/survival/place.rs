@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     Foe, MAX_ENEMIES, WaveSettings,
-    moment::{LONGEST, MOST_HEALTH, degrees_of, draws_of, seconds_until, wind_to},
+    moment::{LONGEST, MOST_HEALTH, degrees_of, draws_of, on_floor, seconds_until, wind_to},
     run::Stream,
     spawn_foe,
 };
@@ -95,7 +95,7 @@ impl Place {
         Some(Self {
             kind: kinds.name(kind).into(),
             id: Some(enemy.get::<SimId>()?.get()),
-            at: Some(body.position.round()),
+            at: Some(on_floor(world, body.position)),
             facing: Some(degrees_of(body.facing)),
             elite: foe.elite,
             health: (health.current < health.max).then(|| in_range(health.current)),

@@ -114,6 +114,7 @@ pub(crate) fn begin_run<'a>(
     world.insert_resource(streams);
     world.insert_resource(entropy);
 
+    moment.restore_level(world);
     let start = world.resource::<Grid>().nearest_floor(start);
     moment.restore(world, start);
     warm_up(world);

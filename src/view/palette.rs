@@ -14,6 +14,10 @@ pub(super) const BLOOD: Color = hex(0xf43b4f);
 pub(super) const ICE: Color = hex(0x7fe3ff);
 pub(super) const LEAF: Color = hex(0x6df0a2);
 pub(super) const VENOM: Color = hex(0xff4fd8);
+pub(super) const OAK: Color = hex(0xb9773c);
+pub(super) const IRON: Color = hex(0x6b6f94);
+pub(super) const MIRE: Color = hex(0x523a26);
+pub(super) const POOL: Color = hex(0x1f5591);
 
 const fn hex(rgb: u32) -> Color {
     let [_, red, green, blue] = rgb.to_be_bytes();

@@ -11,13 +11,13 @@ use super::{
 };
 use crate::{
     ai::EnemyState,
-    grid::Grid,
+    grid::{Clearance, Grid},
     movement::{Body, Crowd},
     sim::{Neighbour, SimId},
 };
 
-/// No centre is this near a wall, in centimetres.
-const WALL_MARGIN: f32 = 19.5;
+/// A centre is nearer a wall than its clearance by less than this, in centimetres.
+const WALL_SLACK: f32 = 0.5;
 /// So many changes of state within `FLICKER_SECONDS` are a flicker.
 const FLICKER_CHANGES: usize = 10;
 const FLICKER_SECONDS: f32 = 2.5;
@@ -37,10 +37,15 @@ const PRESS_GAP: f32 = 15.0;
 
 /// For any body, an enemy or not.
 pub(super) fn misplaced(id: SimId, body: &Body, grid: &Grid) -> Option<Finding> {
-    let corners = [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)].map(Vec2::from);
+    let is_within = |clearance: Clearance| {
+        let [low, high] = [-1.0, 1.0].map(|side| Grid::cell_at(body.position + side * (clearance.cm() - WALL_SLACK)));
+        (low.y..=high.y).any(|y| (low.x..=high.x).any(|x| grid.is_wall(IVec2::new(x, y))))
+    };
+    // One that was put in a room too small for it can only be wedged.
+    let has_room = || grid.floor_for(body.size_class()).settled(body.position, body.position) != body.position;
     let rule = if !(body.position.is_finite() && body.velocity.is_finite() && body.facing.is_finite()) {
         Watchdog::NotFinite
-    } else if corners.iter().any(|&corner| grid.is_wall(Grid::cell_at(body.position + corner * WALL_MARGIN))) {
+    } else if is_within(body.size_class()) && (is_within(Clearance::SMALL) || has_room()) {
         Watchdog::InWall
     } else {
         return None;

@@ -24,18 +24,22 @@ pub(super) struct Whereabouts {
 
 #[derive(Default)]
 pub(super) struct HarmRecord {
-    /// The enemies and the targets of each round, oldest first.
-    rounds: VecDeque<(Vec<Whereabouts>, BTreeMap<SimId, Vec2>)>,
+    /// The enemies, the targets and the level of each round, oldest first.
+    rounds: VecDeque<(Vec<Whereabouts>, BTreeMap<SimId, Vec2>, Grid)>,
     health: BTreeMap<SimId, f32>,
     pub(super) blamed: Option<KindId>,
 }
 
 impl HarmRecord {
-    pub(super) fn note_round(&mut self, enemies: Vec<Whereabouts>, targets: &[Huntable]) {
+    pub(super) fn note_round(&mut self, enemies: Vec<Whereabouts>, targets: &[Huntable], grid: &Grid) {
         if self.rounds.len() == KEPT_ROUNDS {
             self.rounds.pop_front();
         }
-        self.rounds.push_back((enemies, targets.iter().map(|target| (target.handle.id, target.position)).collect()));
+        self.rounds.push_back((
+            enemies,
+            targets.iter().map(|target| (target.handle.id, target.position)).collect(),
+            grid.clone(),
+        ));
     }
 
     /// `now` is asked where the enemies stand only if the target has lost health.
@@ -50,17 +54,15 @@ impl HarmRecord {
         let id = target.handle.id;
         self.health.insert(id, health).filter(|&before| health < before)?;
         let now = now();
-        let past = self
-            .rounds
-            .iter()
-            .rev()
-            .flat_map(|(enemies, targets)| enemies.iter().map(|enemy| (enemy, targets.get(&id).copied())));
-        let suspects = now.iter().map(|enemy| (enemy, None)).chain(past).filter(|(enemy, _)| {
+        let past = self.rounds.iter().rev().flat_map(|(enemies, targets, grid)| {
+            enemies.iter().map(move |enemy| (enemy, (targets.get(&id).copied(), grid)))
+        });
+        let suspects = now.iter().map(|enemy| (enemy, (None, grid))).chain(past).filter(|(enemy, _)| {
             alliances.are_hostile(enemy.faction, target.faction)
                 && self.blamed.is_none_or(|kind| kind == enemy.kind)
                 && enemy.at.is_finite()
         });
-        let had_a_line = |(enemy, then): (&Whereabouts, Option<Vec2>)| {
+        let had_a_line = |(enemy, (then, grid)): (&Whereabouts, (Option<Vec2>, &Grid))| {
             then.into_iter().chain([target.position]).any(|place| is_clear(grid, enemy.at, place))
         };
         if suspects.clone().any(had_a_line) {

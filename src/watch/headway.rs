@@ -10,13 +10,13 @@ use bevy::prelude::*;
 
 use super::{
     Watchdog,
-    distance::{Distances, has_way_round},
+    distance::{Distances, Gait, has_way_round},
     dossier::{ROUND, SuspectItem},
     fault::Finding,
 };
 use crate::{
-    ai::{EnemyState, Kind},
-    grid::{CELL, Grid},
+    ai::{Breaches, EnemyState, Kind},
+    grid::{CELL, Grid, TerrainSettings},
     movement::Crowd,
     sim::{Neighbour, SimId},
 };
@@ -34,7 +34,8 @@ const CRAWL: f32 = 0.2;
 const QUEUE_GAP: f32 = 60.0;
 const SAME_GOAL: f32 = 250.0;
 const THERE: f32 = 60.0;
-/// A goal that has moved this far is another, so to have run about after it is no loop. In centimetres.
+/// A goal that has moved this far is another, so to have run about after it is no loop, and nor is a
+/// detour for a change to the level. In centimetres.
 const NEW_GOAL: f32 = 600.0;
 /// A hunt that is taken up again within this many seconds is the same hunt.
 const INTERLUDE: f32 = 5.0;
@@ -44,6 +45,8 @@ const INTERLUDE: f32 = 5.0;
 pub(super) struct Errand {
     at: Vec2,
     radius: f32,
+    gait: Gait,
+    /// On the floor that it is on.
     speed: f32,
     /// Where it is bound, and how near that must be.
     goal: Option<(Vec2, f32)>,
@@ -59,7 +62,7 @@ impl Errand {
         kind: &Kind,
         target: Option<Neighbour>,
         units_per_cm: f32,
-        grid: &Grid,
+        (grid, terrain): (&Grid, &TerrainSettings),
         distances: &mut Distances,
     ) -> Self {
         let (at, radius, state) = (suspect.body.position, suspect.body.radius, suspect.brain.state());
@@ -73,12 +76,14 @@ impl Errand {
             _ => suspect.plan.goal.zip(order.map(|order| order.near_enough(units_per_cm) + THERE)),
         };
         let goal = goal.filter(|(place, _)| place.is_finite() && at.is_finite());
-        let left = goal.and_then(|(place, _)| distances.between(grid, at, place));
+        let gait = Gait::of(suspect.body, kind);
+        let left = goal.and_then(|(place, _)| distances.between(grid, gait, at, place));
         let is_near = goal.zip(left).is_some_and(|((_, near_enough), left)| left <= near_enough && target.is_none());
-        let speed = kind.speed * order.map_or(1.0, |order| order.pace());
+        let speed = kind.speed * order.map_or(1.0, |order| order.pace()) * suspect.body.pace_on(grid, terrain);
         Self {
             at,
             radius,
+            gait,
             speed,
             goal,
             left,
@@ -105,7 +110,10 @@ impl Errand {
             // Those who were sent to a place and got there have no goal any more.
             None => self.is_ordered && left < 20.0 * self.radius,
         };
-        is_same_queue && distances.between(grid, other.at, goal).is_some_and(|theirs| theirs < left)
+        // Bodies of two sizes are measured as the smaller.
+        let gait = if other.radius < self.radius { other.gait } else { self.gait };
+        let mut walk = |from: Vec2| distances.between(grid, gait, from, goal);
+        is_same_queue && walk(other.at).zip(walk(self.at)).is_some_and(|(theirs, own)| theirs < own)
     }
 }
 
@@ -114,6 +122,7 @@ pub(super) struct Round<'a> {
     pub(super) errands: &'a BTreeMap<SimId, Errand>,
     pub(super) grid: &'a Grid,
     pub(super) crowd: &'a Crowd,
+    pub(super) breaches: &'a Breaches,
     pub(super) distances: &'a mut Distances,
     pub(super) tick: u32,
 }
@@ -131,6 +140,8 @@ pub(super) struct Quest {
     unexcused: f32,
     stalled: f32,
     waited: f32,
+    /// The fingerprint of the grid in the last round.
+    grid: u64,
     /// For how long it has had no goal.
     resting: f32,
 }
@@ -139,7 +150,8 @@ impl Quest {
     pub(super) fn judge(&mut self, suspect: &SuspectItem, round: &mut Round) -> Option<Finding> {
         let (errand, facing, health) = (round.errands[suspect.id], suspect.body.facing, suspect.health.current);
         let (was_at, faced, had_health) = self.last.replace((errand.at, facing, health))?;
-        let afresh = Self { last: self.last, ..default() };
+        let has_level_changed = std::mem::replace(&mut self.grid, round.grid.fingerprint()) != self.grid;
+        let afresh = Self { last: self.last, grid: self.grid, ..default() };
         // Blows and wind-ups are the host's doing.
         let is_hindered =
             health < had_health || suspect.body.shove != Vec2::ZERO || suspect.brain.is_halted(round.tick);
@@ -149,16 +161,21 @@ impl Quest {
             return None;
         };
         self.resting = 0.0;
-        self.gained += round.distances.between(round.grid, was_at, goal).map_or(0.0, |before| before - left);
+        self.gained +=
+            round.distances.between(round.grid, errand.gait, was_at, goal).map_or(0.0, |before| before - left);
         let (began_at, first_goal) = self.began.get_or_insert((was_at, goal));
         // Sliding to and fro after a target that paces can gain at every step, and get nowhere.
         let headway = self.gained.min(errand.at.distance(*began_at));
-        if first_goal.distance(goal) > NEW_GOAL {
+        if first_goal.distance(goal) > NEW_GOAL || has_level_changed {
             (*first_goal, self.unexcused) = (goal, self.stalled);
         }
         let is_hunting = suspect.brain.state().is_aware();
         let is_done = errand.has_arrived && (suspect.brain.target().is_some() || errand.is_ordered);
-        if is_hindered || is_done || headway >= (errand.speed * HEADWAY_SECONDS).min(HEADWAY) {
+        if is_hindered
+            || is_done
+            || round.is_breaching(&errand)
+            || headway >= (errand.speed * HEADWAY_SECONDS).min(HEADWAY)
+        {
             *self = afresh;
             return None;
         } else if errand.has_arrived {
@@ -192,6 +209,11 @@ impl Quest {
 }
 
 impl Round<'_> {
+    fn is_breaching(&self, errand: &Errand) -> bool {
+        let is_at = |cell: IVec2| (Grid::centre(cell) - errand.at).abs().max_element() < CELL + errand.radius;
+        self.breaches.iter().any(|(cell, _)| is_at(cell) && errand.gait.gets_through(self.grid.kind(cell)))
+    }
+
     fn queue_ahead_of(&mut self, id: SimId, errand: &Errand) -> bool {
         let mut is_queueing = false;
         self.crowd.visit_near(errand.at, errand.radius + QUEUE_GAP, |other| {
@@ -218,6 +240,6 @@ impl Round<'_> {
             let gap = |plug: &Errand| ((plug.at - Grid::centre(cell)).abs() - CELL / 2.0).max(Vec2::ZERO).length();
             !ends.contains(&cell) && plugs.iter().any(|plug| gap(plug) < plug.radius)
         };
-        !plugs.is_empty() && !has_way_round(self.grid, errand.at, goal, is_shut)
+        !plugs.is_empty() && !has_way_round(self.grid, errand.gait, [errand.at, goal], is_shut)
     }
 }

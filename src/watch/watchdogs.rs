@@ -15,8 +15,8 @@ use super::{
     headway::{Errand, Round},
 };
 use crate::{
-    ai::{EnemyState, KindId, Kinds},
-    grid::{Grid, GridScale},
+    ai::{Breaches, EnemyState, KindId, Kinds},
+    grid::{Grid, GridScale, TerrainSettings},
     movement::{Body, Crowd, OwnPhysics},
     sim::{Alliances, Health, Neighbour, SimClock, SimId, Targets},
 };
@@ -98,6 +98,7 @@ pub(super) fn watch(
     healths: Query<&Health>,
     (grid, crowd, targets, scale): (Res<Grid>, Res<Crowd>, Res<Targets>, Res<GridScale>),
     (kinds, alliances, clock): (Res<Kinds>, Res<Alliances>, Res<SimClock>),
+    (terrain, breaches): (Res<TerrainSettings>, Res<Breaches>),
 ) {
     let (Watchdogs { record, expectations, .. }, clock) = (&mut *watchdogs, *clock);
     if std::mem::replace(&mut record.tick, clock.tick) + 1 != clock.tick {
@@ -130,7 +131,7 @@ pub(super) fn watch(
     if clock.tick >= record.next_round {
         record.next_round = clock.after(ROUND);
         record.dossiers.retain(|_, dossier| clock.seconds_since(dossier.seen_at) < ROUND);
-        record.harm.note_round(whereabouts(), &targets);
+        record.harm.note_round(whereabouts(), &targets, &grid);
         let target_of = |suspect: &SuspectItem| {
             let entity = suspect.brain.target()?;
             let enemy = enemies.get(entity).ok().map(|other| (*other.id, *other.body));
@@ -151,14 +152,20 @@ pub(super) fn watch(
                     &kinds[it.enemy.kind],
                     target_of(&it),
                     scale.units_per_cm(),
-                    &grid,
+                    (&grid, &terrain),
                     &mut record.distances,
                 ),
             )
         };
         let errands: BTreeMap<SimId, Errand> = enemies.iter().map(errand_of).collect();
-        let mut round =
-            Round { errands: &errands, grid: &grid, crowd: &crowd, distances: &mut record.distances, tick: clock.tick };
+        let mut round = Round {
+            errands: &errands,
+            grid: &grid,
+            crowd: &crowd,
+            breaches: &breaches,
+            distances: &mut record.distances,
+            tick: clock.tick,
+        };
         for suspect in &enemies {
             let Dossier { motion, quest, .. } = record.dossiers.entry(*suspect.id).or_default();
             let can_part = |other: &Neighbour| {

@@ -8,7 +8,11 @@ const SAMPLE: &str = include_str!("../samples/settings-v1.toml");
 
 #[test]
 fn each_fault_is_named_with_its_file_line_and_key() {
-    let cases: [(&str, &[&str]); 25] = [
+    let cases: [(&str, &[&str]); 29] = [
+        ("[[change]]\ntime = 3", &["line 2", "needs an `at`"]),
+        ("[[change]]\nat = [90000, 50]", &["line 3", "change.at", "outside"]),
+        ("[terrain.mud]\nspeed = 0", &["line 3", "terrain.mud.speed", "from 0.05 to 1"]),
+        ("kinds.bat.doors = 'kick'", &["line 2", "kinds.bat.doors", "stop, open, batter"]),
         ("[[place]]\nkind = 'bat'\ncount = 3\n[[place]]\nkind = 'bat'\nid = 3", &["line 7", "place.id", "at least 4"]),
         ("[[expect]]\nkind = 'bat'\nwithin = 3\nnever = true", &["line 5", "expect.never", "keep one"]),
         ("[kinds.bat.idle]\nnap = 1", &["line 3", "kinds.bat.idle.nap", "wait, look_around, short_patrol"]),

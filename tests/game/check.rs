@@ -56,7 +56,7 @@ fn an_unmet_expectation_is_shrunk_to_one_enemy_and_its_scene_fails_the_same_way(
         + &place("brute", 1, at(150.0, 150.0), true)
         + "[[place]]\nkind = 'bat'\ncount = 9\n";
     let rest = format!(
-        "player.route = [[2550, 950], [2550, 550]]\nidle.wait = 2\nkinds.bat.speed = 99\n{cast}[[expect]]\nkind = 'brute'\nnever = true"
+        "player.route = [[2550, 950], [2550, 550]]\nidle.wait = 2\nkinds.crab.speed = 9\nkinds.bat.speed = 99\n{cast}[[expect]]\nkind = 'brute'\nnever = true"
     );
     folder.write("scene.toml", scene(&rest));
     let (status, result) = check(&folder, "--settings scene.toml --seeds 4-4 --bot route --ticks 1200 --shrink found");

@@ -143,7 +143,12 @@ fn sim_reports_who_did_the_harm() {
 #[test]
 fn the_route_field_stays_fresh() {
     let folder = Folder::new();
-    folder.write("calm.toml", HARMLESS);
+    folder.write(
+        "calm.toml",
+        format!(
+            "{HARMLESS}place = [{{ kind = 'shambler', count = 9, alert = true }}, {{ kind = 'hound', alert = true }}]"
+        ),
+    );
     let ages = &folder.json("sim --settings calm.toml --bot circle --ticks 600")["field_age"];
     assert!(
         (1..=6).contains(&ages["near"].as_u64().unwrap()) && (7..=60).contains(&ages["far"].as_u64().unwrap()),

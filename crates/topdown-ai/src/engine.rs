@@ -60,7 +60,7 @@ pub(crate) fn hosts_entropy(world: &mut World) -> Option<Entropy> {
 }
 
 /// There is no `oxidized_navigation` here, so every tile is made of our own rectangles.
-pub(crate) fn triangulate(_: &[IRect], _: i32) -> Option<Vec<[IVec2; 3]>> {
+pub(crate) fn triangulate(_: &[IRect], _: i32, _: i32) -> Option<Vec<[IVec2; 3]>> {
     None
 }
 

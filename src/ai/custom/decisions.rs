@@ -84,7 +84,7 @@ pub(crate) fn ask_decisions(
             position: body.position,
             health,
             target: senses.look(Onlooker { enemy, faction, kind, body, brain }).sensed().map(Neighbour::from),
-            around: Vicinity { surroundings: Some(&surroundings), entity, id, position: body.position },
+            around: Vicinity::of(Some(&surroundings), entity, id, body),
             world,
         };
         let mut memories = memories.clone();

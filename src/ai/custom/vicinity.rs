@@ -4,8 +4,8 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 
 use crate::{
     ai::{Enemy, Kinds},
-    grid::Grid,
-    movement::Crowd,
+    grid::{Clearance, Grid, SizedFloor},
+    movement::{Body, Crowd},
     nav::NavMesh,
     sim::{Alliances, Faction, Neighbour, SimClock, SimId, Targets},
 };
@@ -27,10 +27,16 @@ pub struct Vicinity<'a> {
     pub(crate) surroundings: Option<&'a Surroundings<'a, 'a>>,
     pub(crate) entity: Entity,
     pub(crate) id: SimId,
-    pub(crate) position: Vec2,
+    position: Vec2,
+    clearance: Clearance,
 }
 
 impl<'a> Vicinity<'a> {
+    #[inline]
+    pub(crate) fn of(surroundings: Option<&'a Surroundings<'a, 'a>>, entity: Entity, id: SimId, body: &Body) -> Self {
+        Self { surroundings, entity, id, position: body.position, clearance: body.size_class() }
+    }
+
     /// The enemy's own stable id.
     pub fn id(&self) -> SimId {
         self.id
@@ -46,9 +52,14 @@ impl<'a> Vicinity<'a> {
         self.surroundings.map(|surroundings| surroundings.mesh.grid())
     }
 
+    /// The level as a body of the enemy's size meets it.
+    pub fn floor(&self) -> Option<SizedFloor<'a>> {
+        self.grid().map(|grid| grid.floor_for(self.clearance))
+    }
+
     /// Whether the enemy could walk straight to a point.
     pub fn can_walk_to(&self, point: Vec2) -> bool {
-        self.grid().is_none_or(|grid| grid.can_walk(self.position, point))
+        self.floor().is_none_or(|floor| floor.can_walk(self.position, point))
     }
 
     /// The other bodies and the targets within `radius` of the enemy, nearest first.

@@ -10,6 +10,7 @@ use crate::{
         plan::{Navigation, Walker},
     },
     engine::Stream,
+    grid::Clearance,
     nav::{NavMesh, PointPicker},
 };
 
@@ -29,6 +30,7 @@ pub struct Idler<'a> {
     stream: &'a mut Stream,
     picker: &'a mut PointPicker,
     mesh: &'a NavMesh,
+    clearance: Clearance,
 }
 
 impl Idler<'_> {
@@ -39,7 +41,7 @@ impl Idler<'_> {
 
     /// A point drawn from that stream, within `radius` and a short walk away. `None` if there is no room.
     pub fn random_point(&mut self, radius: f32) -> Option<Vec2> {
-        self.picker.draw(self.mesh, self.position, radius, self.stream)
+        self.picker.draw(self.mesh, self.clearance, self.position, radius, self.stream)
     }
 }
 
@@ -74,10 +76,11 @@ pub(super) fn perform(
             facing: walker.body.facing,
             seconds: clock.seconds_since(walker.brain.since),
             has_arrived: walker.plan.arrived_at.is_some(),
-            around: Vicinity { surroundings: Some(&surroundings), entity: walker.entity, id: *walker.id, position },
+            around: Vicinity::of(Some(&surroundings), walker.entity, *walker.id, &walker.body),
             stream: &mut stream,
             picker: &mut picker,
             mesh: &navigation.mesh,
+            clearance: walker.body.size_class(),
         };
         let action = behaviours.actions.get(usize::from(walker.brain.action));
         let step = action.map_or(IdleStep::Done, |(.., act)| act(&mut idler, &mut memories));

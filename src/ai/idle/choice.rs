@@ -7,6 +7,7 @@ use crate::{
     ai::{Behaviours, EnemyState, History, IdleSettings, KindId, Kinds},
     engine::Stream,
     math::weighted_choice,
+    movement::Body,
     nav::{NavMesh, PointPicker},
 };
 
@@ -32,10 +33,15 @@ pub(in crate::ai) struct IdleChooser<'w> {
 }
 
 impl IdleChooser<'_> {
+    /// The work of the searches for patrol points since this was last asked.
+    pub(in crate::ai) fn take_work(&mut self) -> u32 {
+        self.picker.as_mut().map_or(0, |picker| picker.take_work())
+    }
+
     pub(in crate::ai) fn choose(
         &mut self,
         kind: KindId,
-        at: Vec2,
+        body: &Body,
         stream: &mut Stream,
         history: &mut History,
     ) -> IdleChoice {
@@ -53,7 +59,8 @@ impl IdleChooser<'_> {
             (state, roll.index.saturating_sub(EnemyState::IDLE.len()) as u16)
         });
         let patrols = state == EnemyState::ShortPatrol && kind.speed > 0.0;
-        let goal = patrols.then(|| picker.draw(&self.mesh, at, settings.patrol_radius, stream)).flatten();
+        let draw = || picker.draw(&self.mesh, body.size_class(), body.position, settings.patrol_radius, stream);
+        let goal = patrols.then(draw).flatten();
         let seconds = match (state, goal) {
             (_, Some(_)) => LONGEST_PATROL,
             (EnemyState::IdleAction, _) => f32::INFINITY,

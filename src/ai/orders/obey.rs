@@ -13,6 +13,7 @@ use crate::{
     engine::{self, Messages},
     grid::GridScale,
     movement::{Body, Crowd},
+    nav::Destination,
     sim::{SimId, Targets, identify},
 };
 
@@ -131,6 +132,11 @@ impl Ground<'_> {
                 let (stop, count) = (stops[*next as usize % stops.len()], stops.len() as u32);
                 let was_there = walker.plan.arrived_at.is_some();
                 let progress = self.approach(walker, self.scale.to_cm(stop), near_enough, speed);
+                if progress == Progress::NoRoute {
+                    // It skips the stop, and does not set off for the nearest place to it.
+                    walker.route.cancel();
+                    walker.walk(None, 0.0, REPLAN_PERIOD, clock);
+                }
                 if progress != Progress::UnderWay {
                     *next = (*next + 1) % count;
                 }
@@ -148,28 +154,32 @@ impl Ground<'_> {
         Outcome::default()
     }
 
-    /// Walks toward a point, or stands if it is there or cannot go.
+    /// Walks toward a point, or the nearest place to it that it can reach, and stands when it is there.
     fn approach(&self, walker: &mut WalkerItem, point: Vec2, near_enough: f32, speed: f32) -> Progress {
-        let (grid, clock, at) = (self.navigation.mesh.grid(), *self.navigation.clock, walker.body.position);
-        let goal = if point.is_finite() { grid.nearest_floor(point) } else { point };
+        let (navigation, clock) = (self.navigation, *self.navigation.clock);
+        let (trip, grid) = (navigation.trip(walker, speed), navigation.mesh.grid());
+        let Destination { at: goal, is_cut_off } = navigation.mesh.destination(trip.mobility, trip.from, point);
         // One that stopped behind a crowd stays for as long as the crowd does.
-        let has_stopped = walker.plan.arrived_at.is_some() && walker.plan.goal == Some(goal);
-        let is_held_up = walker.seconds_without_progress(clock) > HELD_UP || has_stopped;
-        let is_near = at.distance(goal) <= near_enough || (is_held_up && self.is_packed(walker, goal));
-        walker.plan.goal = Some(goal).filter(|goal| goal.is_finite());
-        if is_near && grid.sees(at, goal) {
-            walker.plan.arrived_at.get_or_insert(clock.tick);
+        let has_stopped = walker.intent.speed == 0.0 && walker.plan.goal == Some(goal);
+        let is_held_up = walker.seconds_without_progress(navigation) > HELD_UP || has_stopped;
+        let is_near = trip.from.distance(goal) <= near_enough || (is_held_up && self.is_packed(walker, goal));
+        let stops = is_near && grid.sees(trip.from, goal);
+        let is_there = stops && !is_cut_off;
+        let can_go = is_there || (!is_cut_off && speed > 0.0);
+        walker.plan.goal = Some(goal);
+        walker.plan.arrived_at = walker.plan.arrived_at.or(Some(clock.tick)).filter(|_| is_there);
+        walker.note_route(can_go, if point.is_finite() { grid.nearest_floor(point) } else { point }, navigation);
+        if stops || speed <= 0.0 {
             walker.route.cancel();
             walker.walk(None, 0.0, REPLAN_PERIOD, clock);
-            return Progress::There;
+        } else {
+            walker.travel(goal, speed, REPLAN_PERIOD, &trip, clock);
         }
-        walker.plan.arrived_at = None;
-        if speed <= 0.0 || !goal.is_finite() {
-            walker.walk(None, 0.0, REPLAN_PERIOD, clock);
-            walker.note_route(false, goal, self.navigation);
-            return Progress::NoRoute;
+        match (is_there, can_go) {
+            (true, _) => Progress::There,
+            (_, true) => Progress::UnderWay,
+            _ => Progress::NoRoute,
         }
-        if walker.travel(goal, speed, REPLAN_PERIOD, self.navigation) { Progress::UnderWay } else { Progress::NoRoute }
     }
 
     /// Whether bodies or a target fill the line to `goal`, as a crowd and not as a queue: half as wide
@@ -186,7 +196,8 @@ impl Ground<'_> {
             is_taken
         };
         let (middle, aside) = (position.midpoint(goal), (goal - position).perp() / 4.0);
-        let flanks = [aside, -aside].map(|aside| self.navigation.mesh.grid().farthest_toward(middle, middle + aside));
+        let floor = self.navigation.mesh.grid().floor_for(walker.body.size_class());
+        let flanks = [aside, -aside].map(|aside| floor.farthest_toward(middle, middle + aside));
         let steps = (position.distance(goal) / (2.0 * radius)) as u32 + 1;
         // From the goal backward, so that a jam far from an empty goal is told at once.
         (0..steps).map(|step| goal.lerp(position, step as f32 / steps as f32)).chain(flanks).all(is_taken)

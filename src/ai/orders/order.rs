@@ -16,7 +16,7 @@ const AT_LEADER: f32 = 150.0;
 ///
 /// The enemy still hunts what it senses, and goes back to its order afterwards. Orders need no
 /// [`Player`](crate::Player). Points and lengths are in world units. Where there is no route it sends
-/// [`NoRoute`](crate::NoRoute), and waits for one.
+/// [`NoRoute`](crate::NoRoute), and waits at the nearest place that it can reach.
 ///
 /// ```
 /// # use {bevy::prelude::*, topdown_survival::prelude::*};

@@ -7,7 +7,8 @@ use bevy::prelude::*;
 use super::{Habits, styles::LineWalk};
 use crate::{
     ai::Vicinity,
-    nav::RouteField,
+    movement::Body,
+    nav::Trip,
     sim::{SimClock, SimId},
 };
 
@@ -28,8 +29,9 @@ pub struct Chase<'a> {
     pub around: Vicinity<'a>,
     pub(super) clock: SimClock,
     pub(super) line: Cell<Option<LineWalk>>,
-    /// The shared routes to its target, and what has been learnt of it, where there are any.
-    pub(super) field: Option<&'a RouteField>,
+    /// How it finds its way, whom it senses, and what has been learnt of them, where there are any.
+    pub(super) trip: Option<Trip<'a>>,
+    pub(super) target: Option<SimId>,
     pub(super) habits: Option<&'a Habits>,
 }
 
@@ -44,8 +46,9 @@ impl Chase<'_> {
             prey_velocity,
             clock: SimClock::default(),
             line: Cell::new(None),
-            around: Vicinity { surroundings: None, entity: Entity::PLACEHOLDER, id: SimId::default(), position },
-            field: None,
+            around: Vicinity::of(None, Entity::PLACEHOLDER, SimId::default(), &Body::new(position, 0.0)),
+            trip: None,
+            target: None,
             habits: None,
         }
     }
@@ -72,14 +75,14 @@ impl Chase<'_> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Aim {
-    /// Along the shortest route to the target.
+    /// Along the quickest route to the target.
     Route,
-    /// Straight at this point, or along the route to the target while a wall is in the way.
+    /// Straight at this point, or along the route to the target while a wall or slow floor is in the way.
     Toward(Vec2),
     /// Straight at this point, sliding along walls. After a second without progress the hunter
     /// takes the route until the way to the target is clear.
     Blindly(Vec2),
-    /// To this point, round walls if need be.
+    /// To this point, round walls if need be, or as near to it as there is a way.
     GoTo(Vec2),
     /// Nowhere.
     Stay,

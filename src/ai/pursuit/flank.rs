@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Chase;
 use crate::{
     math::{direction_2d, unit_at},
-    nav::NavMesh,
+    nav::Trip,
     sim::SimId,
 };
 
@@ -48,8 +48,8 @@ impl Flank {
     }
 
     /// The next point on the circle, or `None` when the hunter should just pursue.
-    pub(super) fn next_point(&mut self, id: SimId, chase: &Chase, mesh: &NavMesh) -> Option<Vec2> {
-        let (centre, grid) = (chase.prey_position, mesh.grid());
+    pub(super) fn next_point(&mut self, id: SimId, chase: &Chase, trip: &Trip) -> Option<Vec2> {
+        let (centre, grid) = (chase.prey_position, trip.mesh.grid());
         let distance = chase.position.distance(centre);
         let own_bearing = direction_2d(centre, chase.position);
         if matches!(self, Self::NotBegun) && distance <= FARTHEST {
@@ -75,7 +75,8 @@ impl Flank {
         }
         let point =
             grid.nearest_floor(centre + own_bearing.rotate(unit_at(turn.clamp(-CHORD, CHORD).to_radians())) * ring);
-        let can_go_on = point.distance(chase.position) > 60.0 && mesh.connects(chase.position, point);
+        let can_go_on =
+            point.distance(chase.position) > 60.0 && trip.mesh.connects_for(trip.mobility, chase.position, point);
         if turn.abs() < NEAR_ENOUGH || distance < NEAREST || chase.clock.tick >= until || !can_go_on {
             *self = Self::Over;
             return None;

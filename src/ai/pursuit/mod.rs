@@ -3,6 +3,7 @@
 mod chase;
 mod flank;
 mod habits;
+mod patience;
 mod steer;
 pub mod styles;
 
@@ -33,8 +34,10 @@ impl Plugin for PursuitPlugin {
             .track_fresh::<LearningSettings>(Part::Settings, "learning")
             .track_fresh::<Studies>(Part::Minds, "habits");
         let ask = ask_decisions.run_if(|behaviours: Res<Behaviours>| behaviours.has_decisions());
-        let systems =
-            (ask.before(decide).in_set(Stage::Decide), (habits::study_targets, steer).chain().in_set(Stage::Steer));
+        let systems = (
+            ask.before(decide).in_set(Stage::Decide),
+            (habits::study_targets, patience::wait_in_line, steer).chain().in_set(Stage::Steer),
+        );
         app.add_systems(SimTick, systems.run_if(resource_exists::<NavMesh>));
     }
 }

@@ -18,11 +18,12 @@ use crate::{
         plan::{Navigation, REPLAN_PERIOD, Walker, WalkerItem},
     },
     movement::Intent,
-    nav::{RouteFields, Waypoint},
-    sim::Workers,
+    nav::{Trip, Waypoint},
+    sim::{Targets, Workers},
 };
 
-/// Nearer than this a hunter re-plans every tick, and beyond `FAR` a third as often as usual. In centimetres.
+/// Nearer than this a hunter re-plans every tick, and beyond `FAR` a third as often as usual, or a twelfth
+/// while its next corner is that far too. In centimetres.
 const CLOSE: f32 = 200.0;
 const FAR: f32 = 2000.0;
 /// How long a naive hunter goes without progress before it takes the route, and for how long at least.
@@ -51,7 +52,7 @@ impl PursuitMemory {
 pub(in crate::ai) struct Pilot<'w, 's> {
     surroundings: Surroundings<'w, 's>,
     navigation: Navigation<'w>,
-    fields: Res<'w, RouteFields>,
+    targets: Res<'w, Targets>,
     hunted: Res<'w, Hunted>,
     studies: Res<'w, Studies>,
     groups: Res<'w, GroupSettings>,
@@ -87,27 +88,24 @@ impl Pilot<'_, '_> {
         let (brain, clock, position) = (walker.brain, *self.navigation.clock, walker.body.position);
         // An enemy that does not sense its target is never told where that really is.
         let sensed = brain.sensed_id().and_then(|target| self.hunted.get(target));
+        let trip = self.navigation.trip(walker, kind.speed);
         let chase = Chase {
             position,
             velocity: walker.body.velocity,
             speed: kind.speed,
             prey_position: sensed.map_or(brain.last_known, |target| target.position),
             prey_velocity: sensed.map_or(Vec2::ZERO, |target| target.velocity),
-            around: Vicinity {
-                surroundings: Some(&self.surroundings),
-                entity: walker.entity,
-                id: *walker.id,
-                position,
-            },
+            around: Vicinity::of(Some(&self.surroundings), walker.entity, *walker.id, &walker.body),
             clock,
             line: Cell::new(memory.line),
-            field: sensed.and_then(|target| self.fields.to(target.handle.id)),
+            trip: Some(trip),
+            // Enemies that fight each other are too many to have a field each.
+            target: sensed.map(|target| target.handle.id).filter(|&id| self.targets.index_of(id).is_some()),
             habits: sensed.and_then(|target| self.studies.habits.get(&target.handle.id)),
         };
         let distance = chase.position.distance(chase.prey_position);
         let flanks = brain.state == EnemyState::Pursue && kind.pack && self.groups.surround;
-        let flank_point =
-            if flanks { memory.flank.next_point(*walker.id, &chase, &self.navigation.mesh) } else { None };
+        let flank_point = if flanks { memory.flank.next_point(*walker.id, &chase, &trip) } else { None };
         let aim = match (brain.state, flank_point) {
             (EnemyState::Search, _) if walker.plan.arrived_at.is_some() => {
                 return walker.sweep_view(self.senses.search_seconds, clock);
@@ -133,9 +131,12 @@ impl Pilot<'_, '_> {
             _ if brain.state == EnemyState::Flee => 2 * REPLAN_PERIOD,
             ..CLOSE => 1,
             ..FAR => REPLAN_PERIOD,
+            _ if walker.intent.speed > 0.0 && walker.intent.target.distance_squared(position) > FAR * FAR => {
+                12 * REPLAN_PERIOD
+            }
             _ => 3 * REPLAN_PERIOD,
         };
-        self.follow(aim, walker, memory, &chase, period);
+        self.follow(aim, walker, memory, (&chase, &trip), period);
     }
 
     #[inline]
@@ -144,71 +145,80 @@ impl Pilot<'_, '_> {
         aim: Aim,
         walker: &mut WalkerItem,
         memory: &mut Mut<PursuitMemory>,
-        chase: &Chase,
-        mut period: u32,
+        (chase, trip): (&Chase, &Trip),
+        period: u32,
     ) {
         let (clock, from) = (chase.clock, chase.position);
         // However far ahead it aims, its claim to the way in a crowd is its distance from the target.
         let straight =
             |to: Vec2| Waypoint { to, beyond: from.distance(chase.prey_position) - from.distance(to), is_last: true };
-        let (waypoint, goal) = match aim {
+        let go_straight = |walker: &mut WalkerItem, point: Vec2, period: u32| {
+            walker.route.cancel();
+            walker.plan.goal = Some(point);
+            walker.walk(Some(straight(point)), chase.speed, period, clock);
+        };
+        match aim {
             Aim::GoTo(point) if point.is_finite() => {
                 walker.plan.goal = Some(point);
-                walker.travel(point, chase.speed, period.max(REPLAN_PERIOD), &self.navigation);
-                return;
+                let place = walker.destination(point, trip, &self.navigation).at;
+                walker.travel(place, chase.speed, period.max(REPLAN_PERIOD), trip, clock);
             }
             Aim::Toward(point) if point.is_finite() => {
-                let is_clear = self.navigation.mesh.grid().can_walk(from, point);
-                (if is_clear { Some(straight(point)) } else { self.route_waypoint(walker, chase) }, Some(point))
+                if trip.mobility.goes_straight(trip.mesh.grid(), from, point) {
+                    return go_straight(walker, point, period);
+                }
+                self.take_route(walker, chase, trip, period);
+                walker.plan.goal = Some(point);
             }
             Aim::Blindly(point) if point.is_finite() => {
-                if memory.detour_since.is_none() && walker.seconds_without_progress(clock) > STUCK_SECONDS {
+                if memory.detour_since.is_none() && walker.seconds_without_progress(&self.navigation) > STUCK_SECONDS {
                     memory.detour_since = Some(clock.tick);
                 }
-                let mut waypoint = Some(straight(point));
-                if let Some(since) = memory.detour_since {
-                    waypoint = self.route_waypoint(walker, chase);
-                    if waypoint.is_some_and(|waypoint| waypoint.is_last) && clock.seconds_since(since) > STUCK_SECONDS {
-                        (memory.detour_since, memory.line, walker.plan.moved_at) = (None, None, clock.tick);
-                    }
-                } else {
-                    period = 1;
+                let Some(since) = memory.detour_since else {
+                    return go_straight(walker, point, 1);
+                };
+                let is_last = self.take_route(walker, chase, trip, period).is_last;
+                let is_clear = is_last && !walker.plan.is_cut_off && !walker.route.is_guessing();
+                if is_clear && clock.seconds_since(since) > STUCK_SECONDS {
+                    (memory.detour_since, memory.line, walker.plan.moved_at) = (None, None, clock.tick);
                 }
-                (waypoint, None)
             }
             Aim::Route => {
                 // Woken to turn a corner that a crowd has kept it from, it has nothing new to look up.
                 let Intent { target: to, speed, beyond } = *walker.intent;
                 let is_early = !clock.is_turn_of(*walker.id, period) && speed > 0.0 && to.distance(from) > chase.step();
-                (
-                    if is_early {
-                        Some(Waypoint { to, beyond, is_last: false })
-                    } else {
-                        self.route_waypoint(walker, chase)
-                    },
-                    None,
-                )
+                if is_early && !walker.route.is_guessing() {
+                    walker.walk(Some(Waypoint { to, beyond, is_last: false }), chase.speed, period, clock);
+                } else {
+                    self.take_route(walker, chase, trip, period);
+                }
             }
-            _ => (None, None),
-        };
-        walker.plan.goal = waypoint.map(|waypoint| goal.unwrap_or(waypoint.to));
-        walker.walk(waypoint, chase.speed, period, clock);
+            _ => {
+                walker.route.cancel();
+                walker.plan.goal = None;
+                walker.walk(None, 0.0, period, clock);
+            }
+        }
     }
 
-    /// The next waypoint on the shortest route to the target.
+    /// Walks to the next waypoint on the quickest route to the target, and returns it.
     #[inline]
-    fn route_waypoint(&self, walker: &mut WalkerItem, chase: &Chase) -> Option<Waypoint> {
-        let (mesh, goal) = (&*self.navigation.mesh, chase.prey_position);
-        let waypoint = match chase.field {
-            Some(field) => field.next_waypoint(mesh, chase.position, chase.step()).map(|waypoint| {
+    fn take_route(&self, walker: &mut WalkerItem, chase: &Chase, trip: &Trip, period: u32) -> Waypoint {
+        let goal = chase.prey_position;
+        let waypoint = match chase.target.and_then(|target| walker.route.toward_target(trip, target, goal)) {
+            Some((waypoint, falls_short)) => {
+                walker.note_route(!falls_short, goal, &self.navigation);
                 // The field is a few ticks old, which matters only when the last waypoint is near.
-                let sees_end = waypoint.is_last && waypoint.to.distance_squared(chase.position) < FAR * FAR;
-                if sees_end { Waypoint { to: goal, ..waypoint } } else { waypoint }
-            }),
-            None => walker.queued_waypoint(goal, chase.speed, &self.navigation),
+                let sees_end = waypoint.is_last && !falls_short && waypoint.to.distance_squared(trip.from) < FAR * FAR;
+                if sees_end { Waypoint::last(goal) } else { waypoint }
+            }
+            None => {
+                let place = walker.destination(goal, trip, &self.navigation).at;
+                walker.route.toward_place(trip, place)
+            }
         };
-        let has_route = waypoint.is_some() || mesh.connects(chase.position, mesh.grid().nearest_floor(goal));
-        walker.note_route(has_route, goal, &self.navigation);
+        walker.plan.goal = Some(waypoint.to);
+        walker.walk_route(waypoint, chase.speed, period, chase.clock);
         waypoint
     }
 }

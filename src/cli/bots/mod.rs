@@ -5,8 +5,9 @@ mod kite;
 use bevy::prelude::*;
 
 use crate::{
+    grid::{CellKind, Grid},
     movement::Body,
-    nav::{NavMesh, Wavefront},
+    nav::{Mobility, NavMesh},
     race::round_circle,
     replay::Scenario,
     settings::Fault,
@@ -43,7 +44,7 @@ pub(super) struct Bot {
 
 enum Gait {
     Still,
-    Route { next_stop: usize, corners: Vec<Vec2>, search: Box<Wavefront> },
+    Route { next_stop: usize, corners: Vec<Vec2> },
     Circle { centre: Vec2 },
     Kite(Box<kite::Kite>),
 }
@@ -55,7 +56,7 @@ impl Bot {
             BotKind::Route if scenario.settings.player.route.is_empty() => {
                 return Err(Fault::new(&["player", "route"], "needs at least one point for the `route` bot"));
             }
-            BotKind::Route => Gait::Route { next_stop: 0, corners: Vec::new(), search: default() },
+            BotKind::Route => Gait::Route { next_stop: 0, corners: Vec::new() },
             BotKind::Circle => Gait::Circle { centre: scenario.start() - Vec2::X * CIRCLE_RADIUS },
             BotKind::Kite => Gait::Kite(Box::new(kite::Kite::new(scenario.seed()))),
         };
@@ -70,9 +71,17 @@ impl Bot {
             Gait::Still => {}
             Gait::Circle { centre } => input.movement = round_circle(body.position, *centre, CIRCLE_RADIUS),
             Gait::Kite(kite) => input = kite.play(world, &body),
-            Gait::Route { next_stop, corners, search } => {
+            Gait::Route { next_stop, corners } => {
                 let settings = world.resource::<PlayerSettings>();
                 let step = body.velocity.length().max(settings.speed) * world.resource::<SimClock>().dt;
+                let (grid, mobility) = (world.resource::<Grid>(), Mobility::default().slowed_by(world.resource()));
+                // A wall has appeared in the way. A door it opens.
+                let is_blocked = |corner: &Vec2| {
+                    !grid.sees(body.position, *corner) && grid.kind(Grid::cell_at(*corner)) != CellKind::Door
+                };
+                if corners.last().is_some_and(is_blocked) {
+                    (*next_stop, *corners) = (*next_stop - 1, Vec::new());
+                }
                 // A stop that cannot be reached is skipped.
                 for _ in 0..=settings.route.len() {
                     while corners.pop_if(|corner| corner.distance(body.position) <= step * 0.75).is_some() {}
@@ -81,8 +90,8 @@ impl Bot {
                         break;
                     }
                     let stop = settings.route[*next_stop % settings.route.len()];
-                    *corners =
-                        search.shortest_route(world.resource::<NavMesh>(), stop, body.position).unwrap_or_default();
+                    let route = world.resource::<NavMesh>().route_for(mobility.through_doors(0.0), stop, body.position);
+                    *corners = route.unwrap_or_default();
                     *next_stop += 1;
                 }
             }

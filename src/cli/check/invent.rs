@@ -5,12 +5,14 @@ use rand::{Rng, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 use crate::{
+    ai::AtDoors,
     files::InputError,
-    grid::{Grid, Regions},
+    grid::{CellKind, Grid, Regions},
     level::Level,
     replay::Scenario,
     settings::{Place, Settings},
     sim::TICKS_PER_SECOND,
+    survival::Change,
 };
 
 const TICKS: u32 = 45 * TICKS_PER_SECOND;
@@ -46,9 +48,11 @@ pub(super) fn scene(mut settings: Settings) -> Result<Scenario, InputError> {
         let mut name = usual.choose(rng).cloned().unwrap_or_default();
         let mut kind = settings.kinds[&name].clone();
         if rng.gen_ratio(1, 3) {
+            kind.doors = *[AtDoors::Stop, AtDoors::Open, AtDoors::Batter].choose(rng).unwrap_or(&AtDoors::Stop);
+            kind.breaks_walls = rng.gen_ratio(1, 2);
             match rng.gen_range(0..4_u8) {
                 0 => kind.speed = *[0.0, 8.0, 60.0, 700.0, 2500.0].choose(rng).unwrap_or(&0.0),
-                1 => kind.radius = *[8.0, 35.0, 60.0, 90.0].choose(rng).unwrap_or(&20.0),
+                1 => kind.radius = *[8.0, 35.0, 60.0, 90.0, 130.0].choose(rng).unwrap_or(&20.0),
                 2 => (kind.sight, kind.hearing) = (0.0, 0.0),
                 _ => (kind.sight, kind.hearing) = (0.0, 1500.0),
             }
@@ -62,6 +66,10 @@ pub(super) fn scene(mut settings: Settings) -> Result<Scenario, InputError> {
         let is_spread = rng.gen_ratio(1, 4);
         let region = regions.label(Grid::cell_at(if is_spread { start } else { at })).unwrap_or_default();
         let (room, area) = (&mut room[region as usize], 4.0 * kind.radius * kind.radius);
+        let has_room = |at: Vec2| grid.floor_for(kind.size_class()).find_room(at, usize::MAX).is_some();
+        if !has_room(if is_spread { start } else { at }) {
+            continue;
+        }
         let count = (*[1, 1, 1, 2, 3, 6, 12, 30].choose(rng).unwrap_or(&1)).min((*room / area) as u32);
         *room -= count as f32 * area;
         places.push(Place {
@@ -73,6 +81,12 @@ pub(super) fn scene(mut settings: Settings) -> Result<Scenario, InputError> {
         });
     }
     settings.place = places;
+    let doors = grid.cells().filter(|&cell| matches!(grid.kind(cell), CellKind::Door | CellKind::OpenDoor));
+    let swing = |cell: IVec2| {
+        let (time, period) = (rng.gen_range(1..10).into(), *[None, Some(0.5), Some(4.0)].choose(rng)?);
+        rng.gen_ratio(1, 3).then(|| Change { time, at: Some(Grid::centre(cell)), wall: !grid.is_wall(cell), period })
+    };
+    settings.change = doors.filter_map(swing).collect();
     Scenario::new(&settings.into(), Level::bare("a random scene", grid))
 }
 
@@ -115,9 +129,28 @@ fn level(rng: &mut ChaCha8Rng) -> Grid {
             _ => walls.extend((0..6).map(|_| area(rng.gen_range(0..room.x), rng.gen_range(0..room.y), 1, 1))),
         }
     }
-    let is_in = |areas: &[IRect], cell: IVec2| areas.iter().any(|area| area.contains(cell));
-    Grid::from_fn(size.x as u32, size.y as u32, |x, y| {
+    // Half the levels have something in their doorways, and a third have slow floor.
+    let fillings = [CellKind::Door, CellKind::OpenDoor, CellKind::WeakWall, CellKind::Mud];
+    let filling = fillings.get(rng.gen_range(0..8_u8) as usize).copied().unwrap_or_default();
+    let pool = |_| {
+        let corner = IVec2::new(rng.gen_range(0..size.x), rng.gen_range(0..size.y));
+        IRect::from_center_half_size(corner, IVec2::new(rng.gen_range(0..4), rng.gen_range(0..4)))
+    };
+    let pools: Vec<IRect> = (0..3).map(pool).collect();
+    let slow = [CellKind::Mud, CellKind::Water].get(rng.gen_range(0..6_u8) as usize).copied().unwrap_or_default();
+    let is_in = |areas: &[IRect], cell: IVec2| cell != IVec2::ZERO && areas.iter().any(|area| area.contains(cell));
+    Grid::from_kinds(size.x as u32, size.y as u32, |x, y| {
         let cell = UVec2::new(x, y).as_ivec2();
-        cell != IVec2::ZERO && is_in(&walls, cell) && !is_in(&doors, cell)
+        // A corridor or a pocket is filled only where it begins.
+        let is_mouth = |door: &IRect| {
+            let along = usize::from(door.height() > door.width());
+            door.contains(cell) && (door.size()[along] < 2 || door.min[along] == cell[along])
+        };
+        match (is_in(&walls, cell), is_in(&doors, cell)) {
+            (true, false) => CellKind::Wall,
+            (true, true) if doors.iter().any(is_mouth) => filling,
+            _ if is_in(&pools, cell) => slow,
+            _ => CellKind::Floor,
+        }
     })
 }

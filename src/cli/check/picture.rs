@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::Case;
 use crate::{
-    grid::{CELL, Grid},
+    grid::{CELL, CellKind, Grid},
     movement::Body,
     sim::{SimClock, SimId},
     watch::AiFault,
@@ -25,8 +25,10 @@ const LEAST: Vec2 = Vec2::new(1400.0, 700.0);
 /// Plays the case again, and draws it as SVG.
 pub(super) fn draw(app: &mut App, case: &Case, fault: &AiFault) -> String {
     let (mut trails, stride): (BTreeMap<SimId, (Vec<Vec2>, f32)>, _) = (BTreeMap::new(), (case.ticks / POINTS) | 1);
+    let mut grid = case.scenario.level.grid.clone();
     case.play(app, None, |world| {
         let tick = world.resource::<SimClock>().tick;
+        grid.clone_from(world.resource());
         if tick.is_multiple_of(stride) || tick == fault.tick || trails.is_empty() {
             for (id, body) in world.query::<(&SimId, &Body)>().iter(world).filter(|(_, body)| body.position.is_finite())
             {
@@ -37,7 +39,6 @@ pub(super) fn draw(app: &mut App, case: &Case, fault: &AiFault) -> String {
         }
     });
 
-    let grid = &case.scenario.level.grid;
     let area = trails
         .values()
         .flat_map(|(trail, _)| trail)
@@ -55,10 +56,19 @@ pub(super) fn draw(app: &mut App, case: &Case, fault: &AiFault) -> String {
     let (low, high) = (Grid::cell_at(area.min), Grid::cell_at(area.max));
     for y in low.y..=high.y {
         let row: Vec<IVec2> = (low.x..=high.x).map(|x| IVec2::new(x, y)).collect();
-        for run in row.chunk_by(|a, b| grid.is_wall(*a) == grid.is_wall(*b)).filter(|run| !grid.is_wall(run[0])) {
+        for run in row.chunk_by(|a, b| grid.kind(*a) == grid.kind(*b)) {
+            let fill = match grid.kind(run[0]) {
+                CellKind::Wall => continue,
+                CellKind::Floor => "#1b1d2e",
+                CellKind::Door => "#b9773c",
+                CellKind::OpenDoor => "#33282f",
+                CellKind::WeakWall => "#6f5853",
+                CellKind::Mud => "#42301f",
+                CellKind::Water => "#1b4270",
+            };
             let ([x, y], side) = (place((run[0] + IVec2::Y).as_vec2() * CELL).to_array(), CELL * scale);
             let width = side * run.len() as f32;
-            svg += &format!("<rect x='{x}' y='{y}' width='{width:.1}' height='{:.1}' fill='#1b1d2e'/>\n", side + 0.6);
+            svg += &format!("<rect x='{x}' y='{y}' width='{width:.1}' height='{:.1}' fill='{fill}'/>\n", side + 0.6);
         }
     }
     // The culprit is drawn last, on top.

@@ -8,7 +8,7 @@ use super::Case;
 use crate::{
     ai::{Enemy, EnemyState, Kinds},
     cli::{batch::is_interrupted, bots::BotKind},
-    grid::{CELL, Grid},
+    grid::{CELL, CellKind, Grid},
     level::Level,
     movement::Body,
     replay::{Keyframe, Scenario},
@@ -24,7 +24,7 @@ const BUDGET: u64 = 150_000_000;
 const TICK_COST: u64 = 100;
 const CELL_COST: u64 = 40;
 /// Keys that say what the scene is, and are no tuning to undo.
-const SCENE_KEYS: [&str; 6] = ["seed", "level", "wall_layers", "place", "expect", "check"];
+const SCENE_KEYS: [&str; 7] = ["seed", "level", "wall_layers", "place", "change", "expect", "check"];
 
 /// The smallest case found, and its fault. It needs no other file than its own grid. Without `is_thorough`, only its time is cut.
 pub(super) fn shrink(app: &mut App, case: Case, fault: AiFault, is_thorough: bool) -> (Case, AiFault) {
@@ -106,13 +106,13 @@ impl Shrinker<'_> {
                 let mut scene =
                     if tick == 0 { one_by_one(world, settings) } else { Keyframe::of(world).into_scene(settings) };
                 scene.waves.enabled = false;
-                scenes.push((tick, scene));
+                scenes.push((tick, scene, world.resource::<Grid>().clone()));
             }
             tick += 1;
         });
-        for (tick, settings) in scenes.into_iter().rev() {
+        for (tick, settings, grid) in scenes.into_iter().rev() {
             let shorter = Case { ticks: first.ticks - tick, ..first.clone() };
-            if self.attempt(with(&shorter, settings, self.grid())) {
+            if self.attempt(with(&shorter, settings, grid)) {
                 return;
             }
         }
@@ -129,6 +129,7 @@ impl Shrinker<'_> {
             | self.forget_minds()
             | (!is_still && self.attempt(Some(Case { bot: BotKind::Still, ..self.case.clone() })))
             | self.crop()
+            | self.drop_changes()
             | self.drop_walls()
             | self.undo_settings()
             | self.round_places()
@@ -171,18 +172,21 @@ impl Shrinker<'_> {
         self.attempt_settings(settings)
     }
 
+    fn drop_changes(&mut self) -> bool {
+        self.halve(self.settings().change, |shrinker, dropped| {
+            let mut settings = shrinker.settings();
+            settings.change.retain(|change| !dropped.contains(change));
+            with(&shrinker.case, settings, shrinker.grid())
+        })
+    }
+
+    /// Doors, mud and water go too.
     fn drop_walls(&mut self) -> bool {
         let grid = self.grid();
-        self.halve(grid.cells().filter(|&cell| grid.is_wall(cell)).collect(), |shrinker, dropped: &[IVec2]| {
-            let grid = shrinker.grid();
-            let is_dropped =
-                |cell: IVec2| dropped.binary_search_by_key(&(cell.y, cell.x), |cell| (cell.y, cell.x)).is_ok();
-            let is_wall = |cell: IVec2| grid.is_wall(cell) && !is_dropped(cell);
-            with(
-                &shrinker.case,
-                shrinker.settings(),
-                Grid::from_fn(grid.width(), grid.height(), |x, y| is_wall(UVec2::new(x, y).as_ivec2())),
-            )
+        self.halve(grid.cells().filter(|&cell| grid.kind(cell) != CellKind::Floor).collect(), |shrinker, dropped| {
+            let mut grid = shrinker.grid();
+            dropped.iter().for_each(|&cell| _ = grid.set(cell, CellKind::Floor));
+            with(&shrinker.case, shrinker.settings(), grid)
         })
     }
 
@@ -209,7 +213,7 @@ impl Shrinker<'_> {
         with(
             &self.case,
             settings,
-            Grid::from_fn(size.x, size.y, |x, y| grid.is_wall(UVec2::new(x, y).as_ivec2() - shift)),
+            Grid::from_kinds(size.x, size.y, |x, y| grid.kind(UVec2::new(x, y).as_ivec2() - shift)),
         )
     }
 
@@ -244,7 +248,8 @@ fn points_of(settings: &mut Settings) -> impl Iterator<Item = &mut Vec2> {
     let places = settings.place.iter_mut().flat_map(|place| {
         [&mut place.at, &mut place.go_to, &mut place.goal].into_iter().flatten().chain(&mut place.beat)
     });
-    settings.player.at.iter_mut().chain(&mut settings.player.route).chain(places)
+    let changes = settings.change.iter_mut().flat_map(|change| &mut change.at);
+    settings.player.at.iter_mut().chain(&mut settings.player.route).chain(places).chain(changes)
 }
 
 /// The start of a run, with a place for each enemy. A moment would round their positions, and so play differently.

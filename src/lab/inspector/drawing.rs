@@ -29,6 +29,7 @@ pub(super) fn legend(ui: &mut Ui) {
             (palette::HEARING, "hearing"),
             (palette::TRAIL, "trail"),
             (palette::ROUTE, "route"),
+            (palette::NAVMESH, "clearance"),
             (palette::of_state(EnemyState::ShortPatrol), "patrol radius"),
             (palette::CELLS, "Bresenham cells"),
             (palette::WANTED, "wanted velocity"),
@@ -56,8 +57,10 @@ pub(super) fn draw(lens: &Lens, world: &mut World, entity: Entity) {
         let outline = Stroke::new(1.0, palette::CELLS.faded(0.7));
         lens.painter.rect(cell, 2.0, palette::CELLS.faded(0.14), outline, StrokeKind::Inside);
     }
+    let clearance = lens.rect(Rect::from_center_half_size(at, Vec2::splat(enemy.body.size_class().cm())));
+    lens.painter.rect_stroke(clearance, 0.0, Stroke::new(1.0, palette::NAVMESH), StrokeKind::Inside);
     draw_trail(lens, world, &enemy, at);
-    lens.path(once(at).chain(enemy.route(world.resource(), world.resource())), 2.0, palette::ROUTE);
+    lens.path(once(at).chain(enemy.route(world.resource())), 2.0, palette::ROUTE);
     if (state.is_aware() || state == EnemyState::Search) && !enemy.brain.senses_target() {
         lens.ring(enemy.brain.last_known, RING_GAP, 1.5, palette::of_state(EnemyState::Search));
         let above = lens.to_screen(enemy.brain.last_known) - vec2(0.0, 24.0);

@@ -1,4 +1,4 @@
-//! The level as the lab sees it: clicks that select or spawn, state labels, and the selected enemy.
+//! The level as the lab sees it: clicks that select, spawn or paint, state labels, and the selected enemy.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, CursorIcon, LayerId, pos2, vec2};
@@ -7,6 +7,7 @@ use super::drawing;
 use crate::{
     grid::Grid,
     lab::{
+        brush::{self, Brush},
         editing::{edit_run, is_live},
         focus::{Panel, Selection, Tab, select, selected},
         kit::{Lens, tag},
@@ -29,6 +30,7 @@ pub(in crate::lab) fn show_over_level(context: &egui::Context, world: &mut World
     let (is_showing, has_labels) = (layers.are_showing(panel), layers.labels);
     let may_spawn = is_open && panel.tab == Tab::Run && is_live(world);
     world.resource_mut::<Spawner>().armed &= may_spawn;
+    world.resource_mut::<Brush>().kind.take_if(|_| !may_spawn);
     // egui paints above the game's menus, and a click on one of those is not meant for the level.
     let is_uncovered = *world.resource::<Overlay>() == Overlay::None;
     let Some(lens) = camera_lens(context, world).filter(|_| is_uncovered) else {
@@ -42,10 +44,11 @@ pub(in crate::lab) fn show_over_level(context: &egui::Context, world: &mut World
     }
     let takes_clicks = !context.is_pointer_over_area() && (is_open || !is_live(world));
     let pointer = context.pointer_hover_pos().map(|pointer| lens.to_world(pointer));
-    match pointer.filter(|at| takes_clicks && lens.area.contains(*at)) {
-        Some(at) if world.resource::<Spawner>().armed => offer_spawn(context, &lens, world, at),
-        Some(at) => offer_selection(context, &lens, world, at),
-        None => {}
+    match (pointer.filter(|at| takes_clicks && lens.area.contains(*at)), world.resource::<Brush>().kind) {
+        (Some(at), _) if world.resource::<Spawner>().armed => offer_spawn(context, &lens, world, at),
+        (Some(at), Some(kind)) => brush::offer(context, &lens, world, kind, at),
+        (Some(at), None) => offer_selection(context, &lens, world, at),
+        (None, _) => {}
     }
 }
 

@@ -77,7 +77,7 @@ impl Chance {
         let Ranges { sight, view_angle: angle, .. } = enemy.ranges(world.resource(), world.resource());
         lens.fan(at, &view_rim(world.resource(), at, enemy.body.facing, sight, angle, 180), palette::SIGHT.faded(0.25));
         lens.dashed_ring(at, world.resource::<IdleSettings>().patrol_radius, patrol.faded(0.5));
-        lens.path(once(at).chain(enemy.route(world.resource(), world.resource())), 2.0, patrol);
+        lens.path(once(at).chain(enemy.route(world.resource())), 2.0, patrol);
         lens.token(at, 9.0, palette::of_state(state));
         tag(&lens.painter, lens.to_screen(at) + vec2(0.0, 26.0), state, palette::of_state(state));
     }

@@ -9,6 +9,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui, vec2};
 
 use super::{
+    brush::{self, Brush},
     focus::{Panel, Tab},
     inspector,
     kit::note,
@@ -24,7 +25,7 @@ const WIDTH: f32 = 340.0;
 const TABS: [Tab; 5] = [Tab::Run, Tab::Inspect, Tab::Tune, Tab::Learning, Tab::Cost];
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Layers>().init_resource::<Spawner>();
+    app.init_resource::<Layers>().init_resource::<Spawner>().init_resource::<Brush>();
     app.init_resource::<seed::SeedField>().init_resource::<idle_log::IdleLog>().init_resource::<timing::Timing>();
 }
 
@@ -53,6 +54,7 @@ pub(super) fn show(context: &egui::Context, world: &mut World) {
             Tab::Run => {
                 seed::show(ui, world);
                 spawner::show(ui, world);
+                brush::show(ui, world);
                 layers::show(ui, world);
                 idle_log::show(ui, world);
             }

@@ -58,5 +58,8 @@ pub(super) fn show(ui: &mut Ui, world: &World) {
     heading(ui, "Navigation");
     let [near, far] = world.resource::<RouteFields>().ages(world.resource::<SimClock>().tick);
     ui.label(format!("The navmesh has {} triangles.", world.resource::<NavMesh>().triangle_count()));
-    ui.label(format!("The route field is {near} ticks old near the player, and {far} farther off."));
+    let fields = world.resource::<RouteFields>().len();
+    ui.label(format!(
+        "Shared route fields: {fields}. The oldest is {near} ticks old near its goal, {far} farther off."
+    ));
 }

@@ -8,7 +8,6 @@ use crate::{
     ai::Kinds,
     files::{InputError, write_atomically},
     grid::Grid,
-    nav::NavMesh,
     replay::{Keyframe, Scenario, Session},
     settings::{Settings, Tuning},
 };
@@ -16,17 +15,18 @@ use crate::{
 /// Returns the number of enemies written.
 pub(super) fn save_scene(world: &mut World, path: &Path) -> Result<usize, InputError> {
     let mut scene = scene_of(world);
-    let mesh = world.resource::<NavMesh>();
+    // What has changed since is in the moment.
+    let grid = world.resource::<Grid>().original();
     // A replay's level may not be here at all, and an edit may have named another.
     let named = Scenario::open(&scene.clone().into());
-    if named.is_ok_and(|named| named.level.grid == *mesh.grid()) {
+    if named.is_ok_and(|named| named.level.grid == grid) {
         return scene.save(path).map(|()| scene.place.len());
     }
     // With the grid's hash in its name, a file that is already there is this same map.
-    let map = path.with_extension(format!("{:08x}.map", mesh.grid().fingerprint() as u32));
+    let map = path.with_extension(format!("{:08x}.map", grid.fingerprint() as u32));
     let is_new = !map.exists();
     if is_new {
-        write_atomically(&map, map_text(mesh.grid()).as_bytes())
+        write_atomically(&map, map_text(&grid).as_bytes())
             .map_err(|error| InputError::new(map.display(), format!("cannot be written: {error}")))?;
     }
     (scene.level, scene.wall_layers) = (map.to_string_lossy().into_owned(), Vec::new());
@@ -127,6 +127,25 @@ mod tests {
         save_scene(played.world_mut(), &path).unwrap();
         let loaded = Scenario::load(&path).unwrap().into_app();
         assert!(loaded.world().resource::<Grid>() == played.world().resource::<Grid>());
+    }
+
+    #[test]
+    fn a_scene_keeps_the_cells_that_have_changed_and_the_blows_on_a_door() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("scene.toml");
+        let text = "waves.enabled = false\nplayer = { at = [650, 50], armed = false }\nkinds.ram.doors = 'batter'\n\
+                    place = [{ kind = 'ram', at = [50, 50], alert = true }]\n\
+                    change = [{ at = [150, 50], wall = false }, { at = [750, 50], time = 1 }]";
+        let mut played = Scenario::on_grid(Grid::parse(".#.+....").unwrap(), text).unwrap().into_app();
+        play(&mut played, 180);
+        save_scene(played.world_mut(), &path).unwrap();
+        let mut loaded = Scenario::load(&path).unwrap().into_app();
+        for app in [&mut played, &mut loaded] {
+            assert_eq!(app.world().resource::<Grid>().rows(), ["...+...@"]);
+            // It has battered for two of the four seconds.
+            play(app, 150);
+            assert_eq!(app.world().resource::<Grid>().rows(), [".......@"]);
+        }
     }
 
     fn on_a_bare_grid() -> App {

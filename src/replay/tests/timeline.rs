@@ -7,7 +7,7 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use serde_json::json;
 
 use crate::{
-    grid::Grid,
+    grid::{CellKind, Grid},
     movement::Body,
     replay::{format::encode_start, session::Mismatch, *},
     sim::{Part, Player, SimClock, checksum},
@@ -20,7 +20,10 @@ const BUSY: &str = "
     place = [
         { kind = 'seer', alert = true }, { kind = 'wolf', count = 6 }, { kind = 'bat', count = 9 },
         { kind = 'spitter', alert = true }, { kind = 'warden' }, { kind = 'thief' }, { kind = 'sentry', count = 4 },
-    ]";
+        { kind = 'ram', alert = true }, { kind = 'hound', count = 9, go_to = [4450, 2250] },
+    ]
+    kinds.ram = { radius = 70, doors = 'batter' }
+    change = [{ at = [2250, 150], period = 0.4 }, { at = [1350, 850], time = 1, period = 1.3 }]";
 
 fn start(rewind: Rewind) -> App {
     let grid = Grid::from_fn(46, 24, |x, y| x % 9 == 4 && y % 8 > 1);
@@ -66,6 +69,8 @@ fn an_edit() -> impl Strategy<Value = Edit> {
         Just(Edit::Settings(json!({ "kinds": { "aaa": { "pursuit": "flock" } }, "weapons": { "nova": null } }))),
         (prop::sample::select(&["aaa", "hound", "seer"]), 0.0..4600.0_f32, any::<bool>())
             .prop_map(|(kind, x, alert)| Edit::Spawn { kind: kind.into(), at: Vec2::new(x, 1234.5), alert }),
+        (0..46, 0..24, prop::sample::select(&CellKind::ALL))
+            .prop_map(|(x, y, kind)| Edit::Cell { cell: IVec2::new(x, y), kind }),
     ]
 }
 

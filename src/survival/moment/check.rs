@@ -57,6 +57,7 @@ impl Moment {
         let attacks = self.attacks.iter().enumerate().map(|(index, attack)| ("attacks", index, attack.at, false));
         let parties = self.parties.iter().enumerate();
         let parties = parties.filter_map(|(index, party)| Some(("parties", index, party.at?, true)));
-        drops.chain(shots).chain(attacks).chain(parties)
+        let cells = self.cells.iter().enumerate().map(|(index, cell)| ("cells", index, cell.at(), false));
+        cells.chain(drops).chain(shots).chain(attacks).chain(parties)
     }
 }

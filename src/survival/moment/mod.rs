@@ -2,6 +2,7 @@
 //!
 //! It outlives the rules, so it names kinds and weapons, counts times from now, and gives every key a default.
 
+mod cells;
 mod check;
 mod restore;
 mod take;
@@ -10,6 +11,8 @@ mod units;
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
+use cells::ChangedCell;
+pub(crate) use cells::on_floor;
 pub(crate) use units::seconds_until;
 pub(super) use units::{degrees_of, draws_of, wind_to};
 
@@ -29,7 +32,7 @@ settings_section! {
     #[derive(Default)]
     #[serde(default)]
     pub(crate) struct Moment {
-        /// The run's clock. Waves go on from here, and events up to here have passed.
+        /// The run's clock. Waves go on from here, and events and changes up to here have passed.
         pub(crate) time: f64 => Number(0.0, LONGEST, "s"),
         /// The player's level. Omitted: 1.
         pub(crate) level: Option<u32> => Whole(1, 60_000, ""),
@@ -55,6 +58,8 @@ settings_section! {
         waves: WaveProgress => Section(WaveProgress::FIELDS),
         /// How many numbers have been drawn from each of the game's random streams.
         draws: Draws => Section(Draws::FIELDS),
+        /// The cells that are not as the level has them, or are partly broken.
+        cells: Vec<ChangedCell> => List(ChangedCell::FIELDS),
         /// The cards on offer.
         cards: Vec<DealtCard> => List(DealtCard::FIELDS),
         /// What lies on the floor.

@@ -52,6 +52,7 @@ impl Moment {
                 upgrades: draws_of(&streams.upgrades),
             },
             cards: world.resource::<Offers>().cards.iter().filter_map(|card| dealt(card, armory)).collect(),
+            cells: ChangedCell::all_in(world),
             drops: drops(world),
             shots: shots(world),
             attacks: attacks(world),
@@ -100,7 +101,12 @@ fn dealt(reward: &Reward, armory: &Armory) -> Option<DealtCard> {
 fn drops(world: &World) -> Vec<LyingDrop> {
     let drops = world.resource::<Drops>().0.iter();
     drops
-        .map(|drop| LyingDrop { kind: drop.kind, at: drop.at.round(), value: drop.value, flying: drop.flying })
+        .map(|drop| LyingDrop {
+            kind: drop.kind,
+            at: if drop.flying { drop.at.round() } else { on_floor(world, drop.at) },
+            value: drop.value,
+            flying: drop.flying,
+        })
         .collect()
 }
 
@@ -152,7 +158,7 @@ fn parties(world: &World) -> Vec<ComingParty> {
         ..default()
     };
     let announced = waves.telegraphs.iter().map(|telegraph| ComingParty {
-        at: Some(telegraph.at.round()),
+        at: Some(on_floor(world, telegraph.at)),
         lands_in: seconds_until(telegraph.lands_at, world.resource()),
         ..coming(&telegraph.party)
     });

@@ -145,7 +145,7 @@ impl Waves {
                 continue;
             }
             waiting.count -= party.count;
-            match find_entrance(&mesh, world.resource::<RouteFields>(), player, &mut streams.waves) {
+            match find_entrance(&mesh, world.resource::<Kinds>()[party.kind].size_class(), player, &mut streams.waves) {
                 Entrance::Hidden(at) => spawn_party(world, party, at),
                 Entrance::InView(at) => {
                     self.telegraphs.push(SpawnTelegraph { at, lands_at: clock.after(WARNING), party });

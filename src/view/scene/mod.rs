@@ -5,6 +5,7 @@ mod camera;
 mod creatures;
 mod effects;
 mod figure;
+mod fixtures;
 mod items;
 mod particles;
 mod quads;
@@ -35,6 +36,7 @@ pub(super) fn plugin(app: &mut App) {
     let run = (
         effects::stage_happenings,
         particles::paint_stains,
+        fixtures::paint_breaches,
         warnings::paint,
         items::paint_drops,
         creatures::paint,

@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::quads::{Quads, corners, uv_corners};
 use crate::{
-    grid::{CELL, Grid},
+    grid::{CELL, CellKind, Grid},
     view::{atlas::Slot, palette::INK},
 };
 
@@ -25,22 +25,26 @@ const CELLS_PER_DECAL: usize = 26;
 
 /// The foot of every torch whose light could reach `area`.
 pub(super) fn torches(grid: &Grid, area: Rect) -> Vec<Vec2> {
-    let has_torch = |cell: &IVec2| has_face(grid, *cell) && (cell.x + 3 * cell.y).rem_euclid(TORCH_SPACING) == 0;
+    let has_torch = |&cell: &IVec2| {
+        grid.kind(cell) == CellKind::Wall
+            && has_face(grid, cell)
+            && (cell.x + 3 * cell.y).rem_euclid(TORCH_SPACING) == 0
+    };
     cells_in(area.inflate(TORCH_REACH))
         .filter(has_torch)
         .map(|cell| Grid::centre(cell) - Vec2::Y * CELL / 2.0)
         .collect()
 }
 
-pub(super) fn build(grid: &Grid, area: Rect, torches: &[Vec2]) -> Quads {
+pub(super) fn build(grid: &Grid, cells: impl Iterator<Item = IVec2>, torches: &[Vec2]) -> Quads {
     let mut mason = Mason { grid, torches, quads: Quads::default() };
-    let (walls, floors): (Vec<IVec2>, Vec<IVec2>) = cells_in(area).partition(|&cell| grid.is_wall(cell));
+    let (walls, floors): (Vec<IVec2>, Vec<IVec2>) = cells.partition(|&cell| grid.is_wall(cell));
     floors.into_iter().for_each(|cell| mason.lay_floor(cell));
     walls.into_iter().for_each(|cell| mason.raise_wall(cell));
     mason.quads
 }
 
-fn cells_in(area: Rect) -> impl Iterator<Item = IVec2> {
+pub(super) fn cells_in(area: Rect) -> impl Iterator<Item = IVec2> {
     let (low, high) = (Grid::cell_at(area.min), Grid::cell_at(area.max));
     (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
 }
@@ -49,12 +53,12 @@ fn has_face(grid: &Grid, cell: IVec2) -> bool {
     grid.is_wall(cell) && !grid.is_wall(cell - IVec2::Y)
 }
 
-fn area_of(cell: IVec2) -> Rect {
+pub(super) fn area_of(cell: IVec2) -> Rect {
     Rect::from_center_size(Grid::centre(cell), Vec2::splat(CELL))
 }
 
 /// Random bytes that are always the same for one cell.
-fn dice(cell: IVec2) -> [usize; 8] {
+pub(super) fn dice(cell: IVec2) -> [usize; 8] {
     xxh3_64(cell.to_array().map(i32::to_le_bytes).as_flattened()).to_le_bytes().map(usize::from)
 }
 

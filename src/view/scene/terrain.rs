@@ -7,9 +7,9 @@ use bevy::{
     render::{renderer::RenderDevice, view::NoFrustumCulling},
 };
 
-use super::{CANVAS_DEPTH, Canvas, Moment, Tableau, stonework, tileset::Tileset};
+use super::{CANVAS_DEPTH, Canvas, Moment, Tableau, fixtures, stonework, tileset::Tileset};
 use crate::{
-    grid::CELL,
+    grid::{CELL, Grid},
     level::Level,
     replay::Session,
     view::{
@@ -31,6 +31,8 @@ pub(super) struct Terrain {
     /// `None` for our own stonework.
     tileset: Option<Tileset>,
     patch: Rect,
+    /// As it was in the last frame.
+    grid: Option<Grid>,
     torches: Vec<Vec2>,
 }
 
@@ -45,12 +47,20 @@ pub(super) fn follow_camera(
     (mut meshes, mut materials, mut images): Stores,
     old_meshes: Query<Entity, With<TerrainMesh>>,
     (session, tableau): (Option<Res<Session>>, Option<Res<Tableau>>),
+    live: Option<Res<Grid>>,
     (screen, moment, device): (Res<State<Screen>>, Res<Moment>, Res<RenderDevice>),
 ) {
     let level = match screen.get() {
         Screen::Run => session.map(|session| session.scenario.level.clone()),
         Screen::Title => tableau.map(|tableau| tableau.level.clone()),
         Screen::Loading | Screen::Lesson(_) => None,
+    };
+    let live = live.as_deref().filter(|_| *screen.get() == Screen::Run);
+    let grid = level.as_ref().map(|level| live.unwrap_or(&level.grid).clone());
+    let last = std::mem::replace(&mut terrain.grid, grid.clone());
+    let is_stale = |patch: Rect| {
+        let versions = grid.as_ref().zip(last.as_ref()).filter(|(now, last)| now.fingerprint() != last.fingerprint());
+        versions.is_some_and(|(now, last)| now.differences(last).iter().any(|&cell| patch.contains(Grid::centre(cell))))
     };
     if level.as_ref().map(Arc::as_ptr) != terrain.level.as_ref().map(Arc::as_ptr) {
         let art = level.as_ref().and_then(|level| level.art.clone());
@@ -60,23 +70,31 @@ pub(super) fn follow_camera(
             commands.queue(|world: &mut World| report(world, problem));
             None
         });
-        *terrain = Terrain { level, tileset, ..default() };
-    } else if level.is_none() || terrain.patch.union(moment.view) == terrain.patch {
+        *terrain = Terrain { level, tileset, grid: grid.clone(), ..default() };
+    } else if level.is_none() || (terrain.patch.union(moment.view) == terrain.patch && !is_stale(terrain.patch)) {
         return;
     }
 
     old_meshes.iter().for_each(|entity| commands.entity(entity).despawn());
-    let Some(level) = terrain.level.clone() else {
+    let Some(grid) = grid else {
         return;
     };
-    terrain.patch = moment.view.inflate(MARGIN);
-    let layers = match &terrain.tileset {
-        Some(tileset) => tileset.build(terrain.patch),
+    let patch = moment.view.inflate(MARGIN);
+    let (mut layers, torches, stone) = match &terrain.tileset {
+        // A map's own art cannot show what has changed, so those cells are laid in our stone.
+        Some(tileset) => {
+            let changed = grid.changes().into_iter().map(|(cell, _)| cell);
+            let stone = stonework::build(&grid, changed.filter(|&cell| patch.contains(Grid::centre(cell))), &[]);
+            (tileset.build(patch), Vec::new(), stone)
+        }
         None => {
-            terrain.torches = stonework::torches(&level.grid, terrain.patch);
-            vec![(stonework::build(&level.grid, terrain.patch, &terrain.torches), materials.add(ATLAS))]
+            let torches = stonework::torches(&grid, patch);
+            let stone = stonework::build(&grid, stonework::cells_in(patch), &torches);
+            (Vec::new(), torches, stone)
         }
     };
+    (terrain.patch, terrain.torches) = (patch, torches);
+    layers.extend([stone, fixtures::build(&grid, patch)].map(|quads| (quads, materials.add(ATLAS))));
     let count = layers.len() as f32;
     for (index, (quads, material)) in layers.into_iter().enumerate() {
         let depth = Transform::from_xyz(0.0, 0.0, CANVAS_DEPTH - DEPTH_RANGE * (1.0 - index as f32 / count));

@@ -10,13 +10,13 @@ use super::{
 };
 use crate::{
     ai::Enemy,
-    grid::Grid,
+    grid::{CellKind, Grid},
     movement::Body,
     sim::SimClock,
     survival::{DropKind, Drops, PlayerBody},
     view::{
         atlas::texture,
-        palette::{BLOOD, EDGE, GOLD, ICE, INK},
+        palette::{BLOOD, EDGE, GOLD, ICE, INK, MIRE, OAK, POOL},
         play::{TimeJumped, in_run},
     },
 };
@@ -42,6 +42,17 @@ fn frame(_: &World, size: &IVec2) -> Widget {
     on_hud(row(0.0, [map]).framed(4.0, 4.0), UiRect { right: MARGIN, top: MARGIN, ..FREE })
 }
 
+fn colour_of(kind: CellKind) -> Color {
+    match kind {
+        CellKind::Floor | CellKind::OpenDoor => INK,
+        CellKind::Wall => EDGE,
+        CellKind::Door => OAK,
+        CellKind::WeakWall => EDGE.mix(&OAK, 0.4),
+        CellKind::Mud => MIRE,
+        CellKind::Water => POOL,
+    }
+}
+
 fn redraw(
     mut images: ResMut<Assets<Image>>,
     (mut drawn_at, mut jumps): (Local<Option<u32>>, EventReader<TimeJumped>),
@@ -49,16 +60,16 @@ fn redraw(
     (grid, player, drops, clock): (Res<Grid>, PlayerBody, Res<Drops>, Res<SimClock>),
 ) {
     let turn = Some(clock.tick / TICKS_BETWEEN_REDRAWS);
-    if jumps.read().count() == 0 && *drawn_at == turn {
+    if jumps.read().count() == 0 && *drawn_at == turn && !grid.is_changed() {
         return;
     }
     *drawn_at = turn;
     let (size, whole) = (size_of_map(&grid), UVec2::new(grid.width(), grid.height()).as_ivec2());
     let origin = (Grid::cell_at(player.position) - size / 2).clamp(IVec2::ZERO, whole - size);
-    let [wall, floor, enemy, chest, own] =
-        [EDGE, INK, BLOOD, GOLD, ICE].map(|colour| Rgba(colour.to_srgba().to_u8_array()));
+    let pixel = |colour: Color| Rgba(colour.to_srgba().to_u8_array());
+    let (cells, [enemy, chest, own]) = (CellKind::ALL.map(colour_of).map(pixel), [BLOOD, GOLD, ICE].map(pixel));
     let mut picture = RgbaImage::from_fn(size.x as u32, size.y as u32, |x, y| {
-        if grid.is_wall(origin + IVec2::new(x as i32, size.y - 1 - y as i32)) { wall } else { floor }
+        cells[grid.kind(origin + IVec2::new(x as i32, size.y - 1 - y as i32)) as usize]
     });
     let mut dot = |at: Vec2, side: i32, colour| {
         for index in 0..side * side {

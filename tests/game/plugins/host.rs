@@ -48,6 +48,7 @@ impl Host {
     pub fn with<M>(plugins: impl bevy::app::Plugins<M>, grid: Grid) -> Self {
         let (mut app, step) = (App::new(), Duration::from_millis(20));
         app.add_plugins((TimePlugin, plugins, listen::<StateChanged>, listen::<Arrived>, listen::<NoRoute>))
+            .add_plugins(listen::<Breached>)
             .insert_resource(Time::<Fixed>::from_duration(step))
             .insert_resource(TimeUpdateStrategy::ManualDuration(step))
             .insert_resource(grid);

@@ -2,10 +2,13 @@
 
 mod basics;
 mod closures;
+mod edits;
 mod factions;
+mod goals;
 mod host;
 mod influence;
 mod orders;
 mod saves;
+mod sizes;
 mod stages;
 mod watchdogs;

@@ -63,6 +63,11 @@ fn busy_host() -> Host {
         let y = 50.0 + 140.0 * f32::from(row);
         host.enemy_with("hound", at(50.0, y), Order::beat([at(5950.0, 4450.0 - y), at(50.0, y)]).ignoring_targets());
     }
+    host.define("ram", |kind| (kind.radius, kind.doors, kind.breaks_walls) = (70.0, AtDoors::Batter, true));
+    host.hunter("ram", at(2100.0, 900.0));
+    for column in 0..9_u16 {
+        host.enemy_with("brute", at(350.0 + 600.0 * f32::from(column), 4450.0), Order::go_to(at(5650.0, 250.0)));
+    }
     host.enemy_with("hound", at(650.0, 950.0), (Faction::PLAYER, Order::follow(first)));
     host.enemy_with("crab", at(2050.0, 4250.0), Order::follow(cart));
     host
@@ -79,6 +84,12 @@ fn checksums(host: &mut Host, ticks: u32) -> Vec<u64> {
     let next = |tick| {
         if tick == 20 {
             host.hunter("mantis", at(50.0, 50.0));
+        }
+        if tick % 9 == 3 {
+            let turn = host.world().resource::<SimClock>().tick as usize;
+            let kind =
+                [CellKind::Door, CellKind::Mud, CellKind::Floor, CellKind::WeakWall, CellKind::OpenDoor][turn % 5];
+            host.world().resource_mut::<Grid>().set(IVec2::new(20 + turn as i32 % 7, 6 + turn as i32 % 19), kind);
         }
         host.tick();
         checksum(host.world())

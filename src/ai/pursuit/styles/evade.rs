@@ -29,11 +29,11 @@ pub fn evade(chase: &Chase) -> Aim {
     }
     // Predicting past the evader would send it back into the player's arms.
     let threat = chase.prey_after(FORESIGHT.min(0.5 * distance / chase.prey_velocity.length().max(1.0)));
-    let grid = chase.around.grid();
+    let (grid, floor) = (chase.around.grid(), chase.around.floor());
     let heading = chase.velocity.normalize_or_zero();
     let rate = |&way: &Vec2| {
         let far = chase.position + way * LOOK;
-        let end = grid.map_or(far, |grid| grid.farthest_toward(chase.position, far));
+        let end = floor.map_or(far, |floor| floor.farthest_toward(chase.position, far));
         let nearer_by = threat.distance(chase.position) - distance_to_segment(threat, chase.position, end);
         let worth = end.distance(threat) + OPEN_FLOOR * grid.map_or(1.0, |grid| grid.openness(end))
             - BRUSHING_PAST * nearer_by

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use bevy::prelude::*;
 
 use super::{Aim, Chase};
-use crate::math::direction_2d;
+use crate::{math::direction_2d, nav::Goal};
 
 /// Flockmates count within `VIEW` and repel within `ELBOW_ROOM`. In centimetres.
 const VIEW: f32 = 220.0;
@@ -21,10 +21,10 @@ const STRIDE: f32 = 120.0;
 
 /// Hunts along the route while keeping apart from, in line with and near to its own kind.
 pub fn flock(chase: &Chase) -> Aim {
-    let Some((around, field)) = chase.around.surroundings.zip(chase.field) else {
+    let (Some(around), Some(trip), Some(target)) = (chase.around.surroundings, &chase.trip, chase.target) else {
         return Aim::Route;
     };
-    let waypoint = field.next_waypoint(&around.mesh, chase.position, chase.step());
+    let waypoint = trip.by_field(Goal::Target(target));
     let Some(waypoint) = waypoint.filter(|waypoint| {
         waypoint.to.distance(chase.position) > STRIDE
             && waypoint.to.distance(chase.position) + waypoint.beyond > 2.0 * STRIDE
