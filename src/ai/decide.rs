@@ -13,6 +13,10 @@ use crate::{
     sim::{Faction, Health, SimId, Workers},
 };
 
+/// One whose target has got out of reach pursues for this many seconds at least, so that it does not
+/// flicker at the edge of its reach or of its sight.
+const CLOSING_AGAIN: f32 = 0.6;
+
 pub(super) struct Change {
     pub(super) id: SimId,
     pub(super) entity: Entity,
@@ -96,7 +100,8 @@ pub(super) fn decide(
 
         facts.clue = look.clue.map(|(reason, _)| reason);
         facts.new_target = before.target.zip(brain.target).is_some_and(|(old, new)| old.id != new.id);
-        facts.in_reach = look.sensed().is_some_and(|target| senses.in_reach(who, target));
+        let is_closing_again = before.reason == Reason::OutOfReach && clock.seconds_since(before.since) < CLOSING_AGAIN;
+        facts.in_reach = !is_closing_again && look.sensed().is_some_and(|target| senses.in_reach(who, target));
         // A flanker expects to lose sight of its target on the way round.
         facts.lost = senses.has_forgotten(brain) && !enemy.memory.is_flanking(clock.tick);
         facts.done = match brain.state {

@@ -93,7 +93,7 @@ impl item!(EntrantItem<'_>) {
         }
         *self.intent = Intent::default();
         *self.plan = Plan::toward(goal, tick.max(brain.halted_until));
-        *self.memory = PursuitMemory::default();
+        *self.memory = self.memory.on_entering(to);
         self.history.note(brain);
         StateChanged::of(self.entity, *self.id, from, brain, self.body.position, goal, scale)
     }

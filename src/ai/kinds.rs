@@ -34,10 +34,12 @@ settings_section! {
     pub struct Kind {
         /// The name of its pursuit style. An `evade` kind flees whenever it senses a target.
         pub pursuit: String => Style,
-        /// Its full speed.
+        /// Its full speed. At 0, no other body moves it.
         pub speed: f32 => Number(0.0, 10_000.0, "cm/s"),
         /// The size of its body.
         pub radius: f32 => Number(1.0, 500.0, "cm"),
+        /// In a crowd the lighter is pushed farther, and gives way to four times its mass. The game divides knockback by it.
+        pub mass: f32 => Number(0.1, 1000.0, "×"),
         /// How far walls hold it off. Omitted: by its radius.
         pub clearance: Option<f32> => Number(20.0, 500.0, "cm"),
         /// Whether it keeps its full speed in mud and water.
@@ -101,6 +103,7 @@ impl Default for Kind {
             pursuit: "path".into(),
             speed: 300.0,
             radius: 20.0,
+            mass: 1.0,
             clearance: None,
             ignores_terrain: false,
             doors: AtDoors::Stop,
@@ -129,6 +132,11 @@ impl Kind {
     pub(crate) fn shape(&self, body: &mut Body) {
         (body.radius, body.clearance) = (self.radius, self.clearance.map(Clearance::of));
         body.ignores_terrain = self.ignores_terrain;
+        self.weigh(body);
+    }
+
+    fn weigh(&self, body: &mut Body) {
+        (body.mass, body.is_fixed) = (if self.mass > 0.1 { self.mass.min(1000.0) } else { 0.1 }, self.speed <= 0.0);
     }
 }
 
@@ -144,7 +152,7 @@ impl KindId {
 }
 
 /// Every kind, by name. It starts with the built-in ones, and changes apply at once to living
-/// enemies, apart from their health, their faction and what their [`Body`] holds.
+/// enemies, apart from their health, faction, size and footing.
 #[derive(Resource, Clone, Debug, Serialize, Deserialize)]
 pub struct Kinds {
     entries: Vec<(String, Kind)>,
@@ -201,6 +209,10 @@ impl Index<KindId> for Kinds {
     fn index(&self, id: KindId) -> &Kind {
         &self.entries[id.index()].1
     }
+}
+
+pub(super) fn weigh_bodies(mut enemies: Query<(&Enemy, &mut Body)>, kinds: Res<Kinds>) {
+    enemies.iter_mut().for_each(|(enemy, mut body)| kinds[enemy.kind].weigh(&mut body));
 }
 
 /// Marks an enemy. Spawn one with [`SpawnEnemy`](crate::SpawnEnemy).

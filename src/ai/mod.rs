@@ -89,7 +89,7 @@ impl Plugin for EnemyPlugin {
 
         let decide = (decide::decide, calls::call_allies, enter::enter_states).chain();
         let systems = (
-            hunted::list_hunted.in_set(Stage::Field),
+            (kinds::weigh_bodies.run_if(resource_changed::<Kinds>), hunted::list_hunted).chain().in_set(Stage::Field),
             decide.in_set(Stage::Decide),
             (plan::report_dead_ends, breach::breach.run_if(breach::has_work)).chain().in_set(Stage::Routes),
         );

@@ -8,7 +8,7 @@ use bevy::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Brain, Enemy, Kinds, Mobilities, NoRoute};
+use super::{Brain, Enemy, EnemyState, Kinds, Mobilities, NoRoute};
 use crate::{
     engine::{self, Messages, item},
     grid::GridScale,
@@ -118,7 +118,8 @@ impl item!(WalkerItem<'_>) {
         let mut ticks = period - clock.tick.wrapping_add(self.id.get()) % period;
         *self.intent = waypoint.map_or_else(Intent::default, |waypoint| {
             ticks = ticks.min((waypoint.to.distance(self.body.position) / (speed * clock.dt)) as u32).max(1);
-            Intent { target: waypoint.to, speed, beyond: waypoint.beyond }
+            let is_at_leisure = self.brain.state.is_idle() || self.brain.state == EnemyState::Flee;
+            Intent { target: waypoint.to, speed, beyond: waypoint.beyond, presses_on: !is_at_leisure }
         });
         self.plan.replan_at = clock.tick + ticks;
     }

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::poise::Poise;
 use crate::{
     grid::{Clearance, Grid, TerrainSettings},
     sim::SimId,
@@ -29,6 +30,11 @@ pub struct Body {
     pub clearance: Option<Clearance>,
     /// Whether it keeps its full speed in mud and water.
     pub ignores_terrain: bool,
+    /// From 0.1 to 1,000. In a crowd the lighter is pushed farther, and gives way to one of four times its mass.
+    pub(crate) mass: f32,
+    /// While it stands, no other body moves it.
+    pub(crate) is_fixed: bool,
+    pub(crate) poise: Poise,
     /// Knockback that has yet to be travelled, in centimetres.
     pub(crate) shove: Vec2,
 }
@@ -37,7 +43,18 @@ impl Body {
     /// A body at rest that faces along +x.
     pub fn new(position: Vec2, radius: f32) -> Self {
         let (velocity, facing, shove) = (Vec2::ZERO, Vec2::X, Vec2::ZERO);
-        Self { position, velocity, facing, radius, clearance: None, ignores_terrain: false, shove }
+        Self {
+            position,
+            velocity,
+            facing,
+            radius,
+            clearance: None,
+            ignores_terrain: false,
+            mass: 1.0,
+            is_fixed: false,
+            poise: default(),
+            shove,
+        }
     }
 
     /// How far walls hold it off: its own `clearance`, or that of its radius.
@@ -87,11 +104,13 @@ pub struct Intent {
     pub(crate) speed: f32,
     /// How much farther the route goes after `target`. In a crowd, who has less to go has the way.
     pub(crate) beyond: f32,
+    /// Whether it insists on its way or its place. Otherwise it makes room for those who do.
+    pub(crate) presses_on: bool,
 }
 
 impl Intent {
     /// Walk straight to `target` at `speed`, in centimetres a second, and stop there.
     pub fn toward(target: Vec2, speed: f32) -> Self {
-        if target.is_finite() { Self { target, speed, beyond: 0.0 } } else { Self::default() }
+        if target.is_finite() { Self { target, speed, beyond: 0.0, presses_on: speed > 0.0 } } else { Self::default() }
     }
 }

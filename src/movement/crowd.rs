@@ -8,7 +8,7 @@ use std::ops::{ControlFlow, Range};
 
 use bevy::prelude::*;
 
-use super::{Body, CrowdRow, Intent};
+use super::{Body, CrowdRow, Intent, large::common_radius};
 use crate::{
     grid::floor,
     sim::{Neighbour, Player, SimId, Target, Targets},
@@ -19,16 +19,27 @@ pub(super) const HEADWAY: f32 = 10.0;
 /// Columns are padded so that a vector load at the last body stays in bounds.
 pub(super) const LANES: usize = 4;
 
+/// The weights of a body that makes room, and of one that nothing moves.
+pub(super) const FEATHER: f32 = 0.02;
+pub(super) const FIXED: f32 = 1e12;
+/// So many large bodies are tried one by one in a search, in place of widening it for them.
+const FEW_LARGE: usize = 16;
+
 pub(crate) type InCrowd = (With<SimId>, With<Intent>, Without<Player>, Without<Target>);
 
-/// A body and the move that it wants to make in this tick, in half a cache line.
+/// A body and the move that it wants to make in this tick.
 #[derive(Clone, Copy, Default)]
-#[repr(C, align(32))]
+#[repr(C, align(16))]
 pub(super) struct DesiredMove {
     pub(super) position: Vec2,
     pub(super) radius: f32,
     /// How far it has to go.
     pub(super) remaining: f32,
+    /// What it counts for in the rule of way.
+    pub(super) weight: f32,
+    pub(super) clearance: f32,
+    /// The share of its step that it takes.
+    pub(super) share: f32,
     pub(super) heading: Vec2,
     pub(super) length: f32,
     pub(super) bucket: u32,
@@ -50,7 +61,12 @@ pub(crate) struct Crowd {
     pub(super) y: Vec<f32>,
     pub(super) desired: Vec<DesiredMove>,
     pub(super) ends: Vec<Vec2>,
-    pub(super) largest_radius: f32,
+    largest_radius: f32,
+    /// The largest radius that the grid's cells are sized for, and the slots of the bodies above it.
+    pub(super) common_radius: f32,
+    pub(super) large: Vec<u32>,
+    /// Differs from tick to tick, so that bodies on one point in a corner try new ways out.
+    pub(super) salt: u32,
     /// The farthest that any body has moved along an axis since it was sorted.
     drift: f32,
 }
@@ -81,14 +97,20 @@ pub(crate) fn index_bodies(
     let crowd = &mut *crowd;
     crowd.rows.clear();
     (crowd.largest_radius, crowd.drift) = (0.0, 0.0);
+    let mut smallest_radius = f32::MAX;
     bodies.iter_mut().for_each(|(entity, &id, body, mut row)| {
         row.bypass_change_detection().0 = crowd.rows.len() as u32;
         let Body { position, velocity, radius, .. } = *body;
         if radius > crowd.largest_radius {
             crowd.largest_radius = radius;
         }
+        if radius < smallest_radius {
+            smallest_radius = radius;
+        }
         crowd.rows.push(Neighbour { entity, id, position, velocity, radius });
     });
+    crowd.common_radius =
+        if smallest_radius < crowd.largest_radius { common_radius(&crowd.rows) } else { crowd.largest_radius };
     crowd.sort();
 }
 
@@ -98,8 +120,8 @@ impl Crowd {
         let count = self.rows.len();
         let size = (2 * count).next_power_of_two().max(1024);
         let layout = Layout {
-            // One cell spans the farthest that two bodies affect each other.
-            cells_per_cm: 1.0 / (2.0 * self.largest_radius + HEADWAY),
+            // One cell spans the farthest that two common bodies affect each other.
+            cells_per_cm: 1.0 / (2.0 * self.common_radius + HEADWAY),
             row_stride: size.isqrt() as i32 | 1,
             mask: size as u32 - 1,
         };
@@ -135,7 +157,14 @@ impl Crowd {
             }
         }
 
-        // A body that is despawned before it moves keeps this x, which is near nobody.
+        self.large.clear();
+        if self.common_radius < self.largest_radius {
+            let large = self.rows.iter().zip(&self.slots).filter(|(body, _)| body.radius > self.common_radius);
+            self.large.extend(large.map(|(_, &slot)| slot));
+            self.large.sort_unstable();
+        }
+
+        // A large body, or one that is despawned before it moves, keeps this x, which is near nobody.
         self.x.clear();
         self.x.resize(count + 2 * LANES, f32::INFINITY);
         self.y.resize(count + 2 * LANES, 0.0);
@@ -199,24 +228,41 @@ impl Crowd {
 
     /// Visits the bodies that overlap a circle, in a repeatable order, until `visit` breaks.
     pub(crate) fn visit_near(&self, centre: Vec2, radius: f32, mut visit: impl FnMut(&Neighbour) -> ControlFlow<()>) {
-        let reach = radius + self.largest_radius + self.drift;
+        let mut visit_slot = |slot: usize| match self.member(slot) {
+            body if overlaps(body, centre, radius) => visit(body),
+            _ => ControlFlow::Continue(()),
+        };
+        if self.large.len() > FEW_LARGE {
+            return self.visit_slots(centre, radius + self.largest_radius, visit_slot);
+        }
+        if self.large.iter().try_for_each(|&slot| visit_slot(slot as usize)).is_continue() {
+            self.visit_slots(centre, radius + self.common_radius, |slot| {
+                match self.member(slot).radius > self.common_radius {
+                    true => ControlFlow::Continue(()),
+                    false => visit_slot(slot),
+                }
+            });
+        }
+    }
+
+    /// Visits at least the bodies whose centres are within `reach` of a point, until `visit` breaks.
+    #[inline]
+    pub(super) fn visit_slots(&self, centre: Vec2, reach: f32, mut visit: impl FnMut(usize) -> ControlFlow<()>) {
+        let reach = reach + self.drift;
         let (low, high) = (self.layout.cell(centre - reach), self.layout.cell(centre + reach));
         let span = high - low + 1;
-        let overlaps = |body: &&Neighbour| overlaps(body, centre, radius);
         // Rows of cells that wrap onto the same buckets would give their bodies twice.
         let wraps =
             i64::from(span.y - 1) * i64::from(self.layout.row_stride) + i64::from(span.x) > i64::from(self.layout.mask);
         if wraps || span.x > self.layout.row_stride {
-            let everyone = (0..self.order.len()).map(|slot| self.member(slot));
-            let _ = everyone.filter(overlaps).try_for_each(visit);
+            let _ = (0..self.order.len()).try_for_each(visit);
             return;
         }
         // Rows go outward from the middle, so that a caller who stops early has met near bodies.
         let middle = low.y + span.y / 2;
         let _ = (0..span.y).try_for_each(|turn| {
             let row = if turn % 2 == 0 { middle + turn / 2 } else { middle - 1 - turn / 2 };
-            let slots = self.run(self.layout.bucket(low.x, row), span.x as usize).into_iter().flatten();
-            slots.map(|slot| self.member(slot)).filter(overlaps).try_for_each(&mut visit)
+            self.run(self.layout.bucket(low.x, row), span.x as usize).into_iter().flatten().try_for_each(&mut visit)
         });
     }
 
@@ -254,20 +300,21 @@ mod tests {
         let mut rng = ChaCha8Rng::seed_from_u64(4);
         let mut point = move || Vec2::new(rng.gen_range(-4000.0..4000.0), rng.gen_range(-4000.0..4000.0));
         let mut ids = NextId::default();
-        let body = |_| Neighbour {
+        let body = |index| Neighbour {
             entity: Entity::PLACEHOLDER,
             id: ids.take(),
             position: point(),
             velocity: Vec2::ZERO,
-            radius: 20.0,
+            radius: if index % 100 == 0 { 300.0 } else { 20.0 },
         };
-        let mut crowd = Crowd { rows: (0..500).map(body).collect(), largest_radius: 20.0, ..default() };
+        let mut crowd =
+            Crowd { rows: (0..500).map(body).collect(), largest_radius: 300.0, common_radius: 20.0, ..default() };
         crowd.sort();
         for radius in (0..300).map(|step| step as f32 * 5.0) {
             let centre = point();
             let mut found: Vec<_> = crowd.within(&default(), centre, radius).iter().map(|body| body.id).collect();
             found.sort();
-            let near = crowd.rows.iter().filter(|body| body.position.distance(centre) <= radius + 20.0);
+            let near = crowd.rows.iter().filter(|body| body.position.distance(centre) <= radius + body.radius);
             assert_eq!(found, near.map(|body| body.id).collect::<Vec<_>>());
         }
     }

@@ -1,25 +1,38 @@
 //! How one body's move changes for its neighbours.
 //!
 //! Pushing overlaps apart is not enough: the back of a horde would crush the front. So a body
-//! gives way to neighbours who have less far to go. It slows as it closes on one, steps to a free
-//! side, and stops when there is none. Pressure never builds, and since somebody always has the
-//! least to go, a crowd cannot lock.
+//! gives way to those who have it. It slows as it closes on one, steps to a free side, and stops
+//! when there is none, so pressure never builds.
+//!
+//! One rule says who has the way. A body that weighs four times as much as another does, and between
+//! the rest it is whoever has less far to go. A body that makes room weighs next to nothing, and a
+//! fixed one more than any. Somebody always has the way, so a crowd cannot lock.
 
 use bevy::prelude::*;
-use wide::{CmpGt, CmpLt, f32x4};
+use wide::{CmpEq, CmpGe, CmpGt, CmpLt, f32x4};
 
 use super::{
-    crowd::{Crowd, DesiredMove, HEADWAY, LANES},
+    crowd::{Crowd, DesiredMove, FEATHER, FIXED, HEADWAY, LANES},
     near::Near,
 };
-use crate::math::scatter_direction;
+use crate::{grid::Grid, math::scatter_direction};
 
-/// The share of an overlap that each body undoes in a tick. Above a third, packed bodies ring.
-const PUSH: f32 = 0.25;
+/// The share of an overlap that two bodies undo between them in a tick, and the most that one does.
+/// Above a third each, packed bodies ring.
+const PUSH: f32 = 0.5;
+const MOST_SHARE: f32 = 0.66;
 /// The farthest that overlaps move a body in a tick, in centimetres.
 const MAX_PUSH: f32 = 8.0;
 /// The share of its speed at which a blocked body steps aside.
 const SIDESTEP: f32 = 0.7;
+/// A body that weighs so many times another's weight has the way over it.
+const OUTWEIGHS: f32 = 4.0;
+/// One that is shoved by such a body also slips sideways by this share, or it could be driven ahead for ever.
+const SLIP: f32 = 0.3;
+/// How much it minds running into one that makes room and is not far smaller, which lets it squeeze past in a passage.
+const SQUEEZE: f32 = 0.3;
+/// With no more neighbours than this, a body looks at the walls before it picks a side to pass on.
+const FEW: usize = 3;
 
 /// What a body's neighbours add up to, four at a time.
 #[derive(Default)]
@@ -32,13 +45,15 @@ struct Pressure {
     on_right: f32x4,
     /// How many are not on the very same point.
     apart: f32x4,
+    /// The weight of the heaviest that overlaps it and is not fixed.
+    heaviest: f32x4,
 }
 
 /// The move that the body in `slot` makes.
 #[inline(always)]
-pub(super) fn adjusted_move(crowd: &Crowd, slot: usize, near: &Near) -> Vec2 {
+pub(super) fn adjusted_move(crowd: &Crowd, slot: usize, near: &Near, grid: Option<&Grid>) -> Vec2 {
     let own = &crowd.desired[slot];
-    if near.len() == 0 {
+    if near.len() == 0 || own.weight == FIXED {
         return own.heading * own.length;
     }
     let mut pressure = Pressure::default();
@@ -55,14 +70,48 @@ pub(super) fn adjusted_move(crowd: &Crowd, slot: usize, near: &Near) -> Vec2 {
     let most = |lanes: f32x4| Vec4::from_array(lanes.to_array()).max_element();
     let mut push = Vec2::new(sum(pressure.push_x), sum(pressure.push_y)) * PUSH;
     if sum(pressure.apart) < near.len() as f32 {
-        push += scatter_direction(crowd.member(slot).id.get()) * MAX_PUSH;
+        push += scatter_direction(crowd.member(slot).id.get().wrapping_add(crowd.salt) % 65_536) * MAX_PUSH;
+    }
+    if most(pressure.heaviest) >= OUTWEIGHS * own.weight {
+        push += slip(crowd, slot, push, grid);
     }
     if push.length_squared() > MAX_PUSH * MAX_PUSH {
         push *= MAX_PUSH / push.length();
     }
     let blocked = most(pressure.ahead);
-    let aside = blocked * (most(pressure.on_right) - most(pressure.on_left)) * SIDESTEP;
-    (own.heading * (1.0 - blocked) + own.heading.perp() * aside) * own.length + push
+    let mut leftward = most(pressure.on_right) - most(pressure.on_left);
+    if near.len() <= FEW && blocked > 0.0 {
+        leftward = grid.and_then(|grid| only_open_side(crowd, own, near, grid)).unwrap_or(leftward);
+    }
+    (own.heading * (1.0 - blocked) + own.heading.perp() * (blocked * leftward * SIDESTEP)) * own.length + push
+}
+
+/// To a side of its own, unless that is a wall.
+#[inline(never)]
+fn slip(crowd: &Crowd, slot: usize, push: Vec2, grid: Option<&Grid>) -> Vec2 {
+    let own = &crowd.desired[slot];
+    let aside = push.perp() * if crowd.member(slot).id.get().is_multiple_of(2) { SLIP } else { -SLIP };
+    let beside = own.position + aside.normalize_or_zero() * (own.clearance + HEADWAY);
+    if grid.is_some_and(|grid| grid.is_wall(Grid::cell_at(beside))) { -aside } else { aside }
+}
+
+/// 1 or -1, if a wall leaves room to pass the body ahead only on its left or its right, and that is worth doing.
+#[inline(always)]
+fn only_open_side(crowd: &Crowd, own: &DesiredMove, near: &Near, grid: &Grid) -> Option<f32> {
+    let others = near.groups()[0].iter().map(|&slot| &crowd.desired[slot as usize]);
+    let is_slower = |other: &&DesiredMove| other.length * other.heading.dot(own.heading) < 0.9 * own.length;
+    let ahead = |other: &DesiredMove| (other.position - own.position).dot(own.heading);
+    let other =
+        others.filter(is_slower).max_by(|a, b| ahead(a).total_cmp(&ahead(b))).filter(|other| ahead(other) > 0.0)?;
+    let has_room = |side: f32| {
+        let reach = other.radius + own.radius + own.clearance - HEADWAY;
+        grid.cast(other.position, own.heading.perp() * side, reach) >= reach
+    };
+    match [1.0, -1.0].map(has_room) {
+        [true, false] => Some(1.0),
+        [false, true] => Some(-1.0),
+        _ => None,
+    }
 }
 
 impl Pressure {
@@ -72,6 +121,7 @@ impl Pressure {
             f32x4::from([desired.position.x, desired.position.y, desired.radius, desired.remaining])
         };
         let [x, y, radius, remaining] = f32x4::transpose([row(a), row(b), row(c), row(d)]);
+        let weight = f32x4::from([a.weight, b.weight, c.weight, d.weight]);
         let up_to_one = |value: f32x4| value.fast_min(f32x4::ONE);
 
         let (dx, dy) = (x - own.position.x, y - own.position.y);
@@ -80,16 +130,25 @@ impl Pressure {
         self.apart += other & f32x4::ONE;
         let inverse = other & (f32x4::ONE / distance);
         let overlap = radius + own.radius - distance;
-        let pressed = overlap.fast_max(f32x4::ZERO) * inverse;
+        // Weight and the way count for nothing once a body is being run over.
+        let sunk = up_to_one(overlap / radius.fast_min(f32x4::splat(own.radius)) * 2.0 - 1.4).fast_max(f32x4::ZERO);
+        let is_soft = weight.cmp_eq(f32x4::splat(FEATHER)) & radius.cmp_gt(f32x4::splat(own.radius * 0.7));
+        let sunk = is_soft.blend(sunk * SQUEEZE, sunk);
+        let share = (weight / (weight + own.weight)).fast_min(f32x4::splat(MOST_SHARE)).fast_max(sunk * sunk * 0.5);
+        let pressed = overlap.fast_max(f32x4::ZERO) * inverse * share;
         self.push_x -= dx * pressed;
         self.push_y -= dy * pressed;
+        let shoves = overlap.cmp_gt(f32x4::ZERO) & weight.cmp_lt(f32x4::splat(FIXED));
+        self.heaviest = self.heaviest.fast_max(shoves & weight);
 
         // Three times the cosine and the sine of the bearing, so that each side saturates early.
         let (along, across) = (own.heading.x * 3.0, own.heading.y * 3.0);
         let (forward, leftward) = ((dx * along + dy * across) * inverse, (dy * along - dx * across) * inverse);
         let closeness = other & up_to_one(overlap * (1.0 / HEADWAY) + 1.0).fast_max(f32x4::ZERO);
-        let has_the_way = remaining.cmp_lt(f32x4::splat(own.remaining));
-        self.ahead = self.ahead.fast_max((has_the_way & closeness) * up_to_one(forward - 0.6));
+        let is_nearer =
+            remaining.cmp_lt(f32x4::splat(own.remaining)) & weight.cmp_gt(f32x4::splat(own.weight / OUTWEIGHS));
+        let has_the_way = is_nearer | weight.cmp_ge(f32x4::splat(own.weight * OUTWEIGHS));
+        self.ahead = self.ahead.fast_max(has_the_way.blend(closeness, other & sunk) * up_to_one(forward - 0.6));
         // A body dead ahead counts as on the left, so that two who meet both keep right.
         let abreast = closeness & forward.cmp_gt(f32x4::splat(-0.9));
         self.on_left = self.on_left.fast_max(abreast * up_to_one(leftward + 0.3));

@@ -4,10 +4,12 @@ mod body;
 mod crowd;
 mod ease;
 mod give_way;
+mod large;
 mod locate;
 mod near;
 mod nearby;
 mod own_physics;
+mod poise;
 mod step;
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*};

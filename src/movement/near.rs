@@ -7,7 +7,7 @@ use super::crowd::{Crowd, HEADWAY, LANES};
 
 /// The search of a row of cells stops at this many bodies found, or tried. That is what keeps a
 /// pile-up from costing its square.
-const MOST_FOUND: usize = 8;
+const MOST_FOUND: usize = 12;
 const MOST_TRIED: usize = 256;
 const CAPACITY: usize = 64;
 
@@ -40,10 +40,24 @@ impl Default for Near {
 }
 
 impl Near {
+    /// `pairs` are those of [`large::pairs`](super::large::pairs) from this slot on. It takes its own off them.
     #[inline(always)]
-    pub(super) fn find(&mut self, crowd: &Crowd, slot: usize) {
+    pub(super) fn find(&mut self, crowd: &Crowd, slot: usize, pairs: &mut &[[u32; 2]]) {
+        let mut count =
+            if crowd.desired[slot].radius > crowd.common_radius { 0 } else { self.find_common(crowd, slot) };
+        while let Some(&[_, other]) = pairs.first().filter(|pair| pair[0] as usize == slot) {
+            (self.slots[count], *pairs) = (other, &pairs[1..]);
+            count = (count + 1).min(CAPACITY);
+        }
+        self.count = count;
+        // The last group is filled up with the body itself, which has no effect on it.
+        self.slots[count..][..LANES].fill(slot as u32);
+    }
+
+    #[inline(always)]
+    fn find_common(&mut self, crowd: &Crowd, slot: usize) -> usize {
         let own = &crowd.desired[slot];
-        let reach = own.radius + crowd.largest_radius + HEADWAY;
+        let reach = own.radius + crowd.common_radius + HEADWAY;
         let mut count = 0;
         crowd.for_block(
             own.bucket,
@@ -80,9 +94,7 @@ impl Near {
                 }
             },
         );
-        self.count = count.min(CAPACITY);
-        // The last group is filled up with the body itself, which has no effect on it.
-        self.slots[self.count..][..LANES].fill(slot as u32);
+        count.min(CAPACITY)
     }
 
     #[inline(always)]

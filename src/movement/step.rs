@@ -4,8 +4,9 @@ use bevy::prelude::*;
 
 use super::{
     Body, Crowd, CrowdRow, Intent, OwnPhysics,
-    crowd::{DesiredMove, InCrowd},
+    crowd::{DesiredMove, FEATHER, FIXED, InCrowd},
     give_way::adjusted_move,
+    large,
     near::Near,
 };
 use crate::{
@@ -20,6 +21,8 @@ const SHOVE_RATE: f32 = 15.0;
 const SHOULDER: f32 = 4.0;
 /// Shorter moves are dropped, so that a settled crowd is truly still. In centimetres.
 const REST: f32 = 0.01;
+/// How much farther a body that makes room counts as having to go, in centimetres.
+const NO_HURRY: f32 = 2e6;
 /// Bodies are moved this many at a time, which keeps their neighbour lists in the fastest cache.
 const BLOCK: usize = 64;
 
@@ -78,24 +81,27 @@ pub(super) fn move_crowd(
     let rough = grid.filter(|grid| !grid.is_plain());
     bodies.iter_mut().for_each(|(&id, &row, mut body, intent)| {
         if let Some(slot) = crowd.slot_of(id, row) {
-            let dt = rough.map_or(dt, |grid| dt * body.pace_on(grid, &terrain));
+            let pace = rough.map_or(1.0, |grid| body.pace_on(grid, &terrain));
             // The next pass marks every body as changed.
-            note_desired_move(crowd, row.0 as usize, slot, body.bypass_change_detection(), intent, dt);
+            note_desired_move(crowd, row.0 as usize, slot, body.bypass_change_detection(), intent, [pace, dt]);
         }
     });
 
+    crowd.salt = clock.tick.wrapping_mul(7919);
+    let pairs = large::pairs(crowd);
     let mut ends = std::mem::take(&mut crowd.ends);
     workers.for_chunks(&mut ends, |first, ends| {
         // Short loops run faster than one long one: the processor overlaps more of their turns.
         let mut near = [Near::default(); BLOCK];
+        let mut pairs = &pairs[pairs.partition_point(|pair| (pair[0] as usize) < first)..];
         for (first, ends) in (first..).step_by(BLOCK).zip(ends.chunks_mut(BLOCK)) {
             let slots = first..first + ends.len();
-            slots.clone().zip(&mut near).for_each(|(slot, near)| near.find(crowd, slot));
+            slots.clone().zip(&mut near).for_each(|(slot, near)| near.find(crowd, slot, &mut pairs));
             slots
                 .clone()
                 .zip(&near)
                 .zip(&mut *ends)
-                .for_each(|((slot, near), end)| *end = adjusted_move(crowd, slot, near));
+                .for_each(|((slot, near), end)| *end = adjusted_move(crowd, slot, near, grid));
             slots.zip(ends).for_each(|(slot, end)| *end = end_of_move(crowd, slot, *end, &solids, grid));
         }
     });
@@ -105,7 +111,9 @@ pub(super) fn move_crowd(
     bodies.iter_mut().for_each(|(&id, &row, body, _)| {
         if crowd.holds(id, row) {
             let body = body.into_inner();
+            let last = body.velocity;
             arrive(body, ends_by_row[row.0 as usize], grid, dt);
+            body.poise.note(last, body.velocity);
             crowd.note_move(row, body);
         }
     });
@@ -113,19 +121,42 @@ pub(super) fn move_crowd(
 }
 
 #[inline(always)]
-fn note_desired_move(crowd: &mut Crowd, row: usize, slot: usize, body: &mut Body, intent: &Intent, dt: f32) {
+fn note_desired_move(
+    crowd: &mut Crowd,
+    row: usize,
+    slot: usize,
+    body: &mut Body,
+    intent: &Intent,
+    [pace, dt]: [f32; 2],
+) {
     let Body { position, radius, .. } = *body;
-    (crowd.x[slot], crowd.y[slot]) = (position.x, position.y);
-    let (ahead, step) = (intent.target - position, intent.speed * dt);
+    if radius <= crowd.common_radius {
+        (crowd.x[slot], crowd.y[slot]) = (position.x, position.y);
+    }
+    let (ahead, step) = (intent.target - position, intent.speed * pace * dt);
     let distance = ahead.length();
-    // A body that means to stand has no claim to the way at all. One that has got where it is going keeps its own.
-    let mut desired = DesiredMove { position, radius, remaining: f32::MAX, bucket: crowd.buckets[row].0, ..default() };
+    let mut desired = DesiredMove {
+        position,
+        radius,
+        // A body that means to stand has no claim to the way. One that has got where it is going keeps its own.
+        remaining: if step > 0.0 {
+            intent.beyond + distance + if intent.presses_on { 0.0 } else { NO_HURRY }
+        } else {
+            f32::MAX
+        },
+        weight: match (body.is_fixed && step <= 0.0, intent.presses_on) {
+            (true, _) => FIXED,
+            (false, true) => body.mass,
+            (false, false) => FEATHER,
+        },
+        clearance: body.size_class().cm(),
+        share: body.poise.share(),
+        bucket: crowd.buckets[row].0,
+        ..default()
+    };
     if step > 0.0 && distance > REST {
         body.facing = ahead / distance;
         (desired.heading, desired.length) = (body.facing, if step < distance { step } else { distance });
-    }
-    if step > 0.0 {
-        desired.remaining = intent.beyond + distance;
     }
     crowd.desired[slot] = desired;
 }
@@ -133,8 +164,9 @@ fn note_desired_move(crowd: &mut Crowd, row: usize, slot: usize, body: &mut Body
 /// Where a move ends once targets have had their say, and walls as they meet a small body.
 #[inline(always)]
 fn end_of_move(crowd: &Crowd, slot: usize, mut delta: Vec2, solids: &Solids, grid: Option<&Grid>) -> Vec2 {
-    let DesiredMove { position: from, radius, .. } = crowd.desired[slot];
-    for &(centre, solid_radius) in solids.near(from.x + delta.x, radius) {
+    let DesiredMove { position: from, radius, weight, share, .. } = crowd.desired[slot];
+    delta *= share;
+    for &(centre, solid_radius) in if weight == FIXED { &[] } else { solids.near(from.x + delta.x, radius) } {
         let (offset, contact) = (from + delta - centre, radius + solid_radius);
         if offset.length_squared() < contact * contact {
             let outward = offset.try_normalize().unwrap_or_else(|| scatter_direction(crowd.member(slot).id.get()));

@@ -42,6 +42,13 @@ impl Trip<'_> {
         self.along(self.fields.get((goal, self.mobility))?)
     }
 
+    /// There will be a field to this target by the next tick, if there is room for one.
+    pub(crate) fn want_field(&self, target: SimId) {
+        if self.fields.get((Goal::Target(target), self.mobility)).is_none() {
+            self.fields.ask_for(target, self.mobility);
+        }
+    }
+
     #[inline]
     fn along(&self, field: &RouteField) -> Option<Waypoint> {
         field.next_waypoint(self.from, self.reach(), self.tick)

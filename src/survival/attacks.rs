@@ -1,6 +1,6 @@
 //! How enemies do harm. A shot or a boss's attack is announced first.
 
-use std::f32::consts::TAU;
+use std::{collections::BTreeMap, f32::consts::TAU};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -46,6 +46,8 @@ pub(crate) struct Telegraph {
     pub(crate) announced_at: u32,
     pub(crate) lands_at: u32,
     pub(super) kind: KindId,
+    /// The number of the attacker's id. The attack dies with it.
+    pub(super) attacker: Option<u32>,
 }
 
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
@@ -73,6 +75,7 @@ pub(super) fn attack(
             && brain.senses_target()
             && brain.target() == Some(player_entity)
             && foe.ready_at <= clock.tick
+            && grid.sees(body.position, player.position)
     };
     let mut ready = Vec::new();
     enemies
@@ -80,7 +83,7 @@ pub(super) fn attack(
         .filter(|(_, _, enemy, brain, body, foe)| is_ready(enemy.kind_id(), brain, body, foe))
         .for_each(|attacker| ready.push(attacker));
     ready.sort_unstable_by_key(|(_, id, ..)| **id);
-    for (entity, _, enemy, _, body, mut foe) in ready {
+    for (entity, id, enemy, _, body, mut foe) in ready {
         let kind = foe_kinds[enemy.kind_id().index()];
         telegraphs.boss_attacks += u32::from(kind.boss);
         let (shape, at, warning) = match (kind.boss, telegraphs.boss_attacks % 2) {
@@ -93,7 +96,8 @@ pub(super) fn attack(
             }
         };
         let lands_at = clock.after(warning);
-        telegraphs.announced.push(Telegraph { shape, at, announced_at: clock.tick, lands_at, kind: enemy.kind_id() });
+        let (by, attacker) = (enemy.kind_id(), Some(id.get()));
+        telegraphs.announced.push(Telegraph { shape, at, announced_at: clock.tick, lands_at, kind: by, attacker });
         foe.ready_at = clock.after(warning + kind.reload_seconds);
         commands.entity(entity).halt(warning);
     }
@@ -104,16 +108,27 @@ pub(super) fn land_attacks(
     mut shots: ResMut<Shots>,
     mut wounds: Wounds,
     mut happenings: ResMut<Happenings>,
+    enemies: Query<(&SimId, &Body, &Health), Without<PlayerTimers>>,
     (kinds, player, grid, clock): (Res<Kinds>, PlayerBody, Res<Grid>, Res<SimClock>),
 ) {
-    for Telegraph { shape, at, kind: by, .. } in
-        telegraphs.announced.extract_if(.., |telegraph| telegraph.lands_at <= clock.tick)
-    {
+    if telegraphs.announced.is_empty() {
+        return;
+    }
+    let mut attackers: BTreeMap<u32, Option<Vec2>> =
+        telegraphs.announced.iter().filter_map(|telegraph| Some((telegraph.attacker?, None))).collect();
+    for (id, body, health) in &enemies {
+        attackers.entry(id.get()).and_modify(|place| *place = (health.current > 0.0).then_some(body.position));
+    }
+    let place_of = |telegraph: &Telegraph| telegraph.attacker.map_or(Some(telegraph.at), |id| attackers[&id]);
+    telegraphs.announced.retain(|telegraph| place_of(telegraph).is_some());
+    for telegraph in telegraphs.announced.extract_if(.., |telegraph| telegraph.lands_at <= clock.tick) {
+        let Telegraph { shape, at, kind: by, .. } = telegraph;
         let kind = FoeKind::of(&kinds[by]);
         let mut loose = |direction: Vec2, damage| {
             shots.0.push(Shot::hostile(at, direction * kind.shot_speed, SHOT_RANGE, damage, by))
         };
-        let in_sight = grid.sees(at, player.position);
+        let in_sight =
+            [Some(at), place_of(&telegraph)].into_iter().flatten().all(|from| grid.sees(from, player.position));
         match shape {
             TelegraphShape::Spit if in_sight => {
                 let lead = meeting_time(player.position - at, player.velocity, kind.shot_speed).unwrap_or(0.0);
@@ -149,15 +164,22 @@ pub(super) fn touch(mut wounds: Wounds, mut foes: Foes, player: PlayerBody) {
 }
 
 /// Enemies of hostile factions strike each other once they are within reach.
-pub(super) fn brawl(mut foes: Foes, brains: Query<(Entity, &SimId, &Brain)>, sides: Query<&Faction, With<Brain>>) {
+pub(super) fn brawl(
+    mut foes: Foes,
+    brains: Query<(Entity, &SimId, &Brain, &Body)>,
+    sides: Query<&Faction, With<Brain>>,
+) {
     let (clock, first) = (*foes.clock, sides.iter().next());
     let is_mixed = || sides.iter().fold(false, |is_mixed, side| is_mixed | (Some(side) != first));
     if !clock.tick.is_multiple_of(PERIOD) || !is_mixed() {
         return;
     }
-    let attackers = brains.iter().filter(|(.., brain)| brain.state() == EnemyState::Attack);
     let mut blows = Vec::new();
-    attackers.for_each(|(entity, &id, brain)| blows.extend(brain.target().map(|victim| (id, entity, victim))));
+    for (entity, &id, brain, body) in brains.iter().filter(|(_, _, brain, _)| brain.state() == EnemyState::Attack) {
+        let is_in_sight =
+            |&victim: &Entity| brains.get(victim).is_ok_and(|it| foes.grid.sees(body.position, it.3.position));
+        blows.extend(brain.target().filter(is_in_sight).map(|victim| (id, entity, victim)));
+    }
     blows.sort_unstable_by_key(|(id, ..)| *id);
     for (_, attacker, victim) in blows {
         let Some(kind) = foes.kind_of(victim).and(foes.kind_of(attacker)) else {

@@ -108,7 +108,7 @@ impl Foes<'_, '_> {
         }
         *self.harm += damage.min(health.current);
         (health.current, foe.hurt_at) = ((health.current - damage).max(0.0), Some(self.clock.tick));
-        let mass = FoeKind::of(&self.kinds[enemy.kind_id()]).mass * if foe.elite { 4.0 } else { 1.0 };
+        let mass = self.kinds[enemy.kind_id()].mass * if foe.elite { 4.0 } else { 1.0 };
         self.commands.entity(entity).push(knockback / mass);
         self.happenings.note(Happening::EnemyHit { at: body.position, damage });
         if health.current <= 0.0 {

@@ -14,8 +14,6 @@ settings_section! {
         pub(crate) shot_speed: f32 => Number(50.0, 10_000.0, "cm/s"),
         /// What its touch or shot takes from its target.
         pub(crate) damage: f32 => Number(0.0, 1e6, "hp"),
-        /// Knockback is divided by this.
-        pub(crate) mass: f32 => Number(0.1, 1000.0, "×"),
         /// The experience that it drops.
         pub(crate) experience: u32 => Whole(0, 10_000, "xp"),
         /// Whether it drops a chest.
@@ -27,15 +25,7 @@ settings_section! {
 
 impl Default for FoeKind {
     fn default() -> Self {
-        Self {
-            reload_seconds: 3.0,
-            shot_speed: 620.0,
-            damage: 10.0,
-            mass: 1.0,
-            experience: 1,
-            loot: false,
-            boss: false,
-        }
+        Self { reload_seconds: 3.0, shot_speed: 620.0, damage: 10.0, experience: 1, loot: false, boss: false }
     }
 }
 

@@ -76,6 +76,12 @@ fn an_unmet_expectation_is_shrunk_to_one_enemy_and_its_scene_fails_the_same_way(
 }
 
 #[test]
+fn a_slice_of_the_invented_scenes_has_no_fault() {
+    let (status, result) = check(&Folder::new(), "--random 40 --seed 12350");
+    assert_eq!(json!([status, result["faults"]]), json!([0, []]));
+}
+
+#[test]
 fn a_random_scene_depends_on_its_seed_alone() {
     let folder = Folder::new();
     // Every scene has some enemy that does one of these, so each gives a fault to compare.

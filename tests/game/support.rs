@@ -71,6 +71,11 @@ impl TestGame {
         self.run_until(limit, Self::is_caught)
     }
 
+    /// The seconds until the enemy with the lowest id attacks.
+    pub fn seconds_to_attack(&mut self, limit: f32) -> Option<f32> {
+        self.run_until(limit, |game| game.state() == EnemyState::Attack)
+    }
+
     pub fn is_caught(&mut self) -> bool {
         let player = self.player();
         self.enemies().iter().any(|enemy| enemy.touches(&player))

@@ -27,6 +27,8 @@ const RAYS: u8 = 12;
 const ROOM: f32 = 800.0;
 /// It gives up after this many times as long as the arc should take.
 const PATIENCE: f32 = 1.6;
+/// An arc that would take longer than this many seconds is not begun.
+const LONGEST: f32 = 14.0;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) enum Flank {
@@ -38,11 +40,17 @@ pub(super) enum Flank {
         ring: f32,
         clockwise: bool,
         until: u32,
+        /// The end of the chord that it is on, from the player.
+        chord_end: Option<Vec2>,
     },
     Over,
 }
 
 impl Flank {
+    pub(super) fn broken_off(self) -> Self {
+        if matches!(self, Self::NotBegun) { self } else { Self::Over }
+    }
+
     pub(super) fn is_under_way(&self, tick: u32) -> bool {
         matches!(*self, Self::Circling { until, .. } if tick < until)
     }
@@ -58,14 +66,19 @@ impl Flank {
             let is_indoors = (0..RAYS).filter(is_walled).count() > usize::from(RAYS) / 2;
             let ring = if is_indoors { distance.max(OPEN_RING) } else { OPEN_RING };
             let walk = ring * swing.abs() + (distance - ring).abs();
+            if walk > LONGEST * chase.speed {
+                *self = Self::Over;
+                return None;
+            }
             *self = Self::Circling {
                 bearing: own_bearing.rotate(unit_at(swing)),
                 ring,
                 clockwise: swing < 0.0,
                 until: chase.clock.after(PATIENCE * walk / chase.speed.max(1.0)),
+                chord_end: None,
             };
         }
-        let Self::Circling { bearing, ring, clockwise, until } = *self else {
+        let Self::Circling { bearing, ring, clockwise, until, ref mut chord_end } = *self else {
             return None;
         };
         let mut turn = libm::atan2f(own_bearing.perp_dot(bearing), own_bearing.dot(bearing)).to_degrees();
@@ -73,8 +86,11 @@ impl Flank {
             // Nearly opposite, either way is as short, so it keeps to the way it chose.
             turn = if clockwise { -CHORD } else { CHORD };
         }
-        let point =
-            grid.nearest_floor(centre + own_bearing.rotate(unit_at(turn.clamp(-CHORD, CHORD).to_radians())) * ring);
+        let (floor, onward) =
+            (grid.floor_for(trip.mobility.clearance()), unit_at(turn.clamp(-CHORD, CHORD).to_radians()));
+        // On a detour its bearing swings, and with that the next chord's end might jump from side to side of a wall.
+        let detour = chord_end.filter(|&end| !floor.can_walk(chase.position, floor.settled(centre + end, centre)));
+        let point = grid.nearest_floor(centre + *chord_end.insert(detour.unwrap_or(own_bearing.rotate(onward) * ring)));
         let can_go_on =
             point.distance(chase.position) > 60.0 && trip.mesh.connects_for(trip.mobility, chase.position, point);
         if turn.abs() < NEAR_ENOUGH || distance < NEAREST || chase.clock.tick >= until || !can_go_on {

@@ -1,9 +1,11 @@
 //! What enemies do once they know of a target.
 
+mod blind;
 mod chase;
 mod flank;
 mod habits;
 mod patience;
+mod shooting;
 mod steer;
 pub mod styles;
 

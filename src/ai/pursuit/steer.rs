@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Aim, Chase, Studies,
+    blind::{STUCK_SECONDS, Sliding},
     flank::Flank,
+    shooting::better_spot,
     styles::{self, LineWalk},
 };
 use crate::{
@@ -26,23 +28,26 @@ use crate::{
 /// while its next corner is that far too. In centimetres.
 const CLOSE: f32 = 200.0;
 const FAR: f32 = 2000.0;
-/// How long a naive hunter goes without progress before it takes the route, and for how long at least.
-const STUCK_SECONDS: f32 = 1.0;
-/// A shooter backs off inside this share of its range.
-const TOO_CLOSE: f32 = 0.6;
 /// A searcher this near the place has seen enough of it, in centimetres.
 const SEARCHED: f32 = 50.0;
 
-/// What a hunter remembers between plans. Every change of state clears it.
+/// What a hunter remembers between plans.
 #[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct PursuitMemory {
     /// When a naive hunter gave up and took the route.
     pub(crate) detour_since: Option<u32>,
     pub(crate) line: Option<LineWalk>,
+    sliding: Option<Sliding>,
     flank: Flank,
 }
 
 impl PursuitMemory {
+    /// What is left after a change of state. A hunt has one flank, however often the target is lost and found.
+    pub(in crate::ai) fn on_entering(&self, state: EnemyState) -> Self {
+        let hunts_on = state.is_aware() || matches!(state, EnemyState::Search | EnemyState::Stunned);
+        Self { flank: if hunts_on { self.flank.broken_off() } else { default() }, ..default() }
+    }
+
     pub(crate) fn is_flanking(&self, tick: u32) -> bool {
         self.flank.is_under_way(tick)
     }
@@ -113,11 +118,7 @@ impl Pilot<'_, '_> {
             (EnemyState::Search, _) => return walker.walk_to_goal(SEARCHED, kind.speed, &self.navigation),
             (EnemyState::Flee, _) if flees => style(&chase),
             (EnemyState::Flee, _) => styles::evade(&chase),
-            (EnemyState::Attack, _) if kind.range > 0.0 && distance < kind.range * TOO_CLOSE => styles::evade(&chase),
-            (EnemyState::Attack, _) if kind.range > 0.0 => {
-                walker.body.facing = (chase.prey_position - position).normalize_or(walker.body.facing);
-                Aim::Stay
-            }
+            (EnemyState::Attack, _) if kind.range > 0.0 => return self.hold_range(walker, &chase, kind.range),
             (_, Some(point)) => Aim::GoTo(point),
             _ if sensed.is_none() => Aim::GoTo(brain.last_known),
             // A timid kind that a decision has made bold has no style for pursuing.
@@ -137,6 +138,27 @@ impl Pilot<'_, '_> {
             _ => 3 * REPLAN_PERIOD,
         };
         self.follow(aim, walker, memory, (&chase, &trip), period);
+    }
+
+    /// A shooter finishes the step back that it has begun, and makes room meanwhile.
+    fn hold_range(&self, walker: &mut WalkerItem, chase: &Chase, range: f32) {
+        let (from, target) = (chase.position, chase.prey_position);
+        let is_held_up = walker.seconds_without_progress(&self.navigation) > 0.0;
+        let is_still_good = |spot: &Vec2| spot.distance(from) > 1.0 && spot.distance(target) > from.distance(target);
+        let begun = walker.plan.goal.filter(|_| walker.intent.speed > 0.0).filter(is_still_good);
+        let spot = if is_held_up { None } else { begun.or_else(|| better_spot(chase, range)) };
+        if spot.is_none() {
+            walker.body.facing = (target - from).normalize_or(walker.body.facing);
+        }
+        walker.plan.goal = spot;
+        // Behind a crowd, it does not try again at once.
+        walker.walk(
+            spot.map(Waypoint::last),
+            chase.speed,
+            if is_held_up { 30 } else { 2 } * REPLAN_PERIOD,
+            chase.clock,
+        );
+        walker.intent.presses_on = false;
     }
 
     #[inline]
@@ -171,21 +193,25 @@ impl Pilot<'_, '_> {
                 walker.plan.goal = Some(point);
             }
             Aim::Blindly(point) if point.is_finite() => {
-                if memory.detour_since.is_none() && walker.seconds_without_progress(&self.navigation) > STUCK_SECONDS {
-                    memory.detour_since = Some(clock.tick);
+                let held_up = walker.seconds_without_progress(&self.navigation);
+                if memory.detour_since.is_none() {
+                    memory.sliding = Sliding::updated(memory.sliding, chase, trip, point);
+                    let is_stuck = held_up > STUCK_SECONDS || memory.sliding.is_some_and(|it| it.is_stuck(chase));
+                    memory.detour_since = is_stuck.then_some(clock.tick);
                 }
                 let Some(since) = memory.detour_since else {
                     return go_straight(walker, point, 1);
                 };
                 let is_last = self.take_route(walker, chase, trip, period).is_last;
                 let is_clear = is_last && !walker.plan.is_cut_off && !walker.route.is_guessing();
-                if is_clear && clock.seconds_since(since) > STUCK_SECONDS {
-                    (memory.detour_since, memory.line, walker.plan.moved_at) = (None, None, clock.tick);
+                // In a crowd that holds it up, going back to its own way would only set it jostling.
+                if is_clear && held_up <= 0.0 && clock.seconds_since(since) > STUCK_SECONDS {
+                    (memory.detour_since, memory.line, memory.sliding) = (None, None, None);
                 }
             }
             Aim::Route => {
                 // Woken to turn a corner that a crowd has kept it from, it has nothing new to look up.
-                let Intent { target: to, speed, beyond } = *walker.intent;
+                let Intent { target: to, speed, beyond, .. } = *walker.intent;
                 let is_early = !clock.is_turn_of(*walker.id, period) && speed > 0.0 && to.distance(from) > chase.step();
                 if is_early && !walker.route.is_guessing() {
                     walker.walk(Some(Waypoint { to, beyond, is_last: false }), chase.speed, period, clock);

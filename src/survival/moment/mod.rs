@@ -214,6 +214,8 @@ settings_section! {
     struct ComingAttack {
         /// The attacker's kind.
         kind: String => EntryOf("kinds"),
+        /// The attacker's id. If it dies, the attack does not land.
+        attacker: Option<u32> => Whole(1, MAX_ID, ""),
         /// One shot, a blow to a circle, or a ring of shots.
         shape: Shape => Choice(&["spit", "slam", "volley"]),
         /// Where it comes from or falls.

@@ -111,6 +111,7 @@ impl Moment {
                     Shape::Volley => TelegraphShape::Volley,
                 },
                 at: attack.at,
+                attacker: attack.attacker,
                 announced_at: clock.tick,
                 lands_at: clock.after(attack.lands_in.max(clock.dt)),
             })

@@ -137,6 +137,7 @@ fn shots(world: &World) -> Vec<FlyingShot> {
 fn attacks(world: &World) -> Vec<ComingAttack> {
     let attacks = world.resource::<Telegraphs>().announced.iter().map(|attack| ComingAttack {
         kind: name_of(attack.kind, world),
+        attacker: attack.attacker,
         shape: match attack.shape {
             TelegraphShape::Spit => Shape::Spit,
             TelegraphShape::Slam { .. } => Shape::Slam,

@@ -1,0 +1,39 @@
+//! Bodies that are too large for the crowd's grid. Each finds its own neighbours and tells them, so
+//! that a giant costs only those near it.
+
+use std::ops::ControlFlow;
+
+use super::crowd::{Crowd, HEADWAY};
+use crate::sim::Neighbour;
+
+/// The grid is for bodies of up to this many times the radius that a tenth of the crowd are within.
+const SPREAD: f32 = 2.5;
+/// In a pile-up, a large body stops at this many neighbours.
+const MOST_FOUND: usize = 48;
+
+/// The largest radius that the grid serves.
+pub(super) fn common_radius(bodies: &[Neighbour]) -> f32 {
+    let mut radii: Vec<f32> = bodies.iter().map(|body| body.radius).collect();
+    let small = *radii.select_nth_unstable_by(bodies.len() / 10, f32::total_cmp).1;
+    radii.into_iter().filter(|&radius| radius <= SPREAD * small).fold(small, f32::max)
+}
+
+/// Each slot with each neighbour of it, where either is large, in order.
+pub(super) fn pairs(crowd: &Crowd) -> Vec<[u32; 2]> {
+    let mut pairs = Vec::new();
+    for &slot in &crowd.large {
+        let (own, mut found) = (crowd.member(slot as usize), 0);
+        // Of two, the larger does the finding.
+        crowd.visit_slots(own.position, 2.0 * own.radius + HEADWAY, |other_slot| {
+            let (other, reach) = (crowd.member(other_slot), own.radius + HEADWAY);
+            let is_near = own.position.distance_squared(other.position) < (reach + other.radius).powi(2);
+            if is_near && (other.radius, other_slot) < (own.radius, slot as usize) {
+                pairs.extend([[slot, other_slot as u32], [other_slot as u32, slot]]);
+                found += 1;
+            }
+            if found < MOST_FOUND { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+    }
+    pairs.sort_unstable();
+    pairs
+}

@@ -1,0 +1,37 @@
+//! Stills a body that buzzes. Whatever sets it going to and fro, each turn halves its steps, until it
+//! has held a course for a moment. It is the step control of Rprop (Riedmiller and Braun, 1993).
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// So many turns in quick succession cost nothing, and no more than `MOST_TURNS` count.
+const FREE_TURNS: u8 = 2;
+const MOST_TURNS: u8 = 9;
+/// A turn slower than this cannot be seen, and to count it would only slow a queue. In centimetres a second.
+const STIR: f32 = 30.0;
+/// After this many ticks on one course, it is forgiven a turn each tick.
+const STEADY: u8 = 16;
+
+#[derive(Reflect, Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Poise {
+    turns: u8,
+    steady_for: u8,
+}
+
+impl Poise {
+    /// The share of its next step that it takes.
+    #[inline(always)]
+    pub(super) fn share(self) -> f32 {
+        // The exponent of 1.0, less the halvings.
+        f32::from_bits((127 - u32::from(self.turns.saturating_sub(FREE_TURNS).min(MOST_TURNS))) << 23)
+    }
+
+    #[inline(always)]
+    pub(super) fn note(&mut self, last: Vec2, now: Vec2) {
+        *self = match (last.dot(now) < -STIR * STIR, self.steady_for >= STEADY) {
+            (true, _) => Self { turns: self.turns.min(MOST_TURNS - 1) + 1, steady_for: 0 },
+            (false, true) => Self { turns: self.turns.saturating_sub(1), ..*self },
+            (false, false) => Self { steady_for: self.steady_for + 1, ..*self },
+        };
+    }
+}
