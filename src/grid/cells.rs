@@ -232,6 +232,12 @@ impl Grid {
         self.index(cell).map_or(u16::MAX, |index| self.cells[index] & WALL_BITS)
     }
 
+    /// Whether there is a wall in any of the nine cells round a point.
+    #[inline]
+    pub(crate) fn is_by_wall(&self, point: Vec2) -> bool {
+        self.walls_around(Self::cell_at(point)) != 0
+    }
+
     /// A hash of the cells, which tells one grid from another.
     pub(crate) fn fingerprint(&self) -> u64 {
         self.fingerprint

@@ -25,6 +25,8 @@ const MOST_SHARE: f32 = 0.66;
 const MAX_PUSH: f32 = 8.0;
 /// The share of its speed at which a blocked body steps aside.
 const SIDESTEP: f32 = 0.7;
+/// Held to less than this share of its speed it stands, or a crowd would creep and shift for ever.
+const CREEP: f32 = 0.04;
 /// A body that weighs so many times another's weight has the way over it.
 const OUTWEIGHS: f32 = 4.0;
 /// One that is shoved by such a body also slips sideways by this share, or it could be driven ahead for ever.
@@ -33,6 +35,8 @@ const SLIP: f32 = 0.3;
 const SQUEEZE: f32 = 0.3;
 /// With no more neighbours than this, a body looks at the walls before it picks a side to pass on.
 const FEW: usize = 3;
+/// It does not do so to pass one with less than this to go, which is where it is bound too. In centimetres.
+const NEARLY_THERE: f32 = 100.0;
 
 /// What a body's neighbours add up to, four at a time.
 #[derive(Default)]
@@ -45,8 +49,8 @@ struct Pressure {
     on_right: f32x4,
     /// How many are not on the very same point.
     apart: f32x4,
-    /// The weight of the heaviest that overlaps it and is not fixed.
-    heaviest: f32x4,
+    /// One that outweighs it and is not fixed overlaps it.
+    is_shoved: bool,
 }
 
 /// The move that the body in `slot` makes.
@@ -72,7 +76,7 @@ pub(super) fn adjusted_move(crowd: &Crowd, slot: usize, near: &Near, grid: Optio
     if sum(pressure.apart) < near.len() as f32 {
         push += scatter_direction(crowd.member(slot).id.get().wrapping_add(crowd.salt) % 65_536) * MAX_PUSH;
     }
-    if most(pressure.heaviest) >= OUTWEIGHS * own.weight {
+    if pressure.is_shoved {
         push += slip(crowd, slot, push, grid);
     }
     if push.length_squared() > MAX_PUSH * MAX_PUSH {
@@ -80,10 +84,13 @@ pub(super) fn adjusted_move(crowd: &Crowd, slot: usize, near: &Near, grid: Optio
     }
     let blocked = most(pressure.ahead);
     let mut leftward = most(pressure.on_right) - most(pressure.on_left);
-    if near.len() <= FEW && blocked > 0.0 {
-        leftward = grid.and_then(|grid| only_open_side(crowd, own, near, grid)).unwrap_or(leftward);
+    let by_wall = |grid: &&Grid| (near.len() <= FEW) & (blocked > 0.0) & grid.is_by_wall(own.position);
+    if let Some(grid) = grid.filter(by_wall) {
+        leftward = only_open_side(crowd, own, near, grid).unwrap_or(leftward);
     }
-    (own.heading * (1.0 - blocked) + own.heading.perp() * (blocked * leftward * SIDESTEP)) * own.length + push
+    let step =
+        (own.heading * (1.0 - blocked) + own.heading.perp() * (blocked * leftward * SIDESTEP)) * own.length + push;
+    if step.length_squared() < (CREEP * own.length).powi(2) { Vec2::ZERO } else { step }
 }
 
 /// To a side of its own, unless that is a wall.
@@ -96,10 +103,10 @@ fn slip(crowd: &Crowd, slot: usize, push: Vec2, grid: Option<&Grid>) -> Vec2 {
 }
 
 /// 1 or -1, if a wall leaves room to pass the body ahead only on its left or its right, and that is worth doing.
-#[inline(always)]
+#[inline(never)]
 fn only_open_side(crowd: &Crowd, own: &DesiredMove, near: &Near, grid: &Grid) -> Option<f32> {
     let others = near.groups()[0].iter().map(|&slot| &crowd.desired[slot as usize]);
-    let is_slower = |other: &&DesiredMove| other.length * other.heading.dot(own.heading) < 0.9 * own.length;
+    let is_slower = |other: &&DesiredMove| other.length < 0.9 * own.length && other.remaining > NEARLY_THERE;
     let ahead = |other: &DesiredMove| (other.position - own.position).dot(own.heading);
     let other =
         others.filter(is_slower).max_by(|a, b| ahead(a).total_cmp(&ahead(b))).filter(|other| ahead(other) > 0.0)?;
@@ -130,25 +137,32 @@ impl Pressure {
         self.apart += other & f32x4::ONE;
         let inverse = other & (f32x4::ONE / distance);
         let overlap = radius + own.radius - distance;
-        // Weight and the way count for nothing once a body is being run over.
-        let sunk = up_to_one(overlap / radius.fast_min(f32x4::splat(own.radius)) * 2.0 - 1.4).fast_max(f32x4::ZERO);
-        let is_soft = weight.cmp_eq(f32x4::splat(FEATHER)) & radius.cmp_gt(f32x4::splat(own.radius * 0.7));
-        let sunk = is_soft.blend(sunk * SQUEEZE, sunk);
-        let share = (weight / (weight + own.weight)).fast_min(f32x4::splat(MOST_SHARE)).fast_max(sunk * sunk * 0.5);
+        let closeness = other & up_to_one(overlap * (1.0 / HEADWAY) + 1.0).fast_max(f32x4::ZERO);
+        let is_nearer = remaining.cmp_lt(f32x4::splat(own.remaining));
+        let (mut share, mut minded) = (f32x4::HALF, is_nearer & closeness);
+        // Most neighbours weigh the same, and for those this would change nothing.
+        let is_alike = weight.cmp_eq(f32x4::splat(own.weight));
+        if !is_alike.all() {
+            // Weight and the way count for nothing once a body is being run over.
+            // Its depth is in radii of the smaller.
+            let depth = overlap / radius.fast_min(f32x4::splat(own.radius));
+            let sunk = other & !is_alike & up_to_one(depth * 2.0 - 1.4).fast_max(f32x4::ZERO);
+            let is_soft = weight.cmp_eq(f32x4::splat(FEATHER)) & radius.cmp_gt(f32x4::splat(own.radius * 0.7));
+            let sunk = is_soft.blend(sunk * SQUEEZE, sunk);
+            share = (weight / (weight + own.weight)).fast_min(f32x4::splat(MOST_SHARE)).fast_max(sunk * sunk * 0.5);
+            let is_heavier = weight.cmp_ge(f32x4::splat(own.weight * OUTWEIGHS));
+            let has_the_way = is_heavier | (is_nearer & weight.cmp_gt(f32x4::splat(own.weight / OUTWEIGHS)));
+            minded = has_the_way.blend(closeness, sunk);
+            self.is_shoved |= (is_heavier & overlap.cmp_gt(f32x4::ZERO) & weight.cmp_lt(f32x4::splat(FIXED))).any();
+        }
         let pressed = overlap.fast_max(f32x4::ZERO) * inverse * share;
         self.push_x -= dx * pressed;
         self.push_y -= dy * pressed;
-        let shoves = overlap.cmp_gt(f32x4::ZERO) & weight.cmp_lt(f32x4::splat(FIXED));
-        self.heaviest = self.heaviest.fast_max(shoves & weight);
 
         // Three times the cosine and the sine of the bearing, so that each side saturates early.
         let (along, across) = (own.heading.x * 3.0, own.heading.y * 3.0);
         let (forward, leftward) = ((dx * along + dy * across) * inverse, (dy * along - dx * across) * inverse);
-        let closeness = other & up_to_one(overlap * (1.0 / HEADWAY) + 1.0).fast_max(f32x4::ZERO);
-        let is_nearer =
-            remaining.cmp_lt(f32x4::splat(own.remaining)) & weight.cmp_gt(f32x4::splat(own.weight / OUTWEIGHS));
-        let has_the_way = is_nearer | weight.cmp_ge(f32x4::splat(own.weight * OUTWEIGHS));
-        self.ahead = self.ahead.fast_max(has_the_way.blend(closeness, other & sunk) * up_to_one(forward - 0.6));
+        self.ahead = self.ahead.fast_max(minded * up_to_one(forward - 0.6));
         // A body dead ahead counts as on the left, so that two who meet both keep right.
         let abreast = closeness & forward.cmp_gt(f32x4::splat(-0.9));
         self.on_left = self.on_left.fast_max(abreast * up_to_one(leftward + 0.3));
