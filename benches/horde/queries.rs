@@ -67,7 +67,7 @@ pub fn run_scenarios(maps: &Path, rival: Option<&Path>) -> Result<()> {
         let (mut millis, mut cells) = ([f64::MAX; 2], [0.0; 2]);
         for _ in 0..5 {
             let mut inspect = Command::new(env!("CARGO_BIN_EXE_topdown-survival"));
-            let mut ours = json(inspect.args(["inspect", "--json", "--scen"]).arg(&scen).arg(&map))?;
+            let mut ours = json(inspect.args(["inspect", "--json", "--scen"]).arg(&scen).arg("--level").arg(&map))?;
             let routes: Vec<Vec<Vec2>> = serde_json::from_value(ours["routes"].take())?;
             let legs = routes.iter().flat_map(|route| route.windows(2));
             cells[0] = legs.map(|leg| f64::from(leg[0].distance(leg[1]) / CELL)).sum();

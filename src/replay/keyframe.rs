@@ -9,6 +9,7 @@ use super::packing::{read_columns, write_columns};
 use crate::{
     ai::{Enemy, EnemyState, Kinds, Mind, Order, warm_up},
     grid::Grid,
+    movement::Body,
     settings::{Settings, Tuning},
     sim::{Handle, SimClock, SimId, StateRegistry},
     survival::{Moment, Outcome, Place, RunStatus, STATES, begin_run, on_floor, player_position, seconds_until},
@@ -95,7 +96,7 @@ pub(super) fn populate<'a>(
         let handles: BTreeMap<_, _> =
             bodies.iter(world).map(|(&id, entity)| (id.get(), Handle { id, entity })).collect();
         let clock = *world.resource::<SimClock>();
-        for (entity, place) in placed {
+        for &(entity, place) in &placed {
             let mind = Mind {
                 state: place.state.unwrap_or(EnemyState::Wait),
                 alert: place.alert,
@@ -107,5 +108,11 @@ pub(super) fn populate<'a>(
             mind.resume(world, entity);
         }
     }
+    // A first plan may turn a shooter, and the moment says how it stood.
+    let facing = |&(entity, _): &(Entity, _)| Some((entity, world.get::<Body>(entity)?.facing));
+    let facings: Vec<_> = placed.iter().filter_map(facing).collect();
     warm_up(world);
+    for (entity, facing) in facings {
+        world.get_mut::<Body>(entity).into_iter().for_each(|mut body| body.facing = facing);
+    }
 }
