@@ -14,7 +14,7 @@ use crate::sim::SimId;
 pub enum Watchdog {
     /// A position, velocity or facing is not a finite number.
     NotFinite,
-    /// A centre is in a wall, or nearer to one than 20 cm.
+    /// A centre is in a wall, or nearer to one than its clearance.
     InWall,
     /// A player or target lost health, and nobody hostile has lately had a clear line to it.
     HurtThroughWall,

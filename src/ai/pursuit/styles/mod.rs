@@ -15,7 +15,7 @@ pub use naive::{axis, direct, line};
 
 use super::{Aim, Chase};
 
-/// The shortest route over the navmesh, always.
+/// The quickest route, always.
 pub fn path(_: &Chase) -> Aim {
     Aim::Route
 }
