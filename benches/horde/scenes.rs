@@ -11,6 +11,10 @@ use topdown_survival::prelude::*;
 use crate::{Result, row};
 
 const RUNS: usize = 3;
+/// The rival runs in turn with the game this many times.
+const PAIRS: usize = 5;
+/// Radii, and how many have each.
+const SIZES: [(u32, u32); 6] = [(14, 2250), (20, 2250), (24, 2250), (30, 2250), (48, 950), (200, 50)];
 const MIXED: [&str; 10] = ["shambler", "crab", "sentry", "hound", "mantis", "wasp", "seer", "thief", "bat", "wolf"];
 
 /// Returns a sample of places that the player can reach.
@@ -43,12 +47,14 @@ pub fn run(map: &Path, grid: &Grid, mesh: &NavMesh, folder: &Path, rival: Option
     if let Some(rival) = rival {
         let trace = folder.join("trace.csv");
         simulate(folder, &["--trace-every", "30", "--trace", &trace.to_string_lossy()])?;
-        let result: Value = serde_json::from_slice(&Command::new(rival).arg(map).arg(trace).output()?.stdout)?;
-        row(
-            "  the rival's",
-            format!("{:.1} ms, {:.1}× ours", mean_of(&result), mean_of(&result) / mean),
-            "at least 15×",
-        );
+        let pair = |_| {
+            let theirs: Value = serde_json::from_slice(&Command::new(rival).arg(map).arg(&trace).output()?.stdout)?;
+            Ok([mean_of(&theirs), mean_of(&simulate(folder, &one_thread)?)])
+        };
+        let mut pairs = (0..PAIRS).map(pair).collect::<Result<Vec<_>>>()?;
+        pairs.sort_by(|a, b| (a[0] / a[1]).total_cmp(&(b[0] / b[1])));
+        let [theirs, ours] = pairs[PAIRS / 2];
+        row("  the rival's, in the median pair", format!("{theirs:.1} ms, {:.1}× ours", theirs / ours), "at least 30×");
     }
     row("  worst tick", against_mean(number(&base["tick_ms"]["max"])), "at most 4×");
     row(
@@ -64,6 +70,16 @@ pub fn run(map: &Path, grid: &Grid, mesh: &NavMesh, folder: &Path, rival: Option
 
     let mixed = MIXED.iter().flat_map(|kind| [true, false].map(|alert| spread(kind, 500, alert))).collect();
     row("10,000 of ten kinds, half idle", against_mean(mean_of(&time(scene(map, mixed), &one_thread)?)), "at most 2×");
+    let define = |(radius, _)| format!("kinds.r{radius} = {{ pursuit = 'path', speed = 300, radius = {radius} }}\n");
+    let cast =
+        SIZES.map(define).concat() + &SIZES.map(|(radius, count)| spread(&format!("r{radius}"), count, true)).concat();
+    let sizes = time(scene(map, cast), &one_thread)?;
+    row("10,000 of radii from 14 to 200", against_mean(mean_of(&sizes)), "at most 2×");
+    row(
+        "  worst tick, over its own mean",
+        format!("{:.1}×", number(&sizes["tick_ms"]["max"]) / mean_of(&sizes)),
+        "at most 4×",
+    );
     let pile = format!("{}at = {far}", spread("probe", 10_000, true));
     row("10,000 on one point", against_mean(mean_of(&time(scene(map, pile), &one_thread)?)), "not quadratic");
     let sealed = folder.join("sealed.map");
@@ -78,13 +94,13 @@ pub fn run(map: &Path, grid: &Grid, mesh: &NavMesh, folder: &Path, rival: Option
 
     let horde = scene(map, spread("probe", 100_000, true));
     let (single, double) = (time(horde.clone(), &one_thread)?, time(horde, &["--threads", "2"])?);
-    row("100,000 path enemies", against_mean(mean_of(&single)), "at most 12×");
+    row("100,000 path enemies", against_mean(mean_of(&single)), "at most 11×");
     let added = (number(&single["peak_memory_kb"]) - number(&base["peak_memory_kb"])) / 90_000.0;
     row("  peak memory for each added enemy", format!("{added:.2} kB"), "at most 1.5 kB");
     row(
         "  on two threads",
         format!("{:.2} ms, {:.2}× faster", mean_of(&double), mean_of(&single) / mean_of(&double)),
-        "at least 1.3×",
+        "at least 1.6×",
     );
     row(
         "  checksum on two threads",

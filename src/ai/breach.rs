@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{AtDoors, Brain, BreachSettings, Breached, Enemy, Kind, Kinds, Plan};
 use crate::{
     engine::{self, Messages},
-    grid::{CellKind, Grid},
+    grid::{CellKind, Grid, cells_in},
     movement::{Body, Intent},
     sim::{SimClock, SimId},
 };
@@ -64,8 +64,7 @@ pub(super) fn breach(
         }
         let ahead = body.position + (intent.target - body.position).clamp_length_max(REACH);
         let reach = body.size_class().cm() - SLACK;
-        let (low, high) = (Grid::cell_at(ahead - reach), Grid::cell_at(ahead + reach));
-        for cell in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))) {
+        for cell in cells_in(ahead - reach, ahead + reach) {
             if let Some((seconds, leaves)) = settings.task(kind, grid.kind(cell)) {
                 blows.push((cell.to_array(), id, entity, seconds, leaves));
                 // This is headway, however still it stands.

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     movement::Body,
-    sim::{Faction, Health, SimId, Workers},
+    sim::{Faction, Health, SimId},
 };
 
 /// One whose target has got out of reach pursues for this many seconds at least, so that it does not
@@ -59,25 +59,24 @@ pub(super) fn decide(
     let (kinds, clock) = (&*kinds, *senses.clock);
     let timid: Vec<bool> = kinds.iter().map(|(.., kind)| behaviours.style_of(kind).flees).collect();
     let only_target = senses.only_target();
-    let due = enemies.iter_mut().filter(|enemy| clock.is_turn_of(*enemy.id, senses::PERIOD));
     // Most of a horde is in plain pursuit, which is far quicker to see than every fact is to gather.
-    let undecided = due.filter_map(
-        #[inline(always)]
-        |mut enemy| {
-            let (kind, brain) = (&kinds[enemy.enemy.kind], &*enemy.brain);
-            let is_afraid = || timid[enemy.enemy.kind.index()] || is_hurt(kind, enemy.health);
-            let is_bidden = || enemy.order.is_some() || verdicts.of(*enemy.id).is_some();
-            let who = Onlooker { enemy: *enemy.enemy, faction: *enemy.faction, kind, body: enemy.body, brain };
-            let is_plain = brain.state == EnemyState::Pursue && !is_afraid() && !is_bidden();
-            let Some(target) = only_target.filter(|target| is_plain && senses.is_on_trail(who, target)) else {
-                return Some(enemy);
-            };
-            let brain = enemy.brain.bypass_change_detection();
-            (brain.last_known, brain.known_at) = (target.position, clock.tick);
-            None
-        },
-    );
-    Workers::for_each_here(undecided, |mut enemy| {
+    let follows_trail = |enemy: &mut DeciderItem| {
+        let (kind, brain) = (&kinds[enemy.enemy.kind], &*enemy.brain);
+        let is_afraid = || timid[enemy.enemy.kind.index()] || is_hurt(kind, enemy.health);
+        let is_bidden = || enemy.order.is_some() || verdicts.of(*enemy.id).is_some();
+        let who = Onlooker { enemy: *enemy.enemy, faction: *enemy.faction, kind, body: enemy.body, brain };
+        let is_plain = brain.state == EnemyState::Pursue && !is_afraid() && !is_bidden();
+        let Some(target) = only_target.filter(|target| is_plain && senses.is_on_trail(who, target)) else {
+            return false;
+        };
+        let brain = enemy.brain.bypass_change_detection();
+        (brain.last_known, brain.known_at) = (target.position, clock.tick);
+        true
+    };
+    for mut enemy in &mut enemies {
+        if !clock.is_turn_of(*enemy.id, senses::PERIOD) || follows_trail(&mut enemy) {
+            continue;
+        }
         let (kind, before, verdict) = (&kinds[enemy.enemy.kind], *enemy.brain, verdicts.of(*enemy.id));
         let mut facts = circumstances(&before, enemy.order, verdict, clock.tick);
         if verdict != Some(Verdict::Fight) {
@@ -117,7 +116,7 @@ pub(super) fn decide(
         if (brain.target, brain.senses_target) != (before.target, before.senses_target) {
             enemy.brain.set_changed();
         }
-    });
+    }
 }
 
 /// The facts that come from the host, and not from the senses.

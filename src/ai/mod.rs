@@ -12,6 +12,7 @@ mod events;
 mod history;
 mod hunted;
 mod idle;
+mod jams;
 mod kinds;
 mod machine;
 mod mobility;
@@ -21,6 +22,7 @@ mod pursuit;
 mod senses;
 mod settings;
 mod spawner;
+mod spread;
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
 
@@ -48,7 +50,7 @@ pub use spawner::{NewEnemy, SpawnEnemy};
 use crate::{
     engine::add_message,
     movement::{Body, MovementPlugin, index_bodies, locate_targets, number_targets},
-    nav::{NavMesh, NavPlugin, RouteFields, follow_grid, open_wanted_fields},
+    nav::{NavMesh, NavPlugin, RouteFields, follow_grid, open_wanted_fields, serve_queue},
     sim::{Part, SimTick, Stage, Track, require},
 };
 
@@ -88,10 +90,12 @@ impl Plugin for EnemyPlugin {
         add_message::<Breached>(app);
 
         let decide = (decide::decide, calls::call_allies, enter::enter_states).chain();
+        let routes =
+            (plan::report_dead_ends, jams::find_detours.run_if(jams::is_due), breach::breach.run_if(breach::has_work));
         let systems = (
             (kinds::weigh_bodies.run_if(resource_changed::<Kinds>), hunted::list_hunted).chain().in_set(Stage::Field),
             decide.in_set(Stage::Decide),
-            (plan::report_dead_ends, breach::breach.run_if(breach::has_work)).chain().in_set(Stage::Routes),
+            routes.chain().in_set(Stage::Routes).after(serve_queue),
         );
         app.add_systems(SimTick, systems.run_if(resource_exists::<NavMesh>))
             .add_systems(Last, spawner::despawn_refused);

@@ -8,12 +8,15 @@ use bevy::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Brain, Enemy, EnemyState, Kinds, Mobilities, NoRoute};
+use super::{
+    Brain, Enemy, EnemyState, Kinds, Mobilities, NoRoute,
+    spread::{Among, Company},
+};
 use crate::{
     engine::{self, Messages, item},
     grid::GridScale,
     math::unit_at,
-    movement::{Body, Intent},
+    movement::{Body, Crowd, Intent},
     nav::{Destination, GUESS_PERIOD, NavMesh, Route, RouteFields, RouteQueue, Trip, Waypoint},
     sim::{SimClock, SimId},
 };
@@ -39,11 +42,26 @@ pub(crate) struct Plan {
     moved_to: Vec2,
     /// The host has been told that there is no route.
     pub(super) is_cut_off: bool,
+    #[serde(default)]
+    company: Company,
 }
 
 impl Plan {
     pub(super) fn toward(goal: Option<Vec2>, tick: u32) -> Self {
-        Self { goal, replan_at: tick, arrived_at: None, moved_at: tick, moved_to: Vec2::ZERO, is_cut_off: false }
+        Self {
+            goal,
+            replan_at: tick,
+            arrived_at: None,
+            moved_at: tick,
+            moved_to: Vec2::ZERO,
+            is_cut_off: false,
+            company: default(),
+        }
+    }
+
+    /// Has it plan again in the next tick.
+    pub(super) fn wake(&mut self) {
+        self.replan_at = 0;
     }
 
     /// Whether it has arrived and has nowhere else to go.
@@ -64,6 +82,21 @@ pub(super) struct Walker {
     pub(super) intent: &'static mut Intent,
     pub(super) plan: &'static mut Plan,
     pub(super) route: &'static mut Route,
+}
+
+/// Enough of a walker to tell whether it has anything to do. Most have not, and to fetch all of each would be slow.
+pub(super) type Glance<'w, 's> = Query<'w, 's, (Entity, &'static Brain, &'static Plan)>;
+
+/// Those that pass a test, each once.
+#[inline]
+pub(super) fn picked(walkers: &Glance, is_due: impl Fn(&Brain, &Plan) -> bool) -> Vec<Entity> {
+    let mut due = Vec::new();
+    for (entity, brain, plan) in walkers {
+        if is_due(brain, plan) {
+            due.push(entity);
+        }
+    }
+    due
 }
 
 /// Who found no route in this tick, and to where. Hunters plan on several threads.
@@ -88,6 +121,7 @@ pub(super) struct Navigation<'w> {
     pub(super) mesh: Res<'w, NavMesh>,
     fields: Res<'w, RouteFields>,
     queue: Res<'w, RouteQueue>,
+    crowd: Res<'w, Crowd>,
     kinds: Res<'w, Kinds>,
     mobilities: Mobilities<'w>,
     dead_ends: Res<'w, DeadEnds>,
@@ -115,24 +149,27 @@ impl item!(WalkerItem<'_>) {
     /// sooner if it will reach the waypoint first.
     #[inline]
     pub(super) fn walk(&mut self, waypoint: Option<Waypoint>, speed: f32, period: u32, clock: SimClock) {
-        let mut ticks = period - clock.tick.wrapping_add(self.id.get()) % period;
+        let mut ticks = clock.ticks_to_turn_of(*self.id, period);
         *self.intent = waypoint.map_or_else(Intent::default, |waypoint| {
             ticks = ticks.min((waypoint.to.distance(self.body.position) / (speed * clock.dt)) as u32).max(1);
-            let is_at_leisure = self.brain.state.is_idle() || self.brain.state == EnemyState::Flee;
-            Intent { target: waypoint.to, speed, beyond: waypoint.beyond, presses_on: !is_at_leisure }
+            Intent { target: waypoint.to, speed, beyond: waypoint.beyond, presses_on: self.presses_on() }
         });
         self.plan.replan_at = clock.tick + ticks;
     }
 
-    /// As [`Self::walk`], for a waypoint from its route, which it asks again soon if that was a guess.
+    /// As [`Self::walk`], but clear of those that it walks among. If the waypoint is a guess, it asks again soon.
     #[inline]
-    pub(super) fn walk_route(&mut self, waypoint: Waypoint, speed: f32, period: u32, clock: SimClock) {
-        self.walk(
-            Some(waypoint),
-            speed,
-            if self.route.is_guessing() { period.min(GUESS_PERIOD) } else { period },
-            clock,
-        );
+    pub(super) fn walk_route(&mut self, waypoint: Waypoint, speed: f32, period: u32, navigation: &Navigation) {
+        let (clock, crowd, grid) = (*navigation.clock, &*navigation.crowd, navigation.mesh.grid());
+        let among = Among { id: *self.id, body: &self.body, crowd, grid, clock };
+        let waypoint = if self.presses_on() { self.plan.company.spread(waypoint, among) } else { waypoint };
+        let period = if self.route.is_guessing() { period.min(GUESS_PERIOD) } else { period };
+        self.walk(Some(waypoint), speed, period, clock);
+    }
+
+    #[inline]
+    fn presses_on(&self) -> bool {
+        !self.brain.state.is_idle() && self.brain.state != EnemyState::Flee
     }
 
     /// Where it can get to on the way to a point. The host is told if that is not the point.
@@ -143,9 +180,9 @@ impl item!(WalkerItem<'_>) {
     }
 
     /// Walks toward a place that it can reach, round walls if need be.
-    pub(super) fn travel(&mut self, place: Vec2, speed: f32, period: u32, trip: &Trip, clock: SimClock) {
+    pub(super) fn travel(&mut self, place: Vec2, speed: f32, period: u32, trip: &Trip, navigation: &Navigation) {
         let waypoint = self.route.toward_place(trip, place);
-        self.walk_route(waypoint, speed, period, clock);
+        self.walk_route(waypoint, speed, period, navigation);
     }
 
     /// Tells the host once that there is no route, until there has been one again.
@@ -163,7 +200,7 @@ impl item!(WalkerItem<'_>) {
         let trip = navigation.trip(self, speed);
         let place = self.plan.goal.filter(|_| !held_up).map(|goal| self.destination(goal, &trip, navigation).at);
         if let Some(place) = place.filter(|place| place.distance(trip.from) > near_enough) {
-            return self.travel(place, speed, REPLAN_PERIOD, &trip, clock);
+            return self.travel(place, speed, REPLAN_PERIOD, &trip, navigation);
         }
         self.plan.arrived_at = Some(clock.tick);
         self.route.cancel();

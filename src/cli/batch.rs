@@ -43,7 +43,7 @@ pub(super) fn run_batch<T: Send>(
             let (sender, claimed, work) = (sender.clone(), &claimed, &work);
             scope.spawn(move || {
                 let mut app = headless_app();
-                app.insert_resource(Workers { inline: true });
+                app.insert_resource(Workers { inline: true, ..default() });
                 while let job = claimed.fetch_add(1, Ordering::Relaxed)
                     && job < jobs
                 {

@@ -26,6 +26,6 @@ pub(super) fn prepare(grid: &Grid, threads: usize) -> App {
         ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads - 1).build());
     }
     let mut app = headless_app();
-    app.insert_resource(Workers { inline: threads == 1 }).insert_resource(bake(grid, threads));
+    app.insert_resource(Workers { inline: threads == 1, ..default() }).insert_resource(bake(grid, threads));
     app
 }

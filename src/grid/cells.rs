@@ -229,7 +229,12 @@ impl Grid {
 
     #[inline]
     pub(super) fn walls_around(&self, cell: IVec2) -> u16 {
-        self.index(cell).map_or(u16::MAX, |index| self.cells[index] & WALL_BITS)
+        self.index(cell).map_or(u16::MAX, |index| self.walls_around_index(index))
+    }
+
+    #[inline(always)]
+    pub(super) fn walls_around_index(&self, index: usize) -> u16 {
+        self.cells.get(index).map_or(u16::MAX, |bits| bits & WALL_BITS)
     }
 
     /// Whether there is a wall in any of the nine cells round a point.
@@ -253,6 +258,13 @@ impl Grid {
         let draw = |row: &[u16]| row.iter().map(|&bits| kind_in(bits).symbol()).collect();
         self.cells.chunks(self.size.x as usize).rev().map(draw).collect()
     }
+}
+
+/// The cells that hold any of the rectangle between two corners, row by row from the bottom.
+#[inline]
+pub(crate) fn cells_in(low: Vec2, high: Vec2) -> impl Iterator<Item = IVec2> {
+    let (low, high) = (Grid::cell_at(low), Grid::cell_at(high));
+    (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
 }
 
 /// Why a level cannot have this many cells, if it cannot.

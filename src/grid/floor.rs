@@ -6,8 +6,10 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use bevy::prelude::*;
+use fearless_simd::{i32x8, prelude::*};
 
 use super::{CELL, CellKind, Clearance, Grid, SIDES, cells::neighbour_bit, sight::cast};
+use crate::math::lanes::{Mask, Vectors};
 
 /// A moving body that does not fit where it is looks through this many cells for room.
 const ROOM_SEARCH: usize = 256;
@@ -49,6 +51,25 @@ impl Grid {
     #[inline(always)]
     pub fn nearest_floor(&self, point: Vec2) -> Vec2 {
         self.floor_for(Clearance::SMALL).held_off(point, point).unwrap_or_else(|| self.escape_wall(point))
+    }
+
+    /// Set for at least those of eight small bodies whose `step` to `end` a wall has a say in.
+    #[inline(always)]
+    pub(crate) fn may_stop<S: Simd>(&self, step: Vectors<S>, end: Vectors<S>) -> Mask<S> {
+        let (simd, floor, size) = (end.x.simd, self.floor_for(Clearance::SMALL), self.extent());
+        let is_inside = end.x.simd_ge(0.0) & end.x.simd_lt(size.x) & end.y.simd_ge(0.0) & end.y.simd_lt(size.y);
+        let end = end.only_if(is_inside);
+        let (column, row) = ((end.x / CELL).trunc(), (end.y / CELL).trunc());
+        let index: i32x8<S> = (row * self.width() as f32 + column).to_int();
+        let walls = i32x8::from_fn(simd, |lane| i32::from(self.walls_around_index(index[lane] as usize)));
+        // The bits of the cells beyond each margin that it keeps to.
+        let (margin, none) = (Clearance::SMALL.cm(), i32x8::splat(simd, 0));
+        let (x, y) = (end.x - column * CELL, end.y - row * CELL);
+        let far = x.simd_ge(margin).select(none + 0o111, none)
+            | x.simd_le(CELL - margin).select(none + 0o444, none)
+            | y.simd_ge(margin).select(none + 0o007, none)
+            | y.simd_le(CELL - margin).select(none + 0o700, none);
+        !(is_inside & (walls & !far).simd_eq(0) & step.x.abs().max(step.y.abs()).simd_le(floor.safe_step()))
     }
 
     /// The kinds of the cells in a block.

@@ -15,7 +15,7 @@ mod tiles;
 use bevy::prelude::*;
 
 pub use cells::{CELL, Grid};
-pub(crate) use cells::{SIDES, check_size, floor};
+pub(crate) use cells::{SIDES, cells_in, check_size, floor};
 pub use clearance::Clearance;
 pub use floor::SizedFloor;
 pub use kind::CellKind;

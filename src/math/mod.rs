@@ -1,6 +1,7 @@
 //! Plain functions that know nothing of the AI or the game.
 
 mod chance;
+pub(crate) mod lanes;
 mod vectors;
 
 pub(crate) use chance::{Roll, check_weights, weighted_choice};

@@ -113,4 +113,9 @@ impl Intent {
     pub fn toward(target: Vec2, speed: f32) -> Self {
         if target.is_finite() { Self { target, speed, beyond: 0.0, presses_on: speed > 0.0 } } else { Self::default() }
     }
+
+    /// How far a body at `from` has to go in all.
+    pub(crate) fn remaining(&self, from: Vec2) -> f32 {
+        from.distance(self.target) + self.beyond
+    }
 }

@@ -7,43 +7,21 @@
 use std::ops::{ControlFlow, Range};
 
 use bevy::prelude::*;
+use fearless_simd::{i32x8, prelude::*, u32x8};
 
 use super::{Body, CrowdRow, Intent, large::common_radius};
 use crate::{
     grid::floor,
+    math::lanes::{LANES, Mask, Vectors},
     sim::{Neighbour, Player, SimId, Target, Targets},
 };
 
 /// The gap in which a follower slows from full speed to a stop, in centimetres.
 pub(super) const HEADWAY: f32 = 10.0;
-/// Columns are padded so that a vector load at the last body stays in bounds.
-pub(super) const LANES: usize = 4;
-
-/// The weights of a body that makes room, and of one that nothing moves.
-pub(super) const FEATHER: f32 = 0.02;
-pub(super) const FIXED: f32 = 1e12;
 /// So many large bodies are tried one by one in a search, in place of widening it for them.
 const FEW_LARGE: usize = 16;
 
 pub(crate) type InCrowd = (With<SimId>, With<Intent>, Without<Player>, Without<Target>);
-
-/// A body and the move that it wants to make in this tick.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(16))]
-pub(super) struct DesiredMove {
-    pub(super) position: Vec2,
-    pub(super) radius: f32,
-    /// How far it has to go.
-    pub(super) remaining: f32,
-    /// What it counts for in the rule of way.
-    pub(super) weight: f32,
-    pub(super) clearance: f32,
-    /// The share of its step that it takes.
-    pub(super) share: f32,
-    pub(super) heading: Vec2,
-    pub(super) length: f32,
-    pub(super) bucket: u32,
-}
 
 /// Rebuilt every tick from the bodies alone, so it is no part of the saved state.
 #[derive(Resource, Default)]
@@ -53,22 +31,16 @@ pub(crate) struct Crowd {
     starts: Vec<u32>,
     /// By [`CrowdRow`]: each body, its bucket, and its slot.
     pub(super) rows: Vec<Neighbour>,
-    pub(super) buckets: Vec<(u32, SimId)>,
+    buckets: Vec<(u32, SimId)>,
     pub(super) slots: Vec<u32>,
-    /// In slot order, which is by bucket and then by id: each body's row here, and its move below.
-    order: Vec<u32>,
-    pub(super) x: Vec<f32>,
-    pub(super) y: Vec<f32>,
-    pub(super) desired: Vec<DesiredMove>,
-    pub(super) ends: Vec<Vec2>,
+    /// Each body's row, in slot order, which is by bucket and then by id.
+    pub(super) order: Vec<u32>,
     largest_radius: f32,
     /// The largest radius that the grid's cells are sized for, and the slots of the bodies above it.
     pub(super) common_radius: f32,
     pub(super) large: Vec<u32>,
-    /// Differs from tick to tick, so that bodies on one point in a corner try new ways out.
-    pub(super) salt: u32,
     /// The farthest that any body has moved along an axis since it was sorted.
-    drift: f32,
+    pub(super) drift: f32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -95,22 +67,17 @@ pub(crate) fn index_bodies(
     mut bodies: Query<(Entity, &SimId, &Body, &mut CrowdRow), InCrowd>,
 ) {
     let crowd = &mut *crowd;
-    crowd.rows.clear();
-    (crowd.largest_radius, crowd.drift) = (0.0, 0.0);
-    let mut smallest_radius = f32::MAX;
-    bodies.iter_mut().for_each(|(entity, &id, body, mut row)| {
-        row.bypass_change_detection().0 = crowd.rows.len() as u32;
-        let Body { position, velocity, radius, .. } = *body;
-        if radius > crowd.largest_radius {
-            crowd.largest_radius = radius;
+    let (mut rows, mut radii) = (std::mem::take(&mut crowd.rows), [f32::MAX, 0.0]);
+    rows.clear();
+    for (entity, &id, &Body { position, velocity, radius, .. }, mut row) in &mut bodies {
+        row.bypass_change_detection().0 = rows.len() as u32;
+        if radius < radii[0] || radius > radii[1] {
+            radii = [radii[0].min(radius), radii[1].max(radius)];
         }
-        if radius < smallest_radius {
-            smallest_radius = radius;
-        }
-        crowd.rows.push(Neighbour { entity, id, position, velocity, radius });
-    });
-    crowd.common_radius =
-        if smallest_radius < crowd.largest_radius { common_radius(&crowd.rows) } else { crowd.largest_radius };
+        rows.push(Neighbour { entity, id, position, velocity, radius });
+    }
+    crowd.common_radius = if radii[0] < radii[1] { common_radius(&rows) } else { radii[1] };
+    (crowd.rows, crowd.largest_radius, crowd.drift) = (rows, radii[1], 0.0);
     crowd.sort();
 }
 
@@ -128,28 +95,28 @@ impl Crowd {
         self.layout = layout;
         self.starts.clear();
         self.starts.resize(size + 1, 0);
+        self.order.resize(count, 0);
+        self.slots.resize(count, 0);
+        let (starts, order) = (&mut self.starts[..], &mut self.order[..]);
+        // Rows stay in order of id until something is despawned.
+        let (mut last_id, mut is_in_order) = (0, true);
         self.buckets.clear();
         self.buckets.extend(self.rows.iter().map(|body| {
             let cell = layout.cell(body.position);
-            let bucket = layout.bucket(cell.x, cell.y);
-            self.starts[bucket as usize] += 1;
-            (bucket, body.id)
+            is_in_order &= std::mem::replace(&mut last_id, body.id.get()) <= body.id.get();
+            (layout.bucket(cell.x, cell.y), body.id)
         }));
-        let mut total = 0;
-        for end in &mut self.starts {
-            total += *end;
-            *end = total;
+        // Each body's place within its bucket comes first, so that no later step waits for the one before.
+        for (slot, &(bucket, _)) in self.slots.iter_mut().zip(&self.buckets) {
+            *slot = starts[bucket as usize];
+            starts[bucket as usize] += 1;
         }
-
-        self.order.resize(count, 0);
-        self.slots.resize(count, 0);
-        for (row, &(bucket, _)) in self.buckets.iter().enumerate().rev() {
-            let start = &mut self.starts[bucket as usize];
-            *start -= 1;
-            (self.order[*start as usize], self.slots[row]) = (row as u32, *start);
+        starts.iter_mut().fold(0, |total, start| total + std::mem::replace(start, total));
+        for (row, (slot, &(bucket, _))) in (0..).zip(self.slots.iter_mut().zip(&self.buckets)) {
+            *slot += starts[bucket as usize];
+            order[*slot as usize] = row;
         }
-        // Rows stay in order of id until something is despawned.
-        if !self.buckets.is_sorted_by_key(|(_, id)| id) {
+        if !is_in_order {
             let key = |row: &u32| self.buckets[*row as usize];
             self.order.chunk_by_mut(|a, b| key(a).0 == key(b).0).for_each(|rows| rows.sort_unstable_by_key(key));
             for (slot, &row) in (0..).zip(&self.order) {
@@ -163,39 +130,26 @@ impl Crowd {
             self.large.extend(large.map(|(_, &slot)| slot));
             self.large.sort_unstable();
         }
-
-        // A large body, or one that is despawned before it moves, keeps this x, which is near nobody.
-        self.x.clear();
-        self.x.resize(count + 2 * LANES, f32::INFINITY);
-        self.y.resize(count + 2 * LANES, 0.0);
-        self.desired.resize(count, DesiredMove::default());
-        self.ends.resize(count, Vec2::ZERO);
     }
 
-    /// The slot of a body that was there when the crowd was sorted.
+    /// The bucket of each of eight points.
     #[inline(always)]
-    pub(super) fn slot_of(&self, id: SimId, row: CrowdRow) -> Option<usize> {
-        let row = row.0 as usize;
-        self.buckets.get(row).is_some_and(|filed| filed.1 == id).then(|| self.slots[row] as usize)
+    pub(super) fn buckets_at<S: Simd>(&self, points: Vectors<S>) -> u32x8<S> {
+        let Layout { cells_per_cm, row_stride, mask } = self.layout;
+        let (x, y) = (points.x * cells_per_cm, points.y * cells_per_cm);
+        let [x, y]: [i32x8<S>; 2] = [x.max(-4e6).min(4e6).floor().to_int(), y.max(-4e6).min(4e6).floor().to_int()];
+        (x + y * row_stride).cast_unsigned() & mask
     }
 
-    /// Whether it was there. This reads the row that [`Self::note_move`] writes, and no other column.
+    /// Whether a body was there when the crowd was sorted.
     #[inline(always)]
     pub(super) fn holds(&self, id: SimId, row: CrowdRow) -> bool {
-        self.rows.get(row.0 as usize).is_some_and(|filed| filed.id == id)
+        self.buckets.get(row.0 as usize).is_some_and(|filed| filed.1 == id)
     }
 
     /// Notes where a body has moved to, for searches between ticks.
-    #[inline(always)]
     pub(super) fn note_move(&mut self, row: CrowdRow, body: &Body) {
-        let filed = &mut self.rows[row.0 as usize];
-        let moved = (body.position - filed.position).abs();
-        for along in [moved.x, moved.y] {
-            if along > self.drift {
-                self.drift = along;
-            }
-        }
-        (filed.position, filed.velocity) = (body.position, body.velocity);
+        self.drift = self.drift.max(refile(&mut self.rows[row.0 as usize], body.position, body.velocity));
     }
 
     #[inline]
@@ -214,16 +168,29 @@ impl Crowd {
         }
     }
 
-    /// Calls `visit` with the slots of the 3×3 cells round a bucket, a row at a time.
+    /// For each of eight buckets, the first slot and the number of slots in each row of the 3×3 cells round it.
+    /// They hold only where the mask is set, which is where the table does not wrap among them.
     #[inline(always)]
-    pub(super) fn for_block(&self, bucket: u32, mut visit: impl FnMut(Range<usize>)) {
-        for row in [-1, 0, 1] {
-            let [slots, wrapped] = self.run(self.layout.bucket(bucket as i32 - 1, row), 3);
-            visit(slots);
-            if !wrapped.is_empty() {
-                visit(wrapped);
+    pub(super) fn rows_round<S: Simd>(&self, buckets: u32x8<S>) -> ([[u32x8<S>; 2]; 3], Mask<S>) {
+        let (simd, stride) = (buckets.simd, self.layout.row_stride as u32);
+        let inner = buckets.max(stride + 1).min(self.layout.mask - stride - 1);
+        let mut rows = [[buckets; 2]; 3];
+        for (row, [first, count]) in (0..).zip(&mut rows) {
+            let (lefts, mut ends) = ((inner + row * stride - (stride + 1)).to_array(), [[0; 2]; LANES]);
+            for (left, ends) in lefts.into_iter().zip(&mut ends) {
+                let starts = &self.starts[left as usize..left as usize + 4];
+                *ends = [starts[0], starts[3]];
             }
+            *first = u32x8::from_fn(simd, |lane| ends[lane][0]);
+            *count = u32x8::from_fn(simd, |lane| ends[lane][1]) - *first;
         }
+        (rows, inner.simd_eq(buckets))
+    }
+
+    /// The same slots for one bucket, wherever it is.
+    #[inline(always)]
+    pub(super) fn runs_round(&self, bucket: u32) -> [[Range<usize>; 2]; 3] {
+        [-1, 0, 1].map(|row| self.run(self.layout.bucket(bucket as i32 - 1, row), 3))
     }
 
     /// Visits the bodies that overlap a circle, in a repeatable order, until `visit` breaks.
@@ -280,6 +247,14 @@ impl Crowd {
         found.sort_unstable_by_key(|body| (body.position.distance_squared(centre).to_bits(), body.id));
         found
     }
+}
+
+/// Brings a row up with its body, and returns how far that has moved along an axis.
+#[inline(always)]
+pub(super) fn refile(row: &mut Neighbour, position: Vec2, velocity: Vec2) -> f32 {
+    let moved = (position - row.position).abs();
+    (row.position, row.velocity) = (position, velocity);
+    if moved.x > moved.y { moved.x } else { moved.y }
 }
 
 #[inline(always)]

@@ -1,4 +1,4 @@
-//! How one body's move changes for its neighbours.
+//! How bodies' moves change for their neighbours, eight bodies at a time.
 //!
 //! Pushing overlaps apart is not enough: the back of a horde would crush the front. So a body
 //! gives way to those who have it. It slows as it closes on one, steps to a free side, and stops
@@ -9,13 +9,21 @@
 //! fixed one more than any. Somebody always has the way, so a crowd cannot lock.
 
 use bevy::prelude::*;
-use wide::{CmpEq, CmpGe, CmpGt, CmpLt, f32x4};
+use fearless_simd::prelude::*;
 
 use super::{
-    crowd::{Crowd, DesiredMove, FEATHER, FIXED, HEADWAY, LANES},
+    crowd::HEADWAY,
+    desired::{DesiredMove, DesiredMoves, FEATHER, FIXED},
     near::Near,
+    resolve::Throng,
 };
-use crate::{grid::Grid, math::scatter_direction};
+use crate::{
+    grid::Grid,
+    math::{
+        lanes::{Floats, LANES, Mask, Vectors, only_if, set_lanes},
+        scatter_direction,
+    },
+};
 
 /// The share of an overlap that two bodies undo between them in a tick, and the most that one does.
 /// Above a third each, packed bodies ring.
@@ -34,85 +42,111 @@ const SLIP: f32 = 0.3;
 /// How much it minds running into one that makes room and is not far smaller, which lets it squeeze past in a passage.
 const SQUEEZE: f32 = 0.3;
 /// With no more neighbours than this, a body looks at the walls before it picks a side to pass on.
-const FEW: usize = 3;
-/// It does not do so to pass one with less than this to go, which is where it is bound too. In centimetres.
+const FEW: f32 = 3.0;
+/// It does so to pass one that is slower by this factor, unless that has less than `NEARLY_THERE`
+/// centimetres to go, which is where it is bound too.
+const SLOWER: f32 = 0.9;
 const NEARLY_THERE: f32 = 100.0;
 
-/// What a body's neighbours add up to, four at a time.
-#[derive(Default)]
-struct Pressure {
-    push_x: f32x4,
-    push_y: f32x4,
-    /// How blocked each side is, from 0 to 1. Below 0 counts as 0.
-    ahead: f32x4,
-    on_left: f32x4,
-    on_right: f32x4,
+/// What each body's neighbours add up to.
+struct Pressure<S: Simd> {
+    push: Vectors<S>,
+    /// How blocked each side is, from 0 to 1.
+    ahead: Floats<S>,
+    on_left: Floats<S>,
+    on_right: Floats<S>,
     /// How many are not on the very same point.
-    apart: f32x4,
+    apart: Floats<S>,
     /// One that outweighs it and is not fixed overlaps it.
-    is_shoved: bool,
+    is_shoved: Mask<S>,
+    /// One is slow enough to pass.
+    meets_slower: Mask<S>,
 }
 
-/// The move that the body in `slot` makes.
+/// The moves that the eight bodies from slot `first` make.
 #[inline(always)]
-pub(super) fn adjusted_move(crowd: &Crowd, slot: usize, near: &Near, grid: Option<&Grid>) -> Vec2 {
-    let own = &crowd.desired[slot];
-    if near.len() == 0 || own.weight == FIXED {
-        return own.heading * own.length;
-    }
-    let mut pressure = Pressure::default();
-    for &[a, b, c, d] in near.groups() {
-        let desired = |slot: u32| &crowd.desired[slot as usize];
-        pressure.add(own, [desired(a), desired(b), desired(c), desired(d)]);
+pub(super) fn adjusted_moves<S: Simd>(
+    simd: S,
+    throng: &Throng,
+    first: usize,
+    own: &DesiredMoves<S>,
+    near: &Near,
+) -> Vectors<S> {
+    let (zero, none) = (Floats::splat(simd, 0.0), Mask::splat(simd, false));
+    let length = own.step.length_squared().sqrt();
+    let heading = own.step * only_if(length.simd_gt(0.0), 1.0 / length);
+    let mut pressure = Pressure {
+        push: Vectors { x: zero, y: zero },
+        ahead: zero,
+        on_left: zero,
+        on_right: zero,
+        apart: zero,
+        is_shoved: none,
+        meets_slower: none,
+    };
+    for rank in 0..near.most() {
+        let mut others = [&DesiredMove::ABSENT; LANES];
+        for (lane, other) in others.iter_mut().enumerate() {
+            *other = &throng.desired[near.slot(lane, rank)];
+        }
+        pressure.add(own, heading, &DesiredMoves::of(simd, others));
     }
 
-    // Lanes are combined in a stated order, so that every processor rounds alike.
-    let sum = |lanes: f32x4| {
-        let [a, b, c, d] = lanes.to_array();
-        (a + c) + (b + d)
-    };
-    let most = |lanes: f32x4| Vec4::from_array(lanes.to_array()).max_element();
-    let mut push = Vec2::new(sum(pressure.push_x), sum(pressure.push_y)) * PUSH;
-    if sum(pressure.apart) < near.len() as f32 {
-        push += scatter_direction(crowd.member(slot).id.get().wrapping_add(crowd.salt) % 65_536) * MAX_PUSH;
+    let (count, is_free) = (near.counts(simd), own.weight.simd_ne(FIXED));
+    let (mut push, is_stacked) = (pressure.push * (zero + PUSH), pressure.apart.simd_lt(count));
+    if (is_stacked | pressure.is_shoved).any_true() {
+        let mut pushes = push.to_array();
+        add_side_pushes(throng, first, &mut pushes, [is_stacked.to_bitmask(), pressure.is_shoved.to_bitmask()]);
+        push = Vectors::from_array(simd, &pushes);
     }
-    if pressure.is_shoved {
-        push += slip(crowd, slot, push, grid);
+    let push = push * (MAX_PUSH / push.length_squared().sqrt().max(MAX_PUSH));
+
+    let (blocked, mut leftward) = (pressure.ahead, pressure.on_right - pressure.on_left);
+    let would_pass = pressure.meets_slower & count.simd_le(FEW) & blocked.simd_gt(0.0);
+    if would_pass.any_true() {
+        let mut sides = leftward.to_array();
+        for lane in set_lanes(would_pass.to_bitmask()) {
+            sides[lane] = only_open_side(throng, first + lane, near.slots(lane)).unwrap_or(sides[lane]);
+        }
+        leftward = Floats::load_array(simd, sides);
     }
-    if push.length_squared() > MAX_PUSH * MAX_PUSH {
-        push *= MAX_PUSH / push.length();
+    let step = own.step * (1.0 - blocked) + own.step.perp() * (blocked * leftward * SIDESTEP) + push;
+    step.only_if(is_free & step.length_squared().simd_ge(length * length * (CREEP * CREEP)))
+}
+
+/// For the lanes of bodies that share a point with another, and of those that are shoved.
+#[inline(never)]
+fn add_side_pushes(throng: &Throng, first: usize, pushes: &mut [Vec2; LANES], [stacked, shoved]: [u64; 2]) {
+    for lane in set_lanes(stacked).filter(|lane| !throng.desired[first + lane].is_absent()) {
+        let id = throng.crowd.member(first + lane).id;
+        pushes[lane] += scatter_direction(id.get().wrapping_add(throng.salt) % 65_536) * MAX_PUSH;
     }
-    let blocked = most(pressure.ahead);
-    let mut leftward = most(pressure.on_right) - most(pressure.on_left);
-    let by_wall = |grid: &&Grid| (near.len() <= FEW) & (blocked > 0.0) & grid.is_by_wall(own.position);
-    if let Some(grid) = grid.filter(by_wall) {
-        leftward = only_open_side(crowd, own, near, grid).unwrap_or(leftward);
+    for lane in set_lanes(shoved) {
+        pushes[lane] += slip(throng, first + lane, pushes[lane]);
     }
-    let step =
-        (own.heading * (1.0 - blocked) + own.heading.perp() * (blocked * leftward * SIDESTEP)) * own.length + push;
-    if step.length_squared() < (CREEP * own.length).powi(2) { Vec2::ZERO } else { step }
 }
 
 /// To a side of its own, unless that is a wall.
-#[inline(never)]
-fn slip(crowd: &Crowd, slot: usize, push: Vec2, grid: Option<&Grid>) -> Vec2 {
-    let own = &crowd.desired[slot];
-    let aside = push.perp() * if crowd.member(slot).id.get().is_multiple_of(2) { SLIP } else { -SLIP };
-    let beside = own.position + aside.normalize_or_zero() * (own.clearance + HEADWAY);
-    if grid.is_some_and(|grid| grid.is_wall(Grid::cell_at(beside))) { -aside } else { aside }
+fn slip(throng: &Throng, slot: usize, push: Vec2) -> Vec2 {
+    let aside = push.perp() * if throng.crowd.member(slot).id.get().is_multiple_of(2) { SLIP } else { -SLIP };
+    let beside = throng.desired[slot].position + aside.normalize_or_zero() * (throng.clearance(slot) + HEADWAY);
+    if throng.grid.is_some_and(|grid| grid.is_wall(Grid::cell_at(beside))) { -aside } else { aside }
 }
 
 /// 1 or -1, if a wall leaves room to pass the body ahead only on its left or its right, and that is worth doing.
 #[inline(never)]
-fn only_open_side(crowd: &Crowd, own: &DesiredMove, near: &Near, grid: &Grid) -> Option<f32> {
-    let others = near.groups()[0].iter().map(|&slot| &crowd.desired[slot as usize]);
-    let is_slower = |other: &&DesiredMove| other.length < 0.9 * own.length && other.remaining > NEARLY_THERE;
-    let ahead = |other: &DesiredMove| (other.position - own.position).dot(own.heading);
+fn only_open_side(throng: &Throng, slot: usize, near: &[u32]) -> Option<f32> {
+    let own = &throng.desired[slot];
+    let grid = throng.grid.filter(|grid| grid.is_by_wall(own.position))?;
+    let others = near.iter().map(|&slot| &throng.desired[slot as usize]);
+    let is_slower =
+        |other: &&DesiredMove| other.step.length() < SLOWER * own.step.length() && other.remaining > NEARLY_THERE;
+    let ahead = |other: &DesiredMove| (other.position - own.position).dot(own.step);
     let other =
         others.filter(is_slower).max_by(|a, b| ahead(a).total_cmp(&ahead(b))).filter(|other| ahead(other) > 0.0)?;
     let has_room = |side: f32| {
-        let reach = other.radius + own.radius + own.clearance - HEADWAY;
-        grid.cast(other.position, own.heading.perp() * side, reach) >= reach
+        let reach = other.radius + own.radius + throng.clearance(slot) - HEADWAY;
+        grid.cast(other.position, own.step.normalize_or_zero().perp() * side, reach) >= reach
     };
     match [1.0, -1.0].map(has_room) {
         [true, false] => Some(1.0),
@@ -121,51 +155,44 @@ fn only_open_side(crowd: &Crowd, own: &DesiredMove, near: &Near, grid: &Grid) ->
     }
 }
 
-impl Pressure {
+impl<S: Simd> Pressure<S> {
+    /// Adds one neighbour of each body. A body itself has no effect.
     #[inline(always)]
-    fn add(&mut self, own: &DesiredMove, [a, b, c, d]: [&DesiredMove; LANES]) {
-        let row = |desired: &DesiredMove| {
-            f32x4::from([desired.position.x, desired.position.y, desired.radius, desired.remaining])
-        };
-        let [x, y, radius, remaining] = f32x4::transpose([row(a), row(b), row(c), row(d)]);
-        let weight = f32x4::from([a.weight, b.weight, c.weight, d.weight]);
-        let up_to_one = |value: f32x4| value.fast_min(f32x4::ONE);
-
-        let (dx, dy) = (x - own.position.x, y - own.position.y);
-        let squared = dx * dx + dy * dy;
-        let (other, distance) = (squared.cmp_gt(f32x4::splat(1e-6)), squared.sqrt());
-        self.apart += other & f32x4::ONE;
-        let inverse = other & (f32x4::ONE / distance);
-        let overlap = radius + own.radius - distance;
-        let closeness = other & up_to_one(overlap * (1.0 / HEADWAY) + 1.0).fast_max(f32x4::ZERO);
-        let is_nearer = remaining.cmp_lt(f32x4::splat(own.remaining));
-        let (mut share, mut minded) = (f32x4::HALF, is_nearer & closeness);
+    fn add(&mut self, own: &DesiredMoves<S>, heading: Vectors<S>, other: &DesiredMoves<S>) {
+        let offset = other.position - own.position;
+        let squared = offset.length_squared();
+        let (is_apart, distance) = (squared.simd_gt(1e-6), squared.sqrt());
+        self.apart = is_apart.select(self.apart + 1.0, self.apart);
+        let inverse = only_if(is_apart, 1.0 / distance);
+        let overlap = other.radius + own.radius - distance;
+        let closeness = only_if(is_apart, (overlap * (1.0 / HEADWAY) + 1.0).min(1.0).max(0.0));
+        let is_nearer = other.remaining.simd_lt(own.remaining);
+        let (mut share, mut minded) = (Floats::splat(squared.simd, 0.5), only_if(is_nearer, closeness));
         // Most neighbours weigh the same, and for those this would change nothing.
-        let is_alike = weight.cmp_eq(f32x4::splat(own.weight));
-        if !is_alike.all() {
+        let is_unlike = other.weight.simd_ne(own.weight);
+        if is_unlike.any_true() {
             // Weight and the way count for nothing once a body is being run over.
             // Its depth is in radii of the smaller.
-            let depth = overlap / radius.fast_min(f32x4::splat(own.radius));
-            let sunk = other & !is_alike & up_to_one(depth * 2.0 - 1.4).fast_max(f32x4::ZERO);
-            let is_soft = weight.cmp_eq(f32x4::splat(FEATHER)) & radius.cmp_gt(f32x4::splat(own.radius * 0.7));
-            let sunk = is_soft.blend(sunk * SQUEEZE, sunk);
-            share = (weight / (weight + own.weight)).fast_min(f32x4::splat(MOST_SHARE)).fast_max(sunk * sunk * 0.5);
-            let is_heavier = weight.cmp_ge(f32x4::splat(own.weight * OUTWEIGHS));
-            let has_the_way = is_heavier | (is_nearer & weight.cmp_gt(f32x4::splat(own.weight / OUTWEIGHS)));
-            minded = has_the_way.blend(closeness, sunk);
-            self.is_shoved |= (is_heavier & overlap.cmp_gt(f32x4::ZERO) & weight.cmp_lt(f32x4::splat(FIXED))).any();
+            let depth = overlap / other.radius.min(own.radius).max(1e-3);
+            let sunk = only_if(is_apart & is_unlike, (depth * 2.0 - 1.4).min(1.0).max(0.0));
+            let is_soft = other.weight.simd_eq(FEATHER) & other.radius.simd_gt(own.radius * 0.7);
+            let sunk = is_soft.select(sunk * SQUEEZE, sunk);
+            share = (other.weight / (other.weight + own.weight)).min(MOST_SHARE).max(sunk * sunk * 0.5);
+            let is_heavier = other.weight.simd_ge(own.weight * OUTWEIGHS);
+            let has_the_way = is_heavier | (is_nearer & other.weight.simd_gt(own.weight / OUTWEIGHS));
+            minded = has_the_way.select(closeness, sunk);
+            self.is_shoved |= is_heavier & overlap.simd_gt(0.0) & other.weight.simd_lt(FIXED);
         }
-        let pressed = overlap.fast_max(f32x4::ZERO) * inverse * share;
-        self.push_x -= dx * pressed;
-        self.push_y -= dy * pressed;
+        self.push = self.push - offset * (overlap.max(0.0) * inverse * share);
+        self.meets_slower |= other.step.length_squared().simd_lt(own.step.length_squared() * (SLOWER * SLOWER));
 
         // Three times the cosine and the sine of the bearing, so that each side saturates early.
-        let (along, across) = (own.heading.x * 3.0, own.heading.y * 3.0);
-        let (forward, leftward) = ((dx * along + dy * across) * inverse, (dy * along - dx * across) * inverse);
-        self.ahead = self.ahead.fast_max(minded * up_to_one(forward - 0.6));
+        let scale = inverse * 3.0;
+        let (forward, leftward) = (offset.dot(heading) * scale, offset.dot(heading.perp()) * scale);
+        self.ahead = self.ahead.max(minded * (forward - 0.6).min(1.0));
         // A body dead ahead counts as on the left, so that two who meet both keep right.
-        let abreast = closeness & forward.cmp_gt(f32x4::splat(-0.9));
-        self.on_left = self.on_left.fast_max(abreast * up_to_one(leftward + 0.3));
-        self.on_right = self.on_right.fast_max(abreast * up_to_one(-0.1 - leftward));
+        let abreast = only_if(forward.simd_gt(-0.9), closeness);
+        self.on_left = self.on_left.max(abreast * (leftward + 0.3).min(1.0));
+        self.on_right = self.on_right.max(abreast * (-0.1 - leftward).min(1.0));
     }
 }

@@ -3,7 +3,10 @@
 
 use std::ops::ControlFlow;
 
-use super::crowd::{Crowd, HEADWAY};
+use super::{
+    crowd::{Crowd, HEADWAY},
+    desired::DesiredMove,
+};
 use crate::sim::Neighbour;
 
 /// The grid is for bodies of up to this many times the radius that a tenth of the crowd are within.
@@ -18,17 +21,18 @@ pub(super) fn common_radius(bodies: &[Neighbour]) -> f32 {
     radii.into_iter().filter(|&radius| radius <= SPREAD * small).fold(small, f32::max)
 }
 
-/// Each slot with each neighbour of it, where either is large, in order.
-pub(super) fn pairs(crowd: &Crowd) -> Vec<[u32; 2]> {
+/// Each slot with each neighbour of it, where either is large, in order. The slot is in the high half.
+pub(super) fn pairs(crowd: &Crowd, desired: &[DesiredMove]) -> Vec<u64> {
     let mut pairs = Vec::new();
-    for &slot in &crowd.large {
-        let (own, mut found) = (crowd.member(slot as usize), 0);
+    for slot in crowd.large.iter().map(|&slot| slot as usize).filter(|&slot| !desired[slot].is_absent()) {
+        let (own, mut found) = (&desired[slot], 0);
         // Of two, the larger does the finding.
         crowd.visit_slots(own.position, 2.0 * own.radius + HEADWAY, |other_slot| {
-            let (other, reach) = (crowd.member(other_slot), own.radius + HEADWAY);
+            let (other, reach) = (&desired[other_slot], own.radius + HEADWAY);
             let is_near = own.position.distance_squared(other.position) < (reach + other.radius).powi(2);
-            if is_near && (other.radius, other_slot) < (own.radius, slot as usize) {
-                pairs.extend([[slot, other_slot as u32], [other_slot as u32, slot]]);
+            if is_near && (other.radius, other_slot) < (own.radius, slot) {
+                let pair = (slot as u64) << 32 | other_slot as u64;
+                pairs.extend([pair, pair.rotate_left(32)]);
                 found += 1;
             }
             if found < MOST_FOUND { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

@@ -2,6 +2,7 @@
 
 mod body;
 mod crowd;
+mod desired;
 mod ease;
 mod give_way;
 mod large;
@@ -10,6 +11,8 @@ mod near;
 mod nearby;
 mod own_physics;
 mod poise;
+mod resolve;
+mod solids;
 mod step;
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*};

@@ -1,9 +1,13 @@
-//! Lists the bodies close enough to affect one body, four candidates at a time and without a
+//! Lists the bodies close enough to affect each of eight, trying eight candidates at a time and without a
 //! branch on any of them.
 
-use wide::{CmpLt, f32x4};
+use std::ops::Range;
 
-use super::crowd::{Crowd, HEADWAY, LANES};
+use bevy::math::Vec2;
+use fearless_simd::{prelude::*, u32x8};
+
+use super::{crowd::HEADWAY, desired::DesiredMoves, resolve::Throng};
+use crate::math::lanes::{Floats, LANES, Vectors, set_lanes};
 
 /// The search of a row of cells stops at this many bodies found, or tried. That is what keeps a
 /// pile-up from costing its square.
@@ -11,99 +15,157 @@ const MOST_FOUND: usize = 12;
 const MOST_TRIED: usize = 256;
 const CAPACITY: usize = 64;
 
-/// For each four-bit mask, the lanes that are set and how many they are.
-const SET_LANES: [([u32; LANES], usize); 16] = {
-    let mut table = [([0; LANES], 0); 16];
-    let mut index = 0;
-    while index < 16 * LANES {
-        let (entry, lane) = (&mut table[index / LANES], index % LANES);
-        if (index / LANES) >> lane & 1 == 1 {
-            entry.0[entry.1] = lane as u32;
-            entry.1 += 1;
+/// For each byte, the bits that are set.
+static SET_BITS: [[u32; LANES]; 256] = {
+    let (mut table, mut index) = ([[0; LANES]; 256], 0);
+    while index < 256 * LANES {
+        let (byte, bit) = (index / LANES, index % LANES);
+        if byte >> bit & 1 == 1 {
+            table[byte][(byte % (1 << bit)).count_ones() as usize] = bit as u32;
         }
         index += 1;
     }
     table
 };
 
-/// The slots of a body's neighbours.
+type List = [u32; CAPACITY + LANES];
+
+/// The slots of each body's neighbours. Shorter lists are filled up with the body itself.
 #[derive(Clone, Copy)]
 pub(super) struct Near {
-    slots: [u32; CAPACITY + LANES],
-    count: usize,
+    slots: [List; LANES],
+    counts: [u32; LANES],
+    most: usize,
 }
 
 impl Default for Near {
     fn default() -> Self {
-        Self { slots: [0; CAPACITY + LANES], count: 0 }
+        Self { slots: [[0; CAPACITY + LANES]; LANES], counts: [0; LANES], most: 0 }
     }
 }
 
+/// One body's search.
+struct Probe<'a> {
+    at: Vec2,
+    reach_squared: f32,
+    /// The x and the y of each slot.
+    places: [&'a [f32]; 2],
+}
+
 impl Near {
-    /// `pairs` are those of [`large::pairs`](super::large::pairs) from this slot on. It takes its own off them.
+    /// For the bodies from slot `first`. `pairs` are those of [`large::pairs`](super::large::pairs) from there on,
+    /// and it takes its own off them.
     #[inline(always)]
-    pub(super) fn find(&mut self, crowd: &Crowd, slot: usize, pairs: &mut &[[u32; 2]]) {
-        let mut count =
-            if crowd.desired[slot].radius > crowd.common_radius { 0 } else { self.find_common(crowd, slot) };
-        while let Some(&[_, other]) = pairs.first().filter(|pair| pair[0] as usize == slot) {
-            (self.slots[count], *pairs) = (other, &pairs[1..]);
-            count = (count + 1).min(CAPACITY);
+    pub(super) fn find<S: Simd>(
+        &mut self,
+        simd: S,
+        throng: &Throng,
+        first: usize,
+        own: &DesiredMoves<S>,
+        pairs: &mut &[u64],
+    ) {
+        let (crowd, buckets) = (throng.crowd, throng.crowd.buckets_at(own.position));
+        let reach = own.radius + (crowd.common_radius + HEADWAY);
+        let is_common = own.radius.simd_le(crowd.common_radius);
+        let reach_squared = is_common.select(reach * reach, Floats::splat(simd, -1.0)).to_array();
+        let (places, (rows, mut is_plain)) = ([throng.x, &throng.y[..throng.x.len()]], crowd.rows_round(buckets));
+        let desired = &throng.desired[first..first + LANES];
+        let probe = |lane: usize| Probe { at: desired[lane].position, reach_squared: reach_squared[lane], places };
+
+        // Plainly, each row has at most eight slots, and the body is in the middle one.
+        let (one, own_slots) = (u32x8::splat(simd, 1), u32x8::load_array(simd, SET_BITS[255]) + first as u32);
+        let own_bit = own_slots - rows[1][0];
+        is_plain &= own_bit.simd_lt(rows[1][1]) & rows[0][1].max(rows[1][1]).max(rows[2][1]).simd_le(LANES as u32);
+        let (mut starts, mut others) = ([[0; LANES]; 3], [[0; LANES]; 3]);
+        for (row, [start, count]) in rows.into_iter().enumerate() {
+            let all = (one << count.min(LANES as u32)) - 1;
+            starts[row] = start.to_array();
+            others[row] = if row == 1 { all - (one << own_bit.min(LANES as u32)) } else { all }.to_array();
         }
-        self.count = count;
-        // The last group is filled up with the body itself, which has no effect on it.
-        self.slots[count..][..LANES].fill(slot as u32);
+        let mut most = 0;
+        for (lane, list) in self.slots.iter_mut().enumerate() {
+            let mut count = 0;
+            for row in 0..3 {
+                let (start, others) = (starts[row][lane], others[row][lane] as u8);
+                count = add_to(simd, list, count, start, probe(lane).try_eight(simd, start) & others);
+            }
+            self.counts[lane] = count as u32;
+            most = most.max(count as u32);
+        }
+        for lane in set_lanes((!is_plain).to_bitmask()) {
+            let mut count = 0;
+            for slots in crowd.runs_round(buckets[lane]).as_flattened() {
+                count = probe(lane).search(simd, first + lane, slots.clone(), &mut self.slots[lane], count);
+            }
+            self.counts[lane] = count.min(CAPACITY) as u32;
+            most = most.max(self.counts[lane]);
+        }
+        while let Some(&pair) = pairs.first().filter(|&pair| (pair >> 32) < (first + LANES) as u64) {
+            let lane = (pair >> 32) as usize % LANES;
+            (self.slots[lane][self.counts[lane] as usize], *pairs) = (pair as u32, &pairs[1..]);
+            self.counts[lane] = (self.counts[lane] + 1).min(CAPACITY as u32);
+            most = most.max(self.counts[lane]);
+        }
+
+        self.most = most as usize;
+        for (lane, list) in self.slots.iter_mut().enumerate() {
+            let (count, own) = (self.counts[lane] as usize, (first + lane) as u32);
+            list[count..count + LANES].fill(own);
+            if count + LANES < self.most {
+                list[count + LANES..self.most].fill(own);
+            }
+        }
+    }
+
+    /// The length of the longest list.
+    #[inline(always)]
+    pub(super) fn most(&self) -> usize {
+        self.most.min(CAPACITY)
     }
 
     #[inline(always)]
-    fn find_common(&mut self, crowd: &Crowd, slot: usize) -> usize {
-        let own = &crowd.desired[slot];
-        let reach = own.radius + crowd.common_radius + HEADWAY;
-        let mut count = 0;
-        crowd.for_block(
-            own.bucket,
-            #[inline(always)]
-            |slots| {
-                // In an overfull row, those next to the body in the order are the likeliest to touch it.
-                let is_overfull = slots.len() > MOST_TRIED;
-                let mut first = if is_overfull {
-                    slot.saturating_sub(LANES).clamp(slots.start, slots.end - MOST_TRIED)
-                } else {
-                    slots.start
-                };
-                let (end, enough) = (slots.end.min(first + MOST_TRIED), count + MOST_FOUND);
-                loop {
-                    let within = |column: &[f32], own: f32, first: usize| {
-                        let offset = f32x4::from(column[first..first + LANES].try_into().unwrap_or([0.0; LANES])) - own;
-                        offset * offset
-                    };
-                    let real = (1 << (end - first).min(2 * LANES)) - 1;
-                    let others = real & !(1 << slot.wrapping_sub(first).min(2 * LANES));
-                    for half in [0, LANES] {
-                        let squared = within(&crowd.x, own.position.x, first + half)
-                            + within(&crowd.y, own.position.y, first + half);
-                        let mask = squared.cmp_lt(f32x4::splat(reach * reach)).move_mask() & (others >> half);
-                        let (lanes, found) = SET_LANES[mask as usize % 16];
-                        self.slots[count % CAPACITY..][..LANES]
-                            .copy_from_slice(&lanes.map(|lane| lane + (first + half) as u32));
-                        count += found;
-                    }
-                    first += 2 * LANES;
-                    if first >= end || count >= enough {
-                        break;
-                    }
-                }
-            },
-        );
-        count.min(CAPACITY)
+    pub(super) fn counts<S: Simd>(&self, simd: S) -> Floats<S> {
+        u32x8::load_array(simd, self.counts).cast_signed().to_float()
     }
 
     #[inline(always)]
-    pub(super) fn groups(&self) -> &[[u32; LANES]] {
-        &self.slots.as_chunks().0[..self.count.div_ceil(LANES)]
+    pub(super) fn slot(&self, lane: usize, rank: usize) -> usize {
+        self.slots[lane][rank] as usize
     }
 
-    #[inline(always)]
-    pub(super) fn len(&self) -> usize {
-        self.count
+    pub(super) fn slots(&self, lane: usize) -> &[u32] {
+        &self.slots[lane][..self.counts[lane] as usize]
     }
+}
+
+impl Probe<'_> {
+    /// Adds those among `slots` that are near the body in slot `own` to a list of `count`, and returns the new count.
+    #[inline(always)]
+    fn search<S: Simd>(&self, simd: S, own: usize, slots: Range<usize>, list: &mut List, count: usize) -> usize {
+        // In an overfull row, those next to the body in the order are the likeliest to touch it.
+        let mut first = own.saturating_sub(LANES / 2).min(slots.end.saturating_sub(MOST_TRIED)).max(slots.start);
+        let (end, mut found) = (slots.end.min(first + MOST_TRIED), count);
+        while first < end && found < count + MOST_FOUND {
+            let others = ((1_u32 << (end - first).min(LANES)) - 1) & !(1 << own.wrapping_sub(first).min(LANES));
+            found = add_to(simd, list, found, first as u32, self.try_eight(simd, first as u32) & others as u8);
+            first += LANES;
+        }
+        found
+    }
+
+    /// A bit for each of the eight slots from `first` that is near.
+    #[inline(always)]
+    fn try_eight<S: Simd>(&self, simd: S, first: u32) -> u8 {
+        let ([x, y], tried) = (self.places, first as usize..first as usize + LANES);
+        let others = Vectors { x: Floats::from_slice(simd, &x[tried.clone()]), y: Floats::from_slice(simd, &y[tried]) };
+        (others - Vectors::splat(simd, self.at)).length_squared().simd_lt(self.reach_squared).to_bitmask() as u8
+    }
+}
+
+/// Adds the slots from `first` whose bits are set to a list of `count`, and returns the new count.
+#[inline(always)]
+fn add_to<S: Simd>(simd: S, list: &mut List, count: usize, first: u32, bits: u8) -> usize {
+    let slots = u32x8::load_array_ref(simd, &SET_BITS[usize::from(bits)]) + first;
+    slots.store_slice(&mut list[count % CAPACITY..][..LANES]);
+    count + bits.count_ones() as usize
 }

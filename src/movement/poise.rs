@@ -28,10 +28,10 @@ impl Poise {
 
     #[inline(always)]
     pub(super) fn note(&mut self, last: Vec2, now: Vec2) {
-        *self = match (last.dot(now) < -STIR * STIR, self.steady_for >= STEADY) {
-            (true, _) => Self { turns: self.turns.min(MOST_TURNS - 1) + 1, steady_for: 0 },
-            (false, true) => Self { turns: self.turns.saturating_sub(1), ..*self },
-            (false, false) => Self { steady_for: self.steady_for + 1, ..*self },
-        };
+        // Without a branch, which in a crowd could not be predicted.
+        let (has_turned, is_steady) = (last.dot(now) < -STIR * STIR, self.steady_for >= STEADY);
+        let turns = self.turns.min(MOST_TURNS) + u8::from(has_turned);
+        self.turns = turns.saturating_sub(u8::from(is_steady & !has_turned)).min(MOST_TURNS);
+        self.steady_for = (self.steady_for.min(STEADY - 1) + 1) * u8::from(!has_turned);
     }
 }

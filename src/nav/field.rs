@@ -164,7 +164,7 @@ impl RouteField {
     pub(crate) fn next_waypoint(&self, from: Vec2, reach: f32, tick: u32) -> Option<Waypoint> {
         self.used_at.raise(tick);
         let waypoint = self.peek(from, reach)?;
-        self.longest[0].raise((waypoint.beyond + from.distance(waypoint.to)) as u32);
+        self.longest[0].raise(waypoint.remaining(from) as u32);
         Some(waypoint)
     }
 

@@ -5,7 +5,11 @@ use std::f32::consts::SQRT_2;
 
 use bevy::prelude::*;
 
-use super::{Mobility, Waypoint, frontier::Frontier};
+use super::{
+    Mobility, Waypoint,
+    frontier::Frontier,
+    tolls::{self, Tolls},
+};
 use crate::grid::{CELL, CellKind, Grid};
 
 /// Sides first. Corner `i` lies between sides `i` and `i + 1`.
@@ -31,12 +35,33 @@ const UNREACHED: Link = Link { cost: f32::INFINITY, step: u8::MAX };
 pub(super) struct Ground<'a> {
     pub(super) grid: &'a Grid,
     pub(super) mobility: Mobility,
+    /// With these, it stays within their window.
+    pub(super) tolls: Option<&'a Tolls>,
 }
 
-impl Ground<'_> {
+impl<'a> Ground<'a> {
+    pub(super) fn new(grid: &'a Grid, mobility: Mobility) -> Self {
+        Self { grid, mobility, tolls: None }
+    }
+
+    fn block_count(self) -> usize {
+        self.tolls.map_or(self.grid.width() * self.grid.height(), |_| tolls::SIDE.pow(2) as u32) as usize
+    }
+
+    #[inline]
+    fn index(self, block: IVec2) -> Option<usize> {
+        self.tolls.map_or_else(|| self.grid.index(block), |tolls| tolls.index(block))
+    }
+
     /// What it costs to cross a block, and whether it is free of walls.
     #[inline]
     fn cost_of(self, block: IVec2) -> (f32, bool) {
+        let (cost, is_free) = self.bare_cost_of(block);
+        (self.tolls.map_or(cost, |tolls| cost + tolls.of(block + self.mobility.clearance().span() / 2)), is_free)
+    }
+
+    #[inline]
+    fn bare_cost_of(self, block: IVec2) -> (f32, bool) {
         let (span, kind) = (self.mobility.clearance().span(), |block| self.grid.kind(block));
         if span == 1 {
             return (self.mobility.cost_of(kind(block)), !kind(block).is_wall());
@@ -83,7 +108,7 @@ impl Flood {
     /// Forgets the last search and starts one from `source`.
     pub(super) fn start(&mut self, ground: Ground, source: Vec2, goal: Option<Vec2>) {
         self.reached.drain(..).for_each(|index| self.links[index as usize] = UNREACHED);
-        self.links.resize((ground.grid.width() * ground.grid.height()) as usize, UNREACHED);
+        self.links.resize(ground.block_count(), UNREACHED);
         self.frontier.clear();
         let first = ground.block_at(source);
         (self.source, self.goal, self.nearest) = (source, goal.map(|at| ground.block_at(at)), (f32::INFINITY, first));
@@ -99,14 +124,14 @@ impl Flood {
 
     #[inline]
     fn link(&self, ground: Ground, block: IVec2) -> Link {
-        ground.grid.index(block).map_or(UNREACHED, |index| self.links[index])
+        ground.index(block).map_or(UNREACHED, |index| self.links[index])
     }
 
     #[inline]
     fn reach(&mut self, ground: Ground, block: IVec2, link: Link) {
         // Ways that differ only by rounding would be spread twice.
         let is_better = |index: &usize| link.cost * 1.000_001 < self.links[*index].cost;
-        if let Some(index) = ground.grid.index(block).filter(is_better) {
+        if let Some(index) = ground.index(block).filter(is_better) {
             if std::mem::replace(&mut self.links[index], link).cost == f32::INFINITY {
                 self.reached.push(index as u32);
             }
@@ -151,13 +176,23 @@ impl Flood {
         self.link(ground, ground.block_at(point)).cost < self.frontier.bound()
     }
 
+    pub(super) fn cost_from(&self, ground: Ground, point: Vec2) -> f32 {
+        self.link(ground, ground.block_at(point)).cost
+    }
+
     pub(super) fn has_reached(&self, ground: Ground, point: Vec2) -> bool {
-        self.link(ground, ground.block_at(point)).cost.is_finite()
+        self.cost_from(ground, point).is_finite()
     }
 
     /// The middle of the block that has come nearest to the goal.
     pub(super) fn nearest(&self, ground: Ground) -> Vec2 {
         ground.centre(self.nearest.1)
+    }
+
+    /// The middles of the blocks after that of a point, on its way to the source.
+    pub(super) fn centres<'a>(&'a self, ground: Ground<'a>, from: Vec2) -> impl Iterator<Item = Vec2> + 'a {
+        let back = move |&block: &IVec2| Some(block - *STEPS.get(usize::from(self.link(ground, block).step))?);
+        std::iter::successors(Some(ground.block_at(from)), back).skip(1).map(move |block| ground.centre(block))
     }
 
     /// The straight stretches from a point that has been reached to the source.

@@ -2,6 +2,7 @@
 
 mod bake;
 mod cone;
+mod detour;
 mod edits;
 mod field;
 mod fields;
@@ -18,10 +19,12 @@ mod route;
 mod search;
 mod tile;
 mod tiling;
+mod tolls;
 mod wavefront;
 
 use bevy::prelude::*;
 
+pub(crate) use detour::Jam;
 pub(crate) use edits::follow_grid;
 pub(crate) use field::{GUESS_PERIOD, RouteField};
 pub(crate) use fields::{FieldKey, Goal, RouteFields, open_wanted_fields};
@@ -29,11 +32,12 @@ pub use mobility::Mobility;
 pub(crate) use navmesh::Destination;
 pub use navmesh::NavMesh;
 pub use queries::RouteMap;
-pub(crate) use queue::RouteQueue;
+pub(crate) use queue::{RouteQueue, serve_queue};
 pub(crate) use reachable::PointPicker;
 pub(crate) use route::{Route, Trip};
 use search::Search;
 pub(crate) use search::Waypoint;
+pub(crate) use tolls::{Occupant, Tolls};
 
 use crate::{
     grid::GridPlugin,
@@ -67,7 +71,7 @@ impl Plugin for NavPlugin {
             .after_restore(|world, _| edits::redo_searches(world));
         let systems = (
             (edits::tell_routes, fields::follow_goals).chain().in_set(Stage::Field),
-            (open_wanted_fields, queue::serve_queue).chain().in_set(Stage::Routes),
+            (open_wanted_fields, serve_queue).chain().in_set(Stage::Routes),
         );
         app.add_systems(SimTick, (follow_grid.in_set(Stage::Begin), systems.run_if(resource_exists::<NavMesh>)));
     }

@@ -46,7 +46,7 @@ impl RouteQueue {
 
 type Waiter<'a> = (u32, Mut<'a, Route>);
 
-pub(super) fn serve_queue(
+pub(crate) fn serve_queue(
     mut routes: Query<(&SimId, &mut Route)>,
     (mut queue, mut fields): (ResMut<RouteQueue>, ResMut<RouteFields>),
     (mesh, clock): (Res<NavMesh>, Res<SimClock>),

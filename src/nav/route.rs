@@ -4,7 +4,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{FieldKey, Goal, Mobility, NavMesh, RouteField, RouteFields, RouteQueue, Waypoint};
+use super::{FieldKey, Goal, Mobility, NavMesh, RouteField, RouteFields, RouteQueue, Waypoint, detour::Detour};
 use crate::{
     grid::{CELL, Grid},
     math::distance_to_segment,
@@ -15,6 +15,8 @@ use crate::{
 const SAME_GOAL: f32 = 120.0;
 /// One that has moved by more than this share of its distance is a new question.
 const NEW_GOAL: f32 = 0.25;
+/// Within this many centimetres of where it turned off, and bound for the same goal, it is in the same jam.
+const SAME_JAM: f32 = 1500.0;
 
 /// A walker, and all that it may ask for the way.
 #[derive(Clone, Copy)]
@@ -81,6 +83,11 @@ pub(crate) struct Route {
     pub(super) waypoints: Vec<Waypoint>,
     pub(super) ticket: Option<Ticket>,
     is_guessing: bool,
+    #[serde(default)]
+    detour: Option<Box<Detour>>,
+    /// Where it last turned off, and where it was bound then.
+    #[serde(default)]
+    turned_off: Option<[Vec2; 2]>,
 }
 
 impl Route {
@@ -88,6 +95,38 @@ impl Route {
     pub(crate) fn cancel(&mut self) {
         (self.shared, self.ends, self.ticket, self.is_guessing) = (None, None, None, false);
         self.waypoints.clear();
+        self.detour = None;
+    }
+
+    #[inline]
+    pub(crate) fn is_on_detour(&self) -> bool {
+        self.detour.is_some()
+    }
+
+    /// It leaves a jam only once, so that nobody shuttles between doors. `points` are its route, from where it is.
+    pub(crate) fn may_turn_off(&self, points: &[Vec2]) -> bool {
+        let (from, goal) = (points[0], points[points.len() - 1]);
+        let is_same_jam = |[at, old]: [Vec2; 2]| at.distance(from) < SAME_JAM && !is_new_goal(from, old, goal);
+        !self.is_on_detour() && !self.is_guessing && !self.turned_off.is_some_and(is_same_jam)
+    }
+
+    pub(crate) fn turn_off(&mut self, from: Vec2, detour: Detour) {
+        (self.turned_off, self.detour) = (Some([from, detour.goal]), Some(Box::new(detour)));
+    }
+
+    /// The waypoint to walk now on its detour, if it has one that still leads to the goal.
+    #[inline(never)]
+    fn along_detour(&mut self, trip: &Trip, goal: Vec2) -> Option<Waypoint> {
+        let mut detour = self.detour.take().filter(|detour| !is_new_goal(trip.from, detour.goal, goal))?;
+        let stop = detour.next_stop(trip.mesh.grid(), trip.mobility, trip.from)?;
+        if detour.is_hemmed_in(stop, trip) {
+            self.turned_off = None;
+            return None;
+        }
+        let place = Some(trip.mesh.destination(trip.mobility, trip.from, stop.to)).filter(|place| !place.is_cut_off)?;
+        let waypoint = self.toward_place(trip, place.at);
+        self.detour = Some(detour);
+        Some(Waypoint { beyond: waypoint.beyond + stop.beyond, is_last: false, ..waypoint })
     }
 
     /// Whether its last waypoint was a guess, so that it should ask again soon.
@@ -101,7 +140,11 @@ impl Route {
         let field = self.shared.and_then(|goal| fields.get((goal, self.mobility)));
         let step = move |last: &Waypoint| field.filter(|_| !last.is_last)?.peek(last.to, 1.0);
         let shared = std::iter::successors(Some(Waypoint { is_last: false, ..Waypoint::last(next) }), step);
-        shared.chain(self.waypoints.iter().rev().copied()).map(|waypoint| waypoint.to).filter(move |&to| to != next)
+        let stops = self.detour.iter().flat_map(|detour| detour.stops.iter().rev());
+        shared
+            .chain(self.waypoints.iter().rev().chain(stops).copied())
+            .map(|waypoint| waypoint.to)
+            .filter(move |&to| to != next)
     }
 
     /// The waypoint to walk now toward a target that is `at` a point, and whether the walk ends short
@@ -109,9 +152,14 @@ impl Route {
     #[inline]
     pub(crate) fn toward_target(&mut self, trip: &Trip, target: SimId, at: Vec2) -> Option<(Waypoint, bool)> {
         let Some(field) = trip.fields.get((Goal::Target(target), trip.mobility)) else {
-            trip.fields.ask_for(target, trip.mobility);
+            trip.want_field(target);
             return None;
         };
+        if self.is_on_detour()
+            && let Some(waypoint) = self.along_detour(trip, at)
+        {
+            return Some((waypoint, field.falls_short()));
+        }
         let waypoint = trip.along(field);
         if waypoint.is_none() && !trip.awaits(field) {
             return None;
@@ -124,6 +172,11 @@ impl Route {
 
     /// The waypoint to walk now toward a place that it can reach.
     pub(crate) fn toward_place(&mut self, trip: &Trip, goal: Vec2) -> Waypoint {
+        if self.is_on_detour()
+            && let Some(waypoint) = self.along_detour(trip, goal)
+        {
+            return waypoint;
+        }
         let (grid, from) = (trip.mesh.grid(), trip.from);
         let floor = grid.floor_for(trip.mobility.clearance());
         if floor.block_at(from) == floor.block_at(goal) || trip.mobility.goes_straight(grid, from, goal) {
@@ -204,7 +257,7 @@ impl Route {
             return false;
         };
         let reach = (self.mobility.clearance().cm() + CELL / 2.0) * 1.5;
-        let length = from.distance(next.to) + next.beyond;
+        let length = next.remaining(from);
         cells.iter().any(|&cell| {
             let at = Grid::centre(cell);
             let could_pass = from.distance(at) + at.distance(goal) < length + 2.0 * reach;

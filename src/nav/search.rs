@@ -29,6 +29,12 @@ impl Waypoint {
     pub(crate) fn last(to: Vec2) -> Self {
         Self { to, beyond: 0.0, is_last: true }
     }
+
+    /// The length of the route from a point, by way of this one.
+    #[inline]
+    pub(crate) fn remaining(self, from: Vec2) -> f32 {
+        from.distance(self.to) + self.beyond
+    }
 }
 
 /// The level as it was when a search began, which an edit does not disturb.
@@ -67,7 +73,7 @@ impl Search {
             self.wavefront.start(sized, whole(source), goal.map(whole));
             Over::Mesh(sized.clone())
         } else {
-            self.flood.start(Ground { grid: mesh.grid(), mobility }, source, goal);
+            self.flood.start(Ground::new(mesh.grid(), mobility), source, goal);
             Over::Cells(mesh.grid().clone())
         };
     }
@@ -95,7 +101,7 @@ impl Search {
             Over::Nothing => (true, 0),
             Over::Mesh(mesh) => (self.wavefront.advance(mesh, limit, stop_at), self.wavefront.frontier.work),
             Over::Cells(grid) => {
-                (self.flood.advance(Ground { grid, mobility }, limit, stop_at), self.flood.frontier.work)
+                (self.flood.advance(Ground::new(grid, mobility), limit, stop_at), self.flood.frontier.work)
             }
         };
         is_done
@@ -137,7 +143,7 @@ impl Search {
             Over::Nothing => None,
             Over::Mesh(mesh) => self.wavefront.waypoints(self.wavefront.link_from(mesh, whole(from))?).find(is_ahead),
             Over::Cells(grid) => {
-                let ground = Ground { grid, mobility: self.mobility };
+                let ground = Ground::new(grid, self.mobility);
                 let waypoint = self.flood.covers(ground, from).then(|| self.flood.waypoints(ground, from).next())??;
                 // Who has the way in a crowd must not depend on how far each looks ahead.
                 let slowed_by = self.mobility.cost_along(grid, from, waypoint.to) - from.distance(waypoint.to);
@@ -153,7 +159,7 @@ impl Search {
             Over::Nothing => return None,
             Over::Mesh(_) => self.wavefront.waypoints(self.wavefront.link_from_goal()?).collect(),
             Over::Cells(grid) => {
-                let ground = Ground { grid, mobility: self.mobility };
+                let ground = Ground::new(grid, self.mobility);
                 self.flood.has_reached(ground, goal).then(|| self.flood.waypoints(ground, goal).collect())?
             }
         };
@@ -166,7 +172,7 @@ impl Search {
             Over::Nothing => return None,
             Over::Mesh(_) => self.wavefront.waypoints(self.wavefront.link_from_nearest()?).collect(),
             Over::Cells(grid) => {
-                let ground = Ground { grid, mobility: self.mobility };
+                let ground = Ground::new(grid, self.mobility);
                 let nearest = self.flood.nearest(ground);
                 [Waypoint::last(nearest)].into_iter().chain(self.flood.waypoints(ground, nearest)).collect()
             }

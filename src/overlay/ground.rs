@@ -7,7 +7,7 @@ use super::{
     pen::{Fine, Pen},
 };
 use crate::{
-    grid::{CELL, Grid},
+    grid::{CELL, cells_in},
     nav::NavMesh,
     overlay::palette,
     sim::Targets,
@@ -37,7 +37,7 @@ pub(super) fn draw_route_field(
     };
     let routes = mesh.routes_to(overlays.mobility, target.position, 2.0 * covered(area).size().length());
     let floor = mesh.grid().floor_for(overlays.mobility.clearance());
-    for centre in cells_in(area).map(|block| floor.centre(block)) {
+    for centre in cells_in(covered(area).min, covered(area).max).map(|block| floor.centre(block)) {
         if let Some((next, distance)) = routes.next_point(centre).zip(routes.distance(centre)) {
             let farness = (distance / FAR_ROUTE).min(1.0);
             let colour = Color::from(palette::FIELD_NEAR).mix(&palette::FIELD_FAR.into(), farness);
@@ -49,9 +49,4 @@ pub(super) fn draw_route_field(
 
 fn covered(area: Rect) -> Rect {
     Rect::from_center_size(area.center(), area.size().min(Vec2::splat(MAX_CELLS_ACROSS * CELL)))
-}
-
-fn cells_in(area: Rect) -> impl Iterator<Item = IVec2> {
-    let (low, high) = (Grid::cell_at(covered(area).min), Grid::cell_at(covered(area).max));
-    (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
 }

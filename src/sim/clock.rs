@@ -44,6 +44,12 @@ impl SimClock {
     /// True once in `period` ticks, on different ticks for different ids, to spread work evenly.
     #[inline]
     pub(crate) fn is_turn_of(&self, id: SimId, period: u32) -> bool {
-        self.tick.wrapping_add(id.get()).is_multiple_of(period)
+        self.ticks_to_turn_of(id, period) == period
+    }
+
+    /// From 1 to `period`.
+    #[inline]
+    pub(crate) fn ticks_to_turn_of(&self, id: SimId, period: u32) -> u32 {
+        period - self.tick.wrapping_add(id.get()) % period
     }
 }

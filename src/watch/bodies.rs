@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     ai::EnemyState,
-    grid::{Clearance, Grid},
+    grid::{Clearance, Grid, cells_in},
     movement::{Body, Crowd},
     sim::{Neighbour, SimId},
 };
@@ -38,8 +38,8 @@ const PRESS_GAP: f32 = 15.0;
 /// For any body, an enemy or not.
 pub(super) fn misplaced(id: SimId, body: &Body, grid: &Grid) -> Option<Finding> {
     let is_within = |clearance: Clearance| {
-        let [low, high] = [-1.0, 1.0].map(|side| Grid::cell_at(body.position + side * (clearance.cm() - WALL_SLACK)));
-        (low.y..=high.y).any(|y| (low.x..=high.x).any(|x| grid.is_wall(IVec2::new(x, y))))
+        let reach = clearance.cm() - WALL_SLACK;
+        cells_in(body.position - reach, body.position + reach).any(|cell| grid.is_wall(cell))
     };
     // One that was put in a room too small for it can only be wedged.
     let has_room = || grid.floor_for(body.size_class()).settled(body.position, body.position) != body.position;

@@ -15,7 +15,7 @@ use super::{
     fault::Finding,
 };
 use crate::{
-    ai::{Breaches, EnemyState, Kind},
+    ai::{EnemyState, Kind},
     grid::{CELL, Grid, TerrainSettings},
     movement::Crowd,
     sim::{Neighbour, SimId},
@@ -35,7 +35,7 @@ const QUEUE_GAP: f32 = 60.0;
 const SAME_GOAL: f32 = 250.0;
 const THERE: f32 = 60.0;
 /// A goal that has moved this far is another, so to have run about after it is no loop, and nor is a
-/// detour for a change to the level. In centimetres.
+/// detour for a change to the level that lengthens its walk. In centimetres.
 const NEW_GOAL: f32 = 600.0;
 /// A hunt that is taken up again within this many seconds is the same hunt.
 const INTERLUDE: f32 = 5.0;
@@ -122,7 +122,8 @@ pub(super) struct Round<'a> {
     pub(super) errands: &'a BTreeMap<SimId, Errand>,
     pub(super) grid: &'a Grid,
     pub(super) crowd: &'a Crowd,
-    pub(super) breaches: &'a Breaches,
+    /// The doors and weak walls that have been worked on since the last round.
+    pub(super) worked_on: Vec<IVec2>,
     pub(super) distances: &'a mut Distances,
     pub(super) tick: u32,
 }
@@ -140,8 +141,9 @@ pub(super) struct Quest {
     unexcused: f32,
     stalled: f32,
     waited: f32,
-    /// The fingerprint of the grid in the last round.
+    /// The fingerprint of the grid in the last round, and the goal and the walk that was left then.
     grid: u64,
+    walk: Option<(Vec2, f32)>,
     /// For how long it has had no goal.
     resting: f32,
 }
@@ -151,7 +153,8 @@ impl Quest {
         let (errand, facing, health) = (round.errands[suspect.id], suspect.body.facing, suspect.health.current);
         let (was_at, faced, had_health) = self.last.replace((errand.at, facing, health))?;
         let has_level_changed = std::mem::replace(&mut self.grid, round.grid.fingerprint()) != self.grid;
-        let afresh = Self { last: self.last, grid: self.grid, ..default() };
+        let last_walk = std::mem::replace(&mut self.walk, errand.goal.map(|(goal, _)| goal).zip(errand.left));
+        let afresh = Self { last: self.last, grid: self.grid, walk: self.walk, ..default() };
         // Blows and wind-ups are the host's doing.
         let is_hindered =
             health < had_health || suspect.body.shove != Vec2::ZERO || suspect.brain.is_halted(round.tick);
@@ -166,7 +169,10 @@ impl Quest {
         let (began_at, first_goal) = self.began.get_or_insert((was_at, goal));
         // Sliding to and fro after a target that paces can gain at every step, and get nowhere.
         let headway = self.gained.min(errand.at.distance(*began_at));
-        if first_goal.distance(goal) > NEW_GOAL || has_level_changed {
+        let mut is_longer_now = |(goal, left): (Vec2, f32)| {
+            round.distances.between(round.grid, errand.gait, was_at, goal).is_none_or(|now| now > left + CELL)
+        };
+        if first_goal.distance(goal) > NEW_GOAL || (has_level_changed && last_walk.is_none_or(&mut is_longer_now)) {
             (*first_goal, self.unexcused) = (goal, self.stalled);
         }
         let is_hunting = suspect.brain.state().is_aware();
@@ -211,7 +217,7 @@ impl Quest {
 impl Round<'_> {
     fn is_breaching(&self, errand: &Errand) -> bool {
         let is_at = |cell: IVec2| (Grid::centre(cell) - errand.at).abs().max_element() < CELL + errand.radius;
-        self.breaches.iter().any(|(cell, _)| is_at(cell) && errand.gait.gets_through(self.grid.kind(cell)))
+        self.worked_on.iter().any(|&cell| is_at(cell) && errand.gait.gets_through(self.grid.kind(cell)))
     }
 
     fn queue_ahead_of(&mut self, id: SimId, errand: &Errand) -> bool {

@@ -41,6 +41,8 @@ struct Record {
     dossiers: BTreeMap<SimId, Dossier>,
     harm: HarmRecord,
     distances: Distances,
+    /// As they were in the last round.
+    breaches: BTreeMap<[i32; 2], f32>,
 }
 
 impl Watchdogs {
@@ -158,11 +160,14 @@ pub(super) fn watch(
             )
         };
         let errands: BTreeMap<SimId, Errand> = enemies.iter().map(errand_of).collect();
+        let now = breaches.iter().map(|(cell, share)| (cell.to_array(), share)).collect();
+        let before = std::mem::replace(&mut record.breaches, now);
+        let worked_on = breaches.iter().filter(|(cell, share)| before.get(&cell.to_array()) != Some(share));
         let mut round = Round {
             errands: &errands,
             grid: &grid,
             crowd: &crowd,
-            breaches: &breaches,
+            worked_on: worked_on.map(|(cell, _)| cell).collect(),
             distances: &mut record.distances,
             tick: clock.tick,
         };

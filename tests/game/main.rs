@@ -8,6 +8,7 @@ mod decisions;
 mod groups;
 mod hosted_scenarios;
 mod idling;
+mod jams;
 mod moments;
 mod movement;
 mod plugins;

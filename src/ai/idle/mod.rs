@@ -11,7 +11,7 @@ pub(super) use choice::IdleChooser;
 use super::{
     Behaviours, EnemyPlugin, EnemyState, IdleSettings, Kinds,
     orders::Obey,
-    plan::{Navigation, Walker},
+    plan::{Glance, Navigation, Walker, picked},
 };
 use crate::{
     nav::{NavMesh, PointPicker},
@@ -35,16 +35,24 @@ impl Plugin for IdleBehaviorPlugin {
     }
 }
 
-fn act_idle(mut enemies: Query<Walker>, navigation: Navigation, settings: Res<IdleSettings>, kinds: Res<Kinds>) {
+fn act_idle(
+    mut enemies: ParamSet<(Glance, Query<Walker>)>,
+    navigation: Navigation,
+    settings: Res<IdleSettings>,
+    kinds: Res<Kinds>,
+) {
     let clock = *navigation.clock;
-    let busy = enemies
-        .iter_mut()
-        .filter(|walker| matches!(walker.brain.state, EnemyState::LookAround | EnemyState::ShortPatrol));
-    busy.for_each(|mut walker| {
+    let busy = picked(&enemies.p0(), |brain, plan| match brain.state {
+        EnemyState::ShortPatrol => plan.goal.is_some() && plan.replan_at <= clock.tick,
+        state => state == EnemyState::LookAround,
+    });
+    let mut enemies = enemies.p1();
+    let mut busy = enemies.iter_many_mut(busy);
+    while let Some(mut walker) = busy.fetch_next() {
         if walker.brain.state == EnemyState::LookAround {
             walker.sweep_view(settings.look_seconds, clock);
-        } else if walker.plan.goal.is_some() && walker.plan.replan_at <= clock.tick {
+        } else {
             walker.walk_to_goal(1.0, kinds[walker.enemy.kind].speed * settings.patrol_pace, &navigation);
         }
-    });
+    }
 }

@@ -173,7 +173,7 @@ impl Ground<'_> {
             walker.route.cancel();
             walker.walk(None, 0.0, REPLAN_PERIOD, clock);
         } else {
-            walker.travel(goal, speed, REPLAN_PERIOD, &trip, clock);
+            walker.travel(goal, speed, REPLAN_PERIOD, &trip, navigation);
         }
         match (is_there, can_go) {
             (true, _) => Progress::There,

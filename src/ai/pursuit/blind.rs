@@ -32,7 +32,7 @@ impl Sliding {
         }
         chase.target.into_iter().for_each(|target| trip.want_field(target));
         let waypoint = chase.target.and_then(|target| trip.by_field(Goal::Target(target)));
-        let left = waypoint.map_or(from.distance(chase.prey_position), |next| from.distance(next.to) + next.beyond);
+        let left = waypoint.map_or(from.distance(chase.prey_position), |next| next.remaining(from));
         last.filter(|last| left > last.nearest - PROGRESS).or(Some(Self { nearest: left, at: trip.tick }))
     }
 

@@ -17,16 +17,14 @@ use crate::{
         Behaviours, EnemyState, GroupSettings, Kind, SenseSettings, Style, Vicinity,
         custom::{Memories, Surroundings},
         hunted::Hunted,
-        plan::{Navigation, REPLAN_PERIOD, Walker, WalkerItem},
+        plan::{Glance, Navigation, REPLAN_PERIOD, Walker, WalkerItem, picked},
     },
-    movement::Intent,
     nav::{Trip, Waypoint},
     sim::{Targets, Workers},
 };
 
-/// Nearer than this a hunter re-plans every tick, and beyond `FAR` a third as often as usual, or a twelfth
-/// while its next corner is that far too. In centimetres.
-const CLOSE: f32 = 200.0;
+/// Within so many centimetres of its target, a hunter plans again once in so many ticks. It does at each waypoint too.
+const PERIODS: [(f32, u32); 5] = [(200.0, 1), (1200.0, REPLAN_PERIOD), (FAR, 8), (2.0 * FAR, 32), (f32::INFINITY, 96)];
 const FAR: f32 = 2000.0;
 /// A searcher this near the place has seen enough of it, in centimetres.
 const SEARCHED: f32 = 50.0;
@@ -64,19 +62,27 @@ pub(in crate::ai) struct Pilot<'w, 's> {
     senses: Res<'w, SenseSettings>,
 }
 
+type Hunter = (Walker, &'static mut PursuitMemory, &'static mut Memories);
+
 pub(in crate::ai) fn steer(
-    mut hunters: Query<(Walker, &mut PursuitMemory, &mut Memories)>,
+    mut hunters: ParamSet<(Glance, Query<Hunter>)>,
     pilot: Pilot,
     (behaviours, workers): (Res<Behaviours>, Res<Workers>),
 ) {
     let styles: Vec<(&Kind, &Style)> =
         pilot.surroundings.kinds.iter().map(|(.., kind)| (kind, behaviours.style_of(kind))).collect();
-    let tick = pilot.navigation.clock.tick;
+    let clock = *pilot.navigation.clock;
     let is_steered = |state: EnemyState| state.is_aware() || matches!(state, EnemyState::Search | EnemyState::Directed);
-    let due = hunters.iter_mut().filter(|(walker, ..)| walker.plan.replan_at <= tick && is_steered(walker.brain.state));
-    workers.for_each(due, |(walker, memory, memories)| {
-        let (kind, style) = styles[walker.enemy.kind.index()];
-        pilot.plan(walker, memory, kind, style.flees, |chase| style.aim(chase, memories, &kind.pursuit));
+    let due = picked(&hunters.p0(), |brain, plan| plan.replan_at <= clock.tick && is_steered(brain.state));
+    let hunters = hunters.p1();
+    workers.share(due.chunks(workers.batch_size(due.len())), |batch| {
+        // SAFETY: `due` names each entity once, so no other thread has these.
+        let mut batch = unsafe { hunters.iter_many_unsafe(batch) };
+        while let Some((mut walker, mut memory, mut memories)) = batch.fetch_next() {
+            let (kind, style) = styles[walker.enemy.kind.index()];
+            let aim = |chase: &Chase| style.aim(chase, &mut memories, &kind.pursuit);
+            pilot.plan(&mut walker, &mut memory, kind, style.flees, aim);
+        }
     });
 }
 
@@ -128,14 +134,9 @@ impl Pilot<'_, '_> {
         if chase.line.get() != memory.line {
             memory.line = chase.line.get();
         }
-        let period = match distance {
-            _ if brain.state == EnemyState::Flee => 2 * REPLAN_PERIOD,
-            ..CLOSE => 1,
-            ..FAR => REPLAN_PERIOD,
-            _ if walker.intent.speed > 0.0 && walker.intent.target.distance_squared(position) > FAR * FAR => {
-                12 * REPLAN_PERIOD
-            }
-            _ => 3 * REPLAN_PERIOD,
+        let period = match brain.state {
+            EnemyState::Flee => 2 * REPLAN_PERIOD,
+            _ => PERIODS.into_iter().find(|(within, _)| distance < *within).map_or(1, |(_, ticks)| ticks),
         };
         self.follow(aim, walker, memory, (&chase, &trip), period);
     }
@@ -177,16 +178,21 @@ impl Pilot<'_, '_> {
         let go_straight = |walker: &mut WalkerItem, point: Vec2, period: u32| {
             walker.route.cancel();
             walker.plan.goal = Some(point);
-            walker.walk(Some(straight(point)), chase.speed, period, clock);
+            // A style that aims elsewhere has its own way of spreading out.
+            if point == chase.prey_position {
+                walker.walk_route(straight(point), chase.speed, period, &self.navigation);
+            } else {
+                walker.walk(Some(straight(point)), chase.speed, period, clock);
+            }
         };
         match aim {
             Aim::GoTo(point) if point.is_finite() => {
                 walker.plan.goal = Some(point);
                 let place = walker.destination(point, trip, &self.navigation).at;
-                walker.travel(place, chase.speed, period.max(REPLAN_PERIOD), trip, clock);
+                walker.travel(place, chase.speed, period.max(REPLAN_PERIOD), trip, &self.navigation);
             }
             Aim::Toward(point) if point.is_finite() => {
-                if trip.mobility.goes_straight(trip.mesh.grid(), from, point) {
+                if !walker.route.is_on_detour() && trip.mobility.goes_straight(trip.mesh.grid(), from, point) {
                     return go_straight(walker, point, period);
                 }
                 self.take_route(walker, chase, trip, period);
@@ -196,7 +202,9 @@ impl Pilot<'_, '_> {
                 let held_up = walker.seconds_without_progress(&self.navigation);
                 if memory.detour_since.is_none() {
                     memory.sliding = Sliding::updated(memory.sliding, chase, trip, point);
-                    let is_stuck = held_up > STUCK_SECONDS || memory.sliding.is_some_and(|it| it.is_stuck(chase));
+                    let is_stuck = held_up > STUCK_SECONDS
+                        || walker.route.is_on_detour()
+                        || memory.sliding.is_some_and(|it| it.is_stuck(chase));
                     memory.detour_since = is_stuck.then_some(clock.tick);
                 }
                 let Some(since) = memory.detour_since else {
@@ -209,16 +217,7 @@ impl Pilot<'_, '_> {
                     (memory.detour_since, memory.line, memory.sliding) = (None, None, None);
                 }
             }
-            Aim::Route => {
-                // Woken to turn a corner that a crowd has kept it from, it has nothing new to look up.
-                let Intent { target: to, speed, beyond, .. } = *walker.intent;
-                let is_early = !clock.is_turn_of(*walker.id, period) && speed > 0.0 && to.distance(from) > chase.step();
-                if is_early && !walker.route.is_guessing() {
-                    walker.walk(Some(Waypoint { to, beyond, is_last: false }), chase.speed, period, clock);
-                } else {
-                    self.take_route(walker, chase, trip, period);
-                }
-            }
+            Aim::Route => _ = self.take_route(walker, chase, trip, period),
             _ => {
                 walker.route.cancel();
                 walker.plan.goal = None;
@@ -244,7 +243,7 @@ impl Pilot<'_, '_> {
             }
         };
         walker.plan.goal = Some(waypoint.to);
-        walker.walk_route(waypoint, chase.speed, period, chase.clock);
+        walker.walk_route(waypoint, chase.speed, period, &self.navigation);
         waypoint
     }
 }

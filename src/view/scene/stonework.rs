@@ -45,8 +45,7 @@ pub(super) fn build(grid: &Grid, cells: impl Iterator<Item = IVec2>, torches: &[
 }
 
 pub(super) fn cells_in(area: Rect) -> impl Iterator<Item = IVec2> {
-    let (low, high) = (Grid::cell_at(area.min), Grid::cell_at(area.max));
-    (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
+    crate::grid::cells_in(area.min, area.max)
 }
 
 fn has_face(grid: &Grid, cell: IVec2) -> bool {

@@ -26,8 +26,7 @@ pub fn flock(chase: &Chase) -> Aim {
     };
     let waypoint = trip.by_field(Goal::Target(target));
     let Some(waypoint) = waypoint.filter(|waypoint| {
-        waypoint.to.distance(chase.position) > STRIDE
-            && waypoint.to.distance(chase.position) + waypoint.beyond > 2.0 * STRIDE
+        waypoint.to.distance(chase.position) > STRIDE && waypoint.remaining(chase.position) > 2.0 * STRIDE
     }) else {
         return Aim::Route;
     };

@@ -1,0 +1,93 @@
+//! Sends some of those who are held up round another way.
+//!
+//! Now and then one held-up walker is picked, so a jam gets attention in proportion to its size. Only a
+//! few leave it each time, which lets the tolls show a queue at the other door before all have gone there.
+
+use bevy::prelude::*;
+
+use super::{Brain, Enemy, Kinds, Mobilities, Plan};
+use crate::{
+    movement::{Body, Intent},
+    nav::{Jam, NavMesh, Occupant, Route, RouteFields, Tolls},
+    sim::{SimClock, SimId},
+};
+
+/// A jam is looked at once in this many ticks.
+const PERIOD: u32 = 12;
+/// A walker that makes less than this share of its speed is held up.
+const HELD_UP: f32 = 0.35;
+/// So many are asked each time, from those with the quickest way out. One may leave, and one more for every `PER_LEAVER` that are held up.
+const MOST_ASKED: usize = 24;
+const PER_LEAVER: usize = 20;
+/// A route is known by so many corners at most.
+const MOST_CORNERS: usize = 64;
+
+pub(super) fn is_due(clock: Res<SimClock>) -> bool {
+    clock.tick.is_multiple_of(PERIOD)
+}
+
+pub(super) fn find_detours(
+    bodies: Query<(Entity, &SimId, &Body, &Intent), With<Enemy>>,
+    mut walkers: Query<(&Enemy, &Brain, &Body, &Intent, &mut Route)>,
+    mut plans: Query<&mut Plan>,
+    (mesh, fields, kinds, clock): (Res<NavMesh>, Res<RouteFields>, Res<Kinds>, Res<SimClock>),
+    mobilities: Mobilities,
+) {
+    let grid = mesh.grid();
+    let pace = |body: &Body, intent: &Intent| {
+        body.velocity.dot(body.facing) / (intent.speed * body.pace_on(grid, &mobilities.terrain)).max(1.0)
+    };
+    let is_held_up = |body: &Body, intent: &Intent| {
+        intent.presses_on && body.velocity.dot(body.facing) < HELD_UP * intent.speed && pace(body, intent) < HELD_UP
+    };
+    // An order that differs from time to time, and owes nothing to the query's.
+    let lot = |id: &SimId| (id.get() ^ clock.tick.wrapping_mul(0x85EB_CA6B)).wrapping_mul(0x9E37_79B9);
+    let held_up = bodies.iter().filter(|(.., body, intent)| is_held_up(body, intent));
+    let Some((first, _, &Body { position: centre, .. }, intent)) = held_up.min_by_key(|(_, id, ..)| lot(id)) else {
+        return;
+    };
+
+    let (mut occupants, mut queueing) = (Vec::new(), Vec::new());
+    bodies.iter().for_each(|(entity, id, body, intent)| {
+        if Tolls::would_cover(centre, body.position) && (intent.presses_on || body.is_fixed) {
+            let pace = intent.presses_on.then(|| pace(body, intent));
+            occupants.push(Occupant { position: body.position, radius: body.radius, pace });
+            queueing.extend(is_held_up(body, intent).then_some((lot(id), entity, body.position)));
+        }
+    });
+    let way_of = |(enemy, brain, body, intent, route): (&Enemy, &Brain, &Body, &Intent, &Route)| {
+        let corners = route.points_after(intent.target, &fields).take(MOST_CORNERS);
+        let points: Vec<Vec2> = [body.position, intent.target].into_iter().chain(corners).collect();
+        (mobilities.of(&kinds[enemy.kind], body, brain.state, grid), points)
+    };
+    let (tolls, length) = (Tolls::around(centre, occupants.into_iter()), intent.remaining(centre));
+    let Some((mobility, jam)) = walkers
+        .get(first)
+        .ok()
+        .map(way_of)
+        .and_then(|(mobility, points)| Some((mobility, Jam::on(grid, mobility, &tolls, &points, length)?)))
+    else {
+        return;
+    };
+
+    let mut places = 1 + queueing.len() / PER_LEAVER;
+    let leaver = |&(lot, entity, at): &(u32, Entity, Vec2)| {
+        let is_free = walkers.get(entity).is_ok_and(|(.., route)| !route.is_on_detour());
+        Some((jam.cost_of_leaving(at).filter(|_| is_free)?.to_bits(), lot, entity))
+    };
+    let mut leavers: Vec<_> = queueing.iter().filter_map(leaver).collect();
+    leavers.sort_unstable_by_key(|&(cost, lot, _)| (cost, lot));
+    for (.., entity) in leavers.into_iter().take(MOST_ASKED) {
+        if places > 0
+            && let Ok((enemy, brain, body, intent, mut route)) = walkers.get_mut(entity)
+            && let (own, points) = way_of((enemy, brain, body, intent, &route))
+            && own == mobility
+            && route.may_turn_off(&points)
+            && let Some(detour) = jam.detour(&points, clock.tick)
+        {
+            route.turn_off(body.position, detour);
+            plans.get_mut(entity).into_iter().for_each(|mut plan| plan.wake());
+            places -= 1;
+        }
+    }
+}
