@@ -29,12 +29,21 @@ pub(crate) fn line_of(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
-/// The known name that `typed` most resembles, for "did you mean" hints.
+/// The known name that `typed` is a near miss of, if any: a slip in every four letters, or the name cut short.
 pub(crate) fn nearest_name<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // The comparison is quadratic, and no real name is this long.
     let typed: String = typed.chars().take(64).flat_map(char::to_lowercase).collect();
-    let likeness = |name: &str| strsim::jaro_winkler(&typed, name);
-    known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    let length = typed.chars().count();
+    let slips = |name: &str| {
+        let (name, most) = (name.to_lowercase(), (length + 1) / 4);
+        let is_cut_short = length >= 4 && (name.starts_with(&typed) || name.split('_').any(|word| word == typed));
+        Some(strsim::osa_distance(&typed, &name)).filter(|&slips| slips <= most).or(is_cut_short.then_some(most + 1))
+    };
+    known
+        .into_iter()
+        .filter_map(|name| Some((slips(name)?, name)))
+        .min_by_key(|(slips, _)| *slips)
+        .map(|(_, name)| name)
 }
 
 /// The start of some text from a file, short and plain enough to quote in a message.
@@ -44,4 +53,18 @@ pub(crate) fn excerpt(text: &str) -> String {
         shown.push('…');
     }
     shown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_near_miss_is_offered() {
+        let offer = |typed| nearest_name(typed, ["loot", "speed", "shot_speed", "reload_seconds", "health", "mass"]);
+        for (typed, meant) in [("sped", "speed"), ("Helath", "health"), ("reload", "reload_seconds"), ("mas", "mass")] {
+            assert_eq!(offer(typed), Some(meant));
+        }
+        assert_eq!(["color", "size", "hp", "wealthy_man", ""].map(offer), [None; 5]);
+    }
 }

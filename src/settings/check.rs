@@ -17,6 +17,8 @@ use crate::{
 /// The most entries in a table such as `[kinds]`.
 const MAX_ENTRIES: usize = 1000;
 const MAX_NAME: usize = 64;
+/// The most names that a message lists.
+const MOST_LISTED: usize = 40;
 
 /// Something wrong with one key.
 #[derive(Clone, Debug, PartialEq)]
@@ -268,8 +270,13 @@ fn check_section(table: &Map<String, Value>, fields: &[Field], scope: Scope) -> 
     })
 }
 
-fn suggestion<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> String {
-    nearest_name(typed, known).map_or(String::new(), |name| format!("; did you mean `{name}`?"))
+/// The near miss if there is one, or else what there is to choose from.
+fn suggestion<'a>(typed: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
+    if let Some(name) = nearest_name(typed, known.clone()) {
+        return format!("; did you mean `{name}`?");
+    }
+    let more = if known.clone().nth(MOST_LISTED).is_some() { ", …" } else { "" };
+    format!("; choose from {}{more}", known.take(MOST_LISTED).collect::<Vec<_>>().join(", "))
 }
 
 /// Keeps a huge value, or one with control characters, from flooding the terminal.
