@@ -95,9 +95,9 @@ impl Throng<'_> {
 
     #[inline(always)]
     fn stopped(&self, slot: usize, mut step: Vec2) -> Vec2 {
-        let DesiredMove { position, radius, weight, .. } = self.desired[slot];
+        let DesiredMove { position, weight, .. } = self.desired[slot];
         if weight != FIXED {
-            step = self.solids.hold_off(position, step, radius, || self.crowd.member(slot).id);
+            step = self.solids.hold_off(&self.desired[slot], step, || self.crowd.member(slot).id);
         }
         let step = if step.length_squared() < REST * REST { Vec2::ZERO } else { step };
         self.grid.map_or(position + step, |grid| grid.slide(position, step))

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use fearless_simd::prelude::*;
 
+use super::desired::DesiredMove;
 use crate::{
     math::{
         lanes::{Floats, Mask, Vectors},
@@ -40,14 +41,15 @@ impl Solids {
         touches
     }
 
-    /// What is left of a body's step.
+    /// What is left of a body's step. Its poise damps the shove too, or it would buzz between a target and a wall.
     #[inline]
-    pub(super) fn hold_off(&self, from: Vec2, mut step: Vec2, radius: f32, id: impl Fn() -> SimId) -> Vec2 {
+    pub(super) fn hold_off(&self, body: &DesiredMove, mut step: Vec2, id: impl Fn() -> SimId) -> Vec2 {
+        let DesiredMove { position: from, radius, share, .. } = *body;
         for &(centre, own_radius) in self.near(from.x + step.x, radius) {
             let (offset, contact) = (from + step - centre, radius + own_radius);
             if offset.length_squared() < contact * contact {
                 let outward = offset.try_normalize().unwrap_or_else(|| scatter_direction(id().get()));
-                step += outward * (contact - offset.length()).min(step.length() + SHOULDER);
+                step += outward * (contact - offset.length()).min(step.length() + SHOULDER * share);
             }
         }
         step
