@@ -22,12 +22,16 @@ use crate::{
 const NEWS_SECONDS: f32 = 4.5;
 const TOAST_SECONDS: f32 = 7.0;
 const MAX_LINES: usize = 3;
+const NEAR_TOP: UiRect = UiRect { top: Px(96.0), bottom: Val::Auto, ..UiRect::ZERO };
+const NEAR_BOTTOM: UiRect = UiRect { top: Val::Auto, bottom: Px(44.0), ..UiRect::ZERO };
+/// Beside the title's menu, and above its best runs.
+const BESIDE_TITLE: UiRect = UiRect { left: Px(550.0), right: Px(20.0), top: Px(20.0), bottom: Val::Auto };
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Notices>()
         .add_systems(Update, gather.after(TickSet).before(Showing))
-        .add_part(watch_news, |_, news| lines(Layer::Hud, news, 21.0, GOLD))
-        .add_part(watch_toasts, |_, toasts| lines(Layer::Notices, toasts, 16.0, PAPER))
+        .add_part(watch_news, |_, news| staged(Layer::Hud, Color::NONE, [lines(news, 21.0, GOLD).pinned(NEAR_TOP)]))
+        .add_part(watch_toasts, toasts)
         .add_part(watch_progress, progress);
 }
 
@@ -67,19 +71,19 @@ fn watch_news(world: &mut World) -> Option<Vec<String>> {
         .filter(|_| shows_run(world) && *world.resource::<Overlay>() == Overlay::None)
 }
 
-fn watch_toasts(world: &mut World) -> Option<Vec<String>> {
-    newest(&world.resource::<Notices>().toasts)
+fn watch_toasts(world: &mut World) -> Option<(Vec<String>, UiRect)> {
+    let place = if is_on(world, Screen::Title) { BESIDE_TITLE } else { NEAR_BOTTOM };
+    newest(&world.resource::<Notices>().toasts).map(|toasts| (toasts, place))
 }
 
-/// News hangs from near the top of the screen, and toasts pile up from near the bottom.
-fn lines(layer: Layer, lines: &[String], size: f32, colour: Color) -> Widget {
+fn toasts(_: &World, (toasts, place): &(Vec<String>, UiRect)) -> Widget {
+    staged(Layer::Notices, Color::NONE, [lines(toasts, 16.0, PAPER).pinned(*place)])
+}
+
+fn lines(lines: &[String], size: f32, colour: Color) -> Widget {
     let line =
         |line| row(0.0, [centred_text(line, size, colour)]).framed(16.0, 6.0).style(|node| node.max_width = Px(800.0));
-    let edges = match layer {
-        Layer::Hud => UiRect { top: Px(96.0), bottom: Val::Auto, ..UiRect::ZERO },
-        _ => UiRect { top: Val::Auto, bottom: Px(44.0), ..UiRect::ZERO },
-    };
-    staged(layer, Color::NONE, [column(6.0, lines.iter().map(line)).pinned(edges)])
+    column(6.0, lines.iter().map(line))
 }
 
 fn watch_progress(world: &mut World) -> Option<(&'static str, f32)> {

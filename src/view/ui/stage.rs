@@ -1,6 +1,6 @@
 //! Fits the UI to the window, and rebuilds each part of it when what it shows has changed.
 
-use bevy::{prelude::*, ui::Val::Px};
+use bevy::{prelude::*, text::FontAtlasSets, ui::Val::Px};
 
 use super::widget::{Widget, column};
 use crate::view::{Screen, TickSet, WorldCamera};
@@ -8,7 +8,8 @@ use crate::view::{Screen, TickSet, WorldCamera};
 const DESIGN_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 
 pub(super) fn plugin(app: &mut App) {
-    app.configure_sets(Update, Showing.after(TickSet)).add_systems(Update, fit_to_viewport.after(Showing));
+    app.configure_sets(Update, Showing.after(TickSet))
+        .add_systems(Update, (fit_to_viewport, drop_old_glyphs).chain().after(Showing));
 }
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -88,5 +89,20 @@ fn fit_to_viewport(
     for mut node in &mut stages {
         let fitted = Node { left: across, right: across, top: down, bottom: down, ..node.clone() };
         node.set_if_neq(fitted);
+    }
+}
+
+/// Bevy 0.15 keeps an atlas for every scaled font size for ever. At a new scale it lays all text out again, so none
+/// of the old ones is needed.
+fn drop_old_glyphs(
+    (mut atlases, mut last_scale): (ResMut<FontAtlasSets>, Local<f32>),
+    ui_scale: Res<UiScale>,
+    camera: Single<&Camera, With<WorldCamera>>,
+    mut fonts: Query<&mut TextFont>,
+) {
+    let scale = ui_scale.0 * camera.target_scaling_factor().unwrap_or(1.0);
+    if std::mem::replace(&mut *last_scale, scale) != scale {
+        *atlases = default();
+        fonts.iter_mut().for_each(|mut font| font.set_changed());
     }
 }
