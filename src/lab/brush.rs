@@ -4,9 +4,8 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, CursorIcon, Stroke, StrokeKind, Ui, vec2};
 
 use super::{
-    editing::{edit_run, is_live},
+    editing::{edit_cells, is_live},
     kit::{Lens, heading, note, tag},
-    spawner::Spawner,
 };
 use crate::{
     grid::{CellKind, Grid, cells_along},
@@ -25,7 +24,7 @@ pub(super) struct Brush {
 }
 
 pub(super) fn show(ui: &mut Ui, world: &mut World) {
-    let mut chosen = world.resource::<Brush>().kind.filter(|_| !world.resource::<Spawner>().armed);
+    let mut chosen = world.resource::<Brush>().kind;
     heading(ui, "Paint");
     ui.add_enabled_ui(is_live(world), |ui| {
         ui.horizontal_wrapped(|ui| {
@@ -33,14 +32,11 @@ pub(super) fn show(ui: &mut Ui, world: &mut World) {
             for (kind, name) in CellKind::ALL.into_iter().zip(NAMES) {
                 if ui.add(egui::Button::new(name).selected(chosen == Some(kind))).clicked() {
                     chosen = Some(kind).filter(|_| chosen != Some(kind));
-                    world.resource_mut::<Spawner>().armed = false;
                 }
             }
         });
     });
-    if chosen.is_some() {
-        note(ui, "Drag over the level to paint. Right-click to stop.");
-    }
+    note(ui, if chosen.is_some() { "Drag over the level. Right-click to stop." } else { "Choose what to paint." });
     world.resource_mut::<Brush>().kind = chosen;
 }
 
@@ -54,7 +50,7 @@ pub(super) fn offer(context: &egui::Context, lens: &Lens, world: &mut World, kin
 
     let (begins, goes_on, stops) = context.input(|input| {
         let pointer = &input.pointer;
-        (pointer.primary_pressed(), pointer.primary_down(), pointer.secondary_pressed())
+        (pointer.primary_pressed(), pointer.primary_down(), pointer.secondary_clicked())
     });
     let mut brush = world.resource_mut::<Brush>();
     let from = if begins { Some(at) } else { brush.last.filter(|_| goes_on) };
@@ -67,23 +63,22 @@ pub(super) fn offer(context: &egui::Context, lens: &Lens, world: &mut World, kin
 /// A quick stroke leaves no gaps.
 fn paint(world: &mut World, kind: CellKind, from: Vec2, to: Vec2) {
     let along = cells_along(from, (to - from).normalize_or(Vec2::X));
-    for (cell, _) in along.take_while(|&(_, entered)| entered <= from.distance(to)) {
-        let grid = world.resource::<Grid>();
-        if grid.index(cell).is_some() && grid.kind(cell) != kind {
-            edit_run(world, Edit::Cell { cell, kind });
-        }
-    }
+    let crossed = along.take_while(|&(_, entered)| entered <= from.distance(to)).map(|(cell, _)| cell);
+    let grid = world.resource::<Grid>();
+    let changed = Vec::from_iter(crossed.filter(|&cell| grid.index(cell).is_some() && grid.kind(cell) != kind));
+    edit_cells(world, changed.into_iter().map(|cell| Edit::Cell { cell, kind }));
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::replay::Scenario;
+    use crate::{nav::NavMesh, replay::Scenario};
 
     #[test]
     fn a_stroke_paints_every_cell_that_it_crosses_and_stops_at_the_edge() {
         let mut app = Scenario::on_grid(Grid::from_fn(5, 3, |_, _| false), "").unwrap().into_app();
         paint(app.world_mut(), CellKind::Mud, Vec2::new(150.0, 50.0), Vec2::new(950.0, 250.0));
         assert_eq!(app.world().resource::<Grid>().rows(), [".....", "...~~", ".~~~."]);
+        assert!(app.world().resource::<NavMesh>().grid() == app.world().resource::<Grid>());
     }
 }

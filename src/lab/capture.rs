@@ -30,8 +30,14 @@ fn is_typing(context: &egui::Context) -> bool {
     context.memory(|memory| memory.focused()).is_some_and(|id| egui::TextEdit::load_state(context, id).is_some())
 }
 
+/// Enter itself, and not a Tab that stands in for it.
+pub(super) fn pressed_enter(context: &egui::Context) -> bool {
+    let is_enter = |event: &egui::Event| matches!(event, egui::Event::Key { key: Key::Enter, pressed: true, physical_key, .. } if *physical_key != Some(Key::Tab));
+    context.input(|input| input.events.iter().any(is_enter))
+}
+
 /// Left alone, egui would move its focus on Tab, and then take Space and the arrows as its own.
-fn keep_typing_only(events: &mut Vec<egui::Event>, is_typing: bool) {
+pub(super) fn keep_typing_only(events: &mut Vec<egui::Event>, is_typing: bool) {
     events.retain_mut(|event| match event {
         egui::Event::Key { key, pressed, .. } => {
             // Tab finishes the field, instead of opening the next one.
@@ -39,6 +45,11 @@ fn keep_typing_only(events: &mut Vec<egui::Event>, is_typing: bool) {
                 *key = Key::Enter;
             }
             is_typing || !*pressed
+        }
+        // A paste arrives as text, and every field holds one line.
+        egui::Event::Text(text) => {
+            text.retain(|letter| !letter.is_control());
+            true
         }
         _ => true,
     });

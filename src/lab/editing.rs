@@ -3,6 +3,8 @@
 use bevy::prelude::*;
 
 use crate::{
+    grid::CellKind,
+    nav::follow_grid,
     replay::{Edit, Session},
     sim::SimClock,
     view::Toast,
@@ -18,4 +20,14 @@ pub(super) fn edit_run(world: &mut World, edit: Edit) {
     if let Err(cause) = Session::edit(world, edit) {
         world.send_event(Toast(format!("Not changed: {cause}")));
     }
+}
+
+/// Makes edits to cells, and brings the mesh up to date once, so that the overlays show them while the run is paused.
+pub(super) fn edit_cells(world: &mut World, edits: impl IntoIterator<Item = Edit>) {
+    edits.into_iter().for_each(|edit| edit_run(world, edit));
+    follow_grid(world);
+}
+
+pub(super) fn unsaved_paint(world: &World) -> Vec<(IVec2, CellKind)> {
+    world.resource::<Session>().unsaved_paint(world.resource::<SimClock>().tick)
 }

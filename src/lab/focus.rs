@@ -20,6 +20,7 @@ pub(super) enum Tab {
     Run,
     Inspect,
     Tune,
+    Level,
     Learning,
     Cost,
 }

@@ -52,7 +52,7 @@ pub(super) fn apply_layers(
         selected.zip(grid).map_or(Mobility::default().slowed_by(&mobilities.terrain), |((_, enemy, body), grid)| {
             mobilities.of(&kinds[enemy.kind], body, Pursue, &grid)
         });
-    framing.lag = clock.dt * (1.0 - pace.blend);
+    (framing.lag, framing.spotlight) = (clock.dt * (1.0 - pace.blend), selection.0);
 }
 
 pub(super) fn show(ui: &mut Ui, world: &mut World) {

@@ -3,15 +3,19 @@
 //! It reads the run freely, and changes it only through [`Session::edit`] and `Pace`.
 
 mod brush;
+mod camera;
 mod capture;
 mod editing;
 mod faults;
+mod file_status;
 mod focus;
 mod inspector;
 mod kit;
 mod layers;
 mod lessons;
+mod level_file;
 mod panel;
+mod reload;
 mod spawner;
 mod timeline;
 mod tuning;
@@ -35,7 +39,8 @@ impl Plugin for LabPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins((EguiPlugin, OverlayPlugin));
         app.add_plugins((kit::plugin, capture::plugin, panel::plugin, inspector::plugin, tuning::plugin));
-        app.add_plugins((focus::plugin, faults::plugin, lessons::plugin));
+        app.add_plugins((focus::plugin, faults::plugin, lessons::plugin, reload::plugin, viewport::plugin));
+        app.add_plugins((timeline::plugin, timeline::foresight_plugin));
         app.add_systems(Update, (show, layers::apply_layers).chain().after(TickSet));
     }
 }
@@ -54,13 +59,14 @@ fn show(world: &mut World) {
         Screen::Lesson(lesson) => lessons::show(&context, world, lesson),
         _ => {}
     }
-    viewport::fit_game(world, room);
+    viewport::fit_game(world, room.map(|room| room * context.pixels_per_point()));
     capture::report(&context, world);
 }
 
 /// Each part takes its room from what the earlier ones left.
 fn show_run(context: &egui::Context, world: &mut World) {
     panel::toggle(world);
+    camera::keep_viewpoint(world);
     timeline::show(context, world);
     panel::show(context, world);
     inspector::show_over_level(context, world);

@@ -1,17 +1,37 @@
-//! Fits the game into the room that the panel and the timeline leave, so that they hide none of it.
+//! Scales the lab with the window, and fits the game into the room that the panel and the timeline leave.
 
 use bevy::{prelude::*, render::camera::Viewport, window::PrimaryWindow};
-use bevy_egui::egui;
+use bevy_egui::{EguiContextSettings, EguiPreUpdateSet, egui};
 
 use crate::{survival::VIEW, view::WorldCamera};
 
-/// Without `room`, which is in points from the top left, the game has the whole window.
+/// The window that the lab is laid out for, in points.
+const DESIGN_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
+/// Any smaller, and the text could not be read.
+const LEAST_SCALE: f32 = 0.75;
+/// Each new scale has egui draw its glyphs again.
+const SCALE_STEP: f32 = 1.0 / 16.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(PreUpdate, scale_with_window.before(EguiPreUpdateSet::InitContexts));
+}
+
+fn scale_with_window(mut windows: Query<(&Window, &mut EguiContextSettings)>) {
+    for (window, mut settings) in &mut windows {
+        settings.scale_factor = scale_for(window.size());
+    }
+}
+
+fn scale_for(window: Vec2) -> f32 {
+    (((window / DESIGN_SIZE).min_element() / SCALE_STEP).floor() * SCALE_STEP).max(LEAST_SCALE)
+}
+
+/// Without `room`, which is in pixels from the top left, the game has the whole window.
 pub(super) fn fit_game(world: &mut World, room: Option<egui::Vec2>) {
     let mut windows = world.query_filtered::<&Window, With<PrimaryWindow>>();
     let viewport = windows.get_single(world).ok().zip(room).and_then(|(window, room)| {
         // egui learns of a resize a frame late, and a viewport must never leave the window.
-        let pixels = Vec2::new(room.x, room.y) * window.scale_factor();
-        centred_in(pixels.as_uvec2().min(window.physical_size()))
+        centred_in(Vec2::new(room.x, room.y).as_uvec2().min(window.physical_size()))
     });
     for mut camera in world.query_filtered::<&mut Camera, With<WorldCamera>>().iter_mut(world) {
         let placing = |viewport: &Viewport| (viewport.physical_position, viewport.physical_size);
@@ -34,6 +54,12 @@ fn centred_in(room: UVec2) -> Option<Viewport> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_lab_grows_with_the_tighter_side_and_never_shrinks_past_reading() {
+        let windows = [(1280.0, 720.0), (3840.0, 2160.0), (3440.0, 1080.0), (640.0, 360.0), (0.0, 0.0)];
+        assert_eq!(windows.map(|size| scale_for(size.into())), [1.0, 3.0, 1.5, 0.75, 0.75]);
+    }
 
     #[test]
     fn the_game_keeps_its_shape_and_never_gets_an_empty_viewport() {

@@ -32,7 +32,7 @@ pub struct Level {
 }
 
 /// An enemy that a level places.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Marker {
     /// One of [`LevelRequest::kinds`].
     pub kind: String,

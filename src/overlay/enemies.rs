@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     ai::{Behaviours, Kinds, SenseSettings, Studies},
+    movement::Body,
     nav::{NavMesh, RouteFields},
     overlay::palette,
 };
@@ -28,6 +29,8 @@ const ARROW_STUB: f32 = 40.0;
 const ARROW_GAP: f32 = 16.0;
 const ARROW_TIP: f32 = 22.0;
 const MARKER_RADIUS: f32 = 22.0;
+/// How far round the body in the spotlight the others are left unmarked.
+pub(crate) const SPOTLIGHT: f32 = 110.0;
 
 pub(super) fn draw(
     (mut bold, mut fine): (Pen<Bold>, Pen<Fine>),
@@ -40,7 +43,14 @@ pub(super) fn draw(
     let Some(area) = framing.area.filter(|_| is_wanted) else {
         return;
     };
-    let shown = nearest_in(area, MAX_ARROWS, enemies.iter());
+    let mut shown = nearest_in(area, MAX_ARROWS, enemies.iter());
+    if let Some(lit) = framing.spotlight.and_then(|id| enemies.iter().find(|enemy| *enemy.id == id)) {
+        // An arrow that starts outside may still end on it.
+        let is_clear = |point: Vec2| point.distance(lit.body.position) > lit.body.radius + SPOTLIGHT;
+        let keeps_clear =
+            |body: &Body| is_clear(body.position) && is_clear(body.position + body.velocity * ARROW_SECONDS);
+        shown.retain(|enemy| enemy.id == lit.id || keeps_clear(enemy.body));
+    }
     if overlays.view_cones {
         for enemy in shown.iter().take(MAX_CONES) {
             let (at, ranges) = (enemy.drawn_at(framing.lag), enemy.ranges(&kinds, &senses));

@@ -8,6 +8,7 @@ mod pen;
 
 use bevy::{gizmos::GizmoPlugin, prelude::*};
 
+pub(crate) use enemies::SPOTLIGHT;
 pub(crate) use geometry::{Subject, SubjectItem, area_seen_by, nearest_in, view_rim};
 
 use pen::{Bold, Fine};
@@ -17,6 +18,7 @@ use crate::{
     engine::drawing::{PROPAGATION, lines_of_width},
     grid::{Clearance, GridScale},
     nav::{Mobility, NavMesh},
+    sim::SimId,
 };
 
 /// In pixels.
@@ -102,6 +104,8 @@ pub(crate) struct Framing {
     area: Option<Rect>,
     /// How far sprites are drawn behind the last tick, in seconds.
     pub(crate) lag: f32,
+    /// An enemy that the others' overlays keep clear of.
+    pub(crate) spotlight: Option<SimId>,
 }
 
 fn frame_view(

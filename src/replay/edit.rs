@@ -9,7 +9,6 @@ use serde_json::Value;
 use crate::{
     ai::{Kinds, NewEnemy},
     grid::{CellKind, Grid},
-    nav::follow_grid,
     settings::Tuning,
     survival::{Foe, MAX_ENEMIES, RunStatus, spawn_foe},
 };
@@ -25,10 +24,13 @@ pub(crate) enum Edit {
         at: Vec2,
         alert: bool,
     },
+    /// A painted cell. The mesh follows once, in the next tick.
     Cell {
         cell: IVec2,
         kind: CellKind,
     },
+    /// The cells that changed in the level's file.
+    Reload(Vec<(IVec2, CellKind)>),
 }
 
 impl Edit {
@@ -52,8 +54,10 @@ impl Edit {
             &Self::Cell { cell, kind } => {
                 world.resource::<Grid>().index(cell).ok_or("that cell is outside the level")?;
                 world.resource_mut::<Grid>().set(cell, kind);
-                // The overlays show it while the run is paused.
-                follow_grid(world);
+            }
+            Self::Reload(cells) => {
+                let mut grid = world.resource_mut::<Grid>();
+                cells.iter().for_each(|&(cell, kind)| _ = grid.set(cell, kind));
             }
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! The run in progress and its timeline. Live play adds to the tape; anywhere behind the tape's
 //! end, the tape plays instead. From the first check that playback fails, it follows the tape's keyframes.
 
-use std::{fmt, io, path::Path};
+use std::{collections::BTreeMap, fmt, io, path::Path, sync::Arc};
 
 use bevy::prelude::*;
 
@@ -11,6 +11,8 @@ use super::{
     tape::{Tape, at_tick, check_of},
 };
 use crate::{
+    grid::CellKind,
+    level::Level,
     sim::{Checksum, Health, Part, SimClock, TICKS_PER_SECOND, run_tick},
     survival::{Input, Outcome, PlayerInput, PlayerTimers, RunStatus},
 };
@@ -46,6 +48,8 @@ impl fmt::Display for Mismatch {
 #[derive(Resource)]
 pub(crate) struct Session {
     pub(crate) scenario: Scenario,
+    /// The level as its files were last read. It is the scenario's until one of them is saved.
+    pub(crate) level_on_file: Arc<Level>,
     tape: Tape,
     /// Applied since the last tick. They go on the tape with the next.
     unrecorded: Vec<Edit>,
@@ -69,6 +73,7 @@ impl Session {
         });
         scenario.set_up(world);
         world.insert_resource(Self {
+            level_on_file: scenario.level.clone(),
             scenario,
             tape: Tape::default(),
             unrecorded: Vec::new(),
@@ -233,6 +238,31 @@ impl Session {
 
     pub(crate) fn edit_ticks(&self) -> impl Iterator<Item = u32> {
         self.tape.edits.iter().map(|(tick, _)| *tick)
+    }
+
+    /// The level whose pictures fit this run.
+    pub(crate) fn level_shown(&self) -> &Arc<Level> {
+        let fits = self.level_on_file.grid.extent() == self.scenario.level.grid.extent();
+        if fits { &self.level_on_file } else { &self.scenario.level }
+    }
+
+    /// The edits that have shaped the run as it is at `tick`, in order.
+    pub(crate) fn edits_until(&self, tick: u32) -> impl Iterator<Item = &Edit> {
+        let recorded = self.tape.edits.iter().take_while(move |(due, _)| *due <= tick).map(|(_, edit)| edit);
+        recorded.chain(self.unrecorded.iter().filter(move |_| tick == self.end()))
+    }
+
+    /// The cells painted up to `tick` that the level's file lacks. What play has opened or broken is no part of it.
+    pub(crate) fn unsaved_paint(&self, tick: u32) -> Vec<(IVec2, CellKind)> {
+        let mut painted = BTreeMap::new();
+        for edit in self.edits_until(tick) {
+            match edit {
+                Edit::Cell { cell, kind } => _ = painted.insert((cell.y, cell.x), (*cell, *kind)),
+                Edit::Reload(cells) => cells.iter().for_each(|(cell, _)| _ = painted.remove(&(cell.y, cell.x))),
+                Edit::Settings(_) | Edit::Spawn { .. } => {}
+            }
+        }
+        painted.into_values().filter(|&(cell, kind)| self.level_shown().grid.kind(cell) != kind).collect()
     }
 
     /// Notes the present state, if it is the one that the tape ends in and has no check yet.

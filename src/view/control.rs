@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 
-use crate::{replay::Replay, settings::SettingsFile};
+use crate::{replay::Replay, settings::SettingsFile, sim::SimId};
 
 /// What the command line asked the window to do.
 #[derive(Resource, Clone)]
@@ -83,6 +83,30 @@ pub(crate) struct InputCapture {
     pub(crate) pointer: bool,
     /// While the panel is open, losing focus does not open the pause menu over it.
     pub(crate) panel_open: bool,
+}
+
+/// Where the camera looks in a run. No rule reads it.
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Viewpoint {
+    pub(crate) gaze: Gaze,
+    /// How many times larger than in play things are drawn.
+    pub(crate) zoom: f32,
+    /// An enemy that is drawn clear of the crowd round it.
+    pub(crate) spotlight: Option<SimId>,
+}
+
+impl Default for Viewpoint {
+    fn default() -> Self {
+        Self { gaze: Gaze::Player, zoom: 1.0, spotlight: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Gaze {
+    Player,
+    /// Follows the enemy in the spotlight, and holds still while there is none.
+    Spotlight,
+    Point(Vec2),
 }
 
 /// The camera that shows the level, one unit to a centimetre.

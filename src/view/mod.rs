@@ -10,7 +10,9 @@ mod ui;
 
 use bevy::prelude::*;
 
-pub(crate) use control::{InputCapture, Launch, Lesson, Pace, Restart, Screen, TickSet, Toast, WorldCamera};
+pub(crate) use control::{
+    Gaze, InputCapture, Launch, Lesson, Pace, Restart, Screen, TickSet, Toast, Viewpoint, WorldCamera,
+};
 pub(crate) use play::Overlay;
 
 /// Needs Bevy's default plugins, `GamePlugin` and a [`Launch`] resource.

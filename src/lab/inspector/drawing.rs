@@ -20,6 +20,8 @@ use crate::{
 
 /// From a body to the ring that marks it, in centimetres.
 pub(super) const RING_GAP: f32 = 30.0;
+/// How much farther up its name stands, clear of the sprite.
+const HEADROOM: f32 = 45.0;
 const CONE_RAYS: u32 = 720;
 
 pub(super) fn legend(ui: &mut Ui) {
@@ -106,13 +108,15 @@ fn draw_trail(lens: &Lens, world: &World, enemy: &SubjectItem, at: Vec2) {
 /// Off screen, the name waits at the edge and points the way.
 fn draw_name(lens: &Lens, world: &World, enemy: &SubjectItem, at: Vec2) {
     let (radius, tint) = (enemy.body.radius + RING_GAP, palette::of_state(enemy.brain.state()));
+    lens.ring(at, radius, 4.5, palette::NIGHT.faded(0.7));
     lens.ring(at, radius, 2.0, tint);
     let (frame, centre) = (lens.painter.clip_rect(), lens.to_screen(at));
-    let place = frame.shrink2(vec2(70.0, 40.0)).clamp(centre - vec2(0.0, lens.length(radius) + 12.0));
+    let place = frame.shrink2(vec2(100.0, 40.0)).clamp(centre - vec2(0.0, lens.length(radius + HEADROOM) + 10.0));
     if !frame.contains(centre) {
         let way = (centre - place).normalized();
-        let tail = place + way * vec2(44.0, 12.0);
+        let tail = place + way * vec2(72.0, 12.0);
         arrow(&lens.painter, tail, tail + way * 20.0, 2.0, tint);
     }
-    tag(&lens.painter, place, format!("{} {}", enemy.id.get(), enemy.enemy.kind(world.resource())), tint);
+    let name = format!("{} {} · {}", enemy.id.get(), enemy.enemy.kind(world.resource()), enemy.brain.state());
+    tag(&lens.painter, place, name, tint);
 }

@@ -8,6 +8,7 @@ use crate::{
     grid::Grid,
     lab::{
         brush::{self, Brush},
+        camera::{follow_pointer, is_studying},
         editing::{edit_run, is_live},
         focus::{Panel, Selection, Tab, select, selected},
         kit::{Lens, tag},
@@ -15,7 +16,7 @@ use crate::{
         spawner::Spawner,
     },
     movement::Body,
-    overlay::{Framing, Subject, area_seen_by, nearest_in, palette},
+    overlay::{Framing, SPOTLIGHT, Subject, area_seen_by, nearest_in, palette},
     view::{Overlay, WorldCamera},
 };
 
@@ -23,26 +24,34 @@ const MAX_LABELS: usize = 200;
 /// How far outside a body a click still picks it, in centimetres. A sprite is larger than its
 /// body, and stands about one radius above it.
 const PICK_SLACK: f32 = 50.0;
+/// The least that this comes to on screen, however far out the camera is.
+const PICK_POINTS: f32 = 8.0;
 
 pub(in crate::lab) fn show_over_level(context: &egui::Context, world: &mut World) {
     let panel = world.resource::<Panel>();
     let (is_open, layers) = (panel.open, world.resource::<Layers>());
     let (is_showing, has_labels) = (layers.are_showing(panel), layers.labels);
-    let may_spawn = is_open && panel.tab == Tab::Run && is_live(world);
-    world.resource_mut::<Spawner>().armed &= may_spawn;
-    world.resource_mut::<Brush>().kind.take_if(|_| !may_spawn);
+    let editing_tab = Some(panel.tab).filter(|_| is_open && is_live(world));
+    world.resource_mut::<Spawner>().armed &= editing_tab == Some(Tab::Run);
+    world.resource_mut::<Brush>().kind.take_if(|_| editing_tab != Some(Tab::Level));
     // egui paints above the game's menus, and a click on one of those is not meant for the level.
     let is_uncovered = *world.resource::<Overlay>() == Overlay::None;
     let Some(lens) = camera_lens(context, world).filter(|_| is_uncovered) else {
         return;
     };
-    if is_showing && let Some(entity) = selected(world) {
+    let selected = selected(world).filter(|_| is_showing);
+    if is_showing && has_labels {
+        label_states(&lens, world, selected);
+    }
+    if let Some(entity) = selected {
         drawing::draw(&lens, world, entity);
     }
-    if is_showing && has_labels {
-        label_states(&lens, world);
+    if !is_studying(world) {
+        return;
     }
-    let takes_clicks = !context.is_pointer_over_area() && (is_open || !is_live(world));
+    let has_tool = world.resource::<Spawner>().armed || world.resource::<Brush>().kind.is_some();
+    follow_pointer(context, &lens, world, has_tool);
+    let takes_clicks = !context.is_pointer_over_area();
     let pointer = context.pointer_hover_pos().map(|pointer| lens.to_world(pointer));
     match (pointer.filter(|at| takes_clicks && lens.area.contains(*at)), world.resource::<Brush>().kind) {
         (Some(at), _) if world.resource::<Spawner>().armed => offer_spawn(context, &lens, world, at),
@@ -56,16 +65,19 @@ fn camera_lens(context: &egui::Context, world: &mut World) -> Option<Lens> {
     let mut cameras = world.query_filtered::<(&Camera, &Transform), With<WorldCamera>>();
     // The global transform is still last frame's.
     let (camera, &place) = cameras.get_single(world).ok()?;
-    let Rect { min, max } = camera.logical_viewport_rect()?;
-    let frame = egui::Rect::from_min_max(pos2(min.x, min.y), pos2(max.x, max.y));
+    let Rect { min, max } = camera.physical_viewport_rect()?.as_rect();
+    let frame = egui::Rect::from_min_max(pos2(min.x, min.y), pos2(max.x, max.y)) / context.pixels_per_point();
     let painter =
         context.layer_painter(LayerId::background()).with_clip_rect(frame.intersect(context.available_rect()));
     Some(Lens::fit(painter, area_seen_by(camera, &place.into())?, frame))
 }
 
-fn label_states(lens: &Lens, world: &mut World) {
+fn label_states(lens: &Lens, world: &mut World, selected: Option<Entity>) {
     let lag = world.resource::<Framing>().lag;
-    let mut labelled: Vec<egui::Rect> = Vec::new();
+    // The selected enemy is kept clear, and its state is on its own tag.
+    let room_of = |body: &Body| Rect::from_center_half_size(body.position, Vec2::splat(body.radius + SPOTLIGHT));
+    let mut labelled =
+        Vec::from_iter(selected.and_then(|entity| world.get(entity)).map(|body| lens.rect(room_of(body))));
     for enemy in nearest_in(lens.area, MAX_LABELS, world.query::<Subject>().iter(world)) {
         let centre = lens.to_screen(enemy.drawn_at(lag)) + vec2(0.0, lens.length(enemy.body.radius) + 16.0);
         let room = egui::Rect::from_center_size(centre, vec2(56.0, 15.0));
@@ -83,7 +95,7 @@ fn offer_spawn(context: &egui::Context, lens: &Lens, world: &mut World, at: Vec2
     context.set_cursor_icon(CursorIcon::Crosshair);
     lens.ring(at, 30.0, 1.5, tint);
     tag(&lens.painter, lens.to_screen(at) - vec2(0.0, 26.0), &spawner.kind, tint);
-    spawner.armed = !context.input(|input| input.pointer.secondary_pressed());
+    spawner.armed = !context.input(|input| input.pointer.secondary_clicked());
     if context.input(|input| input.pointer.primary_pressed()) {
         let edit = spawner.edit_at(at);
         edit_run(world, edit);
@@ -91,10 +103,10 @@ fn offer_spawn(context: &egui::Context, lens: &Lens, world: &mut World, at: Vec2
 }
 
 fn offer_selection(context: &egui::Context, lens: &Lens, world: &mut World, at: Vec2) {
-    let mut enemies = world.query::<Subject>();
+    let (mut enemies, slack) = (world.query::<Subject>(), PICK_SLACK.max(PICK_POINTS / lens.length(1.0)));
     let gap = |body: &Body| (body.position + Vec2::Y * body.radius).distance(at) - body.radius;
     let gaps = enemies.iter(world).map(|enemy| (gap(enemy.body), enemy));
-    let nearest = gaps.filter(|(gap, _)| *gap < PICK_SLACK).min_by(|a, b| a.0.total_cmp(&b.0));
+    let nearest = gaps.filter(|(gap, _)| *gap < slack).min_by(|a, b| a.0.total_cmp(&b.0));
     if let Some((_, enemy)) = nearest {
         context.set_cursor_icon(CursorIcon::PointingHand);
         let centre = enemy.drawn_at(world.resource::<Framing>().lag);
@@ -104,7 +116,7 @@ fn offer_selection(context: &egui::Context, lens: &Lens, world: &mut World, at: 
             select(world, id);
         }
     }
-    if context.input(|input| input.pointer.secondary_pressed()) {
+    if context.input(|input| input.pointer.secondary_clicked()) {
         world.resource_mut::<Selection>().0 = None;
     }
 }

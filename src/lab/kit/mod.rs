@@ -7,5 +7,5 @@ mod theme;
 
 pub(super) use charts::{meter, share_chart, weight_bar};
 pub(super) use lens::{Lens, arrow};
-pub(super) use text::{chip, clock_time, code, heading, key_line, note, state_chip, tag};
+pub(super) use text::{chip, clock_time, code, heading, key_line, note, path_row, state_chip, tag};
 pub(super) use theme::plugin;

@@ -43,6 +43,19 @@ pub(in crate::lab) fn key_line(ui: &mut Ui, tint: Tint, meaning: &str) {
     ui.painter().galley(rect.min + vec2(SWATCH, 0.0), text, palette::DIM.into());
 }
 
+/// A field and a button. Returns the path if the button was clicked.
+pub(in crate::lab) fn path_row(ui: &mut Ui, path: &mut String, action: &str, help: &str) -> Option<String> {
+    const BUTTON_WIDTH: f32 = 104.0;
+    let row = ui.horizontal(|ui| {
+        let width = ui.available_width() - BUTTON_WIDTH - ui.spacing().item_spacing.x;
+        // By name, or a message that appears above it would take the keyboard away.
+        ui.add_sized(vec2(width, 20.0), egui::TextEdit::singleline(path).id(egui::Id::new(action)));
+        let button = egui::Button::new(action).min_size(vec2(BUTTON_WIDTH, 20.0));
+        ui.add_enabled(!path.trim().is_empty(), button).on_hover_text(help).clicked()
+    });
+    row.inner.then(|| path.trim().into())
+}
+
 /// Text on a dark plate, which stays readable over anything.
 pub(in crate::lab) fn tag(painter: &Painter, centre: Pos2, text: impl ToString, tint: Tint) {
     let text = painter.layout_no_wrap(text.to_string(), FontId::proportional(12.0), tint.into());

@@ -1,5 +1,6 @@
 //! The panel at the right, and its tabs.
 
+mod departed;
 mod idle_log;
 mod learning;
 mod seed;
@@ -10,10 +11,13 @@ use bevy_egui::egui::{self, Align, Layout, RichText, Ui, vec2};
 
 use super::{
     brush::{self, Brush},
+    camera,
+    file_status::FileStatus,
     focus::{Panel, Tab},
     inspector,
     kit::note,
     layers::{self, Layers},
+    level_file,
     spawner::{self, Spawner},
     timeline::take_over_button,
     tuning,
@@ -22,10 +26,11 @@ use crate::{lab::editing::is_live, overlay::palette, survival::RunStatus, view::
 
 /// In points.
 const WIDTH: f32 = 340.0;
-const TABS: [Tab; 5] = [Tab::Run, Tab::Inspect, Tab::Tune, Tab::Learning, Tab::Cost];
+const TABS: [Tab; 6] = [Tab::Run, Tab::Inspect, Tab::Tune, Tab::Level, Tab::Learning, Tab::Cost];
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Layers>().init_resource::<Spawner>().init_resource::<Brush>();
+    app.init_resource::<FileStatus>().init_resource::<level_file::Target>().add_plugins(departed::plugin);
     app.init_resource::<seed::SeedField>().init_resource::<idle_log::IdleLog>().init_resource::<timing::Timing>();
 }
 
@@ -43,8 +48,9 @@ pub(super) fn show(context: &egui::Context, world: &mut World) {
     let frame = egui::Frame::new().fill(palette::PANEL.into()).inner_margin(egui::Margin::symmetric(12, 8));
     egui::SidePanel::right("panel").exact_width(WIDTH).resizable(false).frame(frame).show(context, |ui| {
         header(ui, world);
+        camera::show(ui, world);
         let tab = tabs(ui, &mut world.resource_mut::<Panel>());
-        if !is_live(world) && matches!(tab, Tab::Run | Tab::Tune) {
+        if !is_live(world) && matches!(tab, Tab::Run | Tab::Tune | Tab::Level) {
             playback_notice(ui, world);
         }
         if tab == Tab::Tune {
@@ -54,12 +60,15 @@ pub(super) fn show(context: &egui::Context, world: &mut World) {
             Tab::Run => {
                 seed::show(ui, world);
                 spawner::show(ui, world);
-                brush::show(ui, world);
                 layers::show(ui, world);
                 idle_log::show(ui, world);
             }
             Tab::Inspect => inspector::show(ui, world),
             Tab::Tune => tuning::show(ui, world),
+            Tab::Level => {
+                brush::show(ui, world);
+                level_file::show(ui, world);
+            }
             Tab::Learning => learning::show(ui, world),
             Tab::Cost => timing::show(ui, world),
         });
@@ -85,9 +94,12 @@ fn tabs(ui: &mut Ui, panel: &mut Panel) -> Tab {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 2.0;
-        let size = vec2((ui.available_width() / TABS.len() as f32 - 2.0).floor(), 24.0);
-        for tab in TABS {
-            if ui.add_sized(size, egui::Button::new(format!("{tab:?}")).selected(panel.tab == tab)).clicked() {
+        // Each gets a share of the width by its letters, with two more for its margins.
+        let names = TABS.map(|tab| format!("{tab:?}"));
+        let letter = ui.available_width() / names.iter().map(|name| name.len() + 2).sum::<usize>() as f32;
+        for (tab, name) in TABS.into_iter().zip(names) {
+            let size = vec2((letter * (name.len() + 2) as f32 - 2.0).floor(), 24.0);
+            if ui.add_sized(size, egui::Button::new(name).selected(panel.tab == tab)).clicked() {
                 panel.tab = tab;
             }
         }
@@ -110,9 +122,10 @@ fn playback_notice(ui: &mut Ui, world: &mut World) {
 mod tests {
     use super::*;
     use crate::{
-        lab::focus,
+        lab::{focus, timeline},
         replay::{Rewind, Scenario, Session, headless_app},
         sim::{SimId, checksum},
+        view::Viewpoint,
     };
 
     #[test]
@@ -120,7 +133,8 @@ mod tests {
         let scenario = Scenario::parse("idle.wait = 33.3\nplace = [{ kind = 'seer', alert = true }]").unwrap();
         let mut unwatched = scenario.clone().into_app();
         let mut watched = headless_app();
-        watched.add_plugins((plugin, focus::plugin, inspector::plugin, tuning::plugin)).init_resource::<Pace>();
+        watched.add_plugins((plugin, focus::plugin, inspector::plugin, tuning::plugin, timeline::plugin));
+        watched.init_resource::<Pace>().init_resource::<Viewpoint>();
         Session::start(watched.world_mut(), scenario, Rewind::FromStart);
         let seer = watched.world_mut().query::<&SimId>().iter(watched.world()).copied().find(|id| id.get() == 1);
         focus::select(watched.world_mut(), seer.unwrap());

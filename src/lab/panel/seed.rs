@@ -3,7 +3,14 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
 
-use crate::{lab::kit::heading, overlay::palette, replay::Session, view::Restart};
+use crate::{
+    lab::{capture::pressed_enter, kit::heading},
+    overlay::palette,
+    replay::Session,
+    view::Restart,
+};
+
+const FIELD: &str = "seed";
 
 #[derive(Resource, Default)]
 pub(super) struct SeedField {
@@ -21,10 +28,13 @@ pub(super) fn show(ui: &mut Ui, world: &mut World) {
     heading(ui, "Seed");
     let mut restart = None;
     ui.horizontal(|ui| {
-        let typed = ui.add(egui::TextEdit::singleline(&mut field.text).desired_width(120.0));
+        let typed = ui.add(egui::TextEdit::singleline(&mut field.text).id(FIELD.into()).desired_width(120.0));
         let seed = field.text.trim().parse::<u32>().ok();
         let button = ui.add_enabled(seed.is_some(), egui::Button::new("Restart"));
-        if button.on_hover_text("Start again with this seed, keeping every edit to the settings").clicked() {
+        let is_entered = seed.is_some() && typed.lost_focus() && pressed_enter(ui.ctx());
+        if button.on_hover_text("Start again with this seed, keeping the settings and the paint").clicked()
+            || is_entered
+        {
             restart = Some(Restart { seed });
         }
         if ui.button("New seed").clicked() {
@@ -48,4 +58,38 @@ fn select_all(ui: &Ui, field: egui::Id, text: &str) {
     let [start, end] = [0, text.chars().count()].map(egui::text::CCursor::new);
     state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
     state.store(ui.ctx(), field);
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::{Event, Key};
+
+    use super::*;
+    use crate::{grid::Grid, lab::capture::keep_typing_only, replay::Scenario};
+
+    /// The seeds that are asked for when `text` replaces the field's and `key` ends it.
+    fn restarts(text: &str, key: Key) -> Vec<Option<u32>> {
+        let mut app = Scenario::on_grid(Grid::from_fn(2, 2, |_, _| false), "").unwrap().into_app();
+        let world = app.init_resource::<SeedField>().add_event::<Restart>().world_mut();
+        let context = egui::Context::default();
+        let press = Event::Key { key, physical_key: Some(key), pressed: true, repeat: false, modifiers: default() };
+        for (frame, mut events) in [vec![], vec![], vec![Event::Text(text.into())], vec![press]].into_iter().enumerate()
+        {
+            keep_typing_only(&mut events, true);
+            let _ = context.run(egui::RawInput { events, ..default() }, |context| {
+                context.memory_mut(|memory| (frame == 1).then(|| memory.request_focus(FIELD.into())));
+                egui::CentralPanel::default().show(context, |ui| show(ui, world));
+            });
+        }
+        world.resource_mut::<Events<Restart>>().drain().map(|restart| restart.seed).collect()
+    }
+
+    #[test]
+    fn enter_restarts_with_a_good_seed_and_other_ways_out_do_not() {
+        assert_eq!(restarts("77", Key::Enter), [Some(77)]);
+        assert_eq!(restarts("7\r\n8\n", Key::Enter), [Some(78)]);
+        for (text, key) in [("77", Key::Tab), ("77", Key::Escape), ("many", Key::Enter)] {
+            assert_eq!(restarts(text, key), []);
+        }
+    }
 }

@@ -1,39 +1,21 @@
-//! Watches the loaded settings file, and turns what changes in it into an edit.
+//! Turns what changes in the loaded settings file into an edit.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    time::{Duration, SystemTime},
-};
+use std::path::PathBuf;
 
-use bevy::{prelude::*, time::common_conditions::on_real_timer};
+use bevy::prelude::*;
 use serde_json::{Value, json};
 
-use super::files::report;
+use super::Stamps;
 use crate::{
-    lab::editing::is_live,
+    lab::{editing::is_live, file_status::Outcome},
     replay::{Edit, Session},
     settings::{SettingsFile, Tuning, tree},
-    view::{Launch, Screen, TickSet},
+    view::Launch,
 };
-
-const POLL_PERIOD: Duration = Duration::from_millis(250);
-
-pub(super) fn plugin(app: &mut App) {
-    let is_watching = resource_exists::<Watch>.and(in_state(Screen::Run)).and(on_real_timer(POLL_PERIOD));
-    app.add_systems(Startup, start_watching.run_if(resource_exists::<Launch>));
-    app.add_systems(Update, reload.before(TickSet).run_if(is_watching));
-}
-
-/// A file's time and length, or `None` while it is missing.
-type Stamp = Option<(SystemTime, u64)>;
 
 #[derive(Resource)]
 struct Watch {
     path: PathBuf,
-    /// The file at the last poll, and when it was last read.
-    seen: Stamp,
-    read: Stamp,
     /// What the file meant when it was last applied.
     applied: Value,
     /// What it means now, if that is waiting for live play.
@@ -42,40 +24,38 @@ struct Watch {
     flagged: Vec<String>,
 }
 
-fn start_watching(mut commands: Commands, launch: Res<Launch>) {
-    if let Some(watch) = Watch::over(&launch.settings) {
-        commands.insert_resource(watch);
+pub(super) fn start_watching(world: &mut World) {
+    if let Some(watch) = world.get_resource::<Launch>().and_then(|launch| Watch::over(&launch.settings)) {
+        world.resource_mut::<Stamps>().accept(&watch.path);
+        world.insert_resource(watch);
     }
 }
 
-fn reload(world: &mut World) {
-    if let Some(outcome) = world.resource_scope(|world, mut watch: Mut<Watch>| watch.poll(world)) {
-        report(world, outcome);
-    }
+pub(super) fn files(world: &World) -> Vec<PathBuf> {
+    Vec::from_iter(world.get_resource::<Watch>().map(|watch| watch.path.clone()))
+}
+
+pub(super) fn poll(world: &mut World, saved: &[PathBuf]) -> Option<Outcome> {
+    world.get_resource::<Watch>()?;
+    world.resource_scope(|world, mut watch: Mut<Watch>| watch.poll(world, !saved.is_empty()))
 }
 
 impl Watch {
     /// `launched` has the flags laid over it.
     fn over(launched: &SettingsFile) -> Option<Self> {
-        let (path, with_flags) = (launched.path.clone()?, launched.settings.to_tree());
         // A pipe cannot be read twice.
-        let stamp = Some(stamp_of(&path)?);
+        let (path, with_flags) = (launched.path.clone().filter(|path| path.is_file())?, launched.settings.to_tree());
         let applied = SettingsFile::load(&path).map_or_else(|_| with_flags.clone(), |file| file.settings.to_tree());
         let flags = tree::difference(&applied, &with_flags).unwrap_or_default();
         let flagged = flags.as_object().into_iter().flat_map(|flags| flags.keys()).cloned().collect();
-        Some(Self { path, seen: stamp, read: stamp, applied, waiting: None, flagged })
+        Some(Self { path, applied, waiting: None, flagged })
     }
 
-    /// Returns what there is to tell the player.
-    fn poll(&mut self, world: &mut World) -> Option<Result<String, String>> {
-        let stamp = stamp_of(&self.path);
-        // An editor may empty or remove the file for a moment as it saves, so it must hold still first.
-        let is_fresh = std::mem::replace(&mut self.seen, stamp) == stamp && self.read != stamp;
+    fn poll(&mut self, world: &mut World, is_fresh: bool) -> Option<Outcome> {
         if is_fresh {
-            self.read = stamp;
             match SettingsFile::load(&self.path) {
                 Ok(file) => self.waiting = Some(file.settings.to_tree()),
-                Err(error) => return Some(Err(format!("Rewind the last good values. {error}"))),
+                Err(error) => return Some(Err(format!("Kept the last good values. {error}"))),
             }
         }
         let name = self.path.display().to_string();
@@ -108,19 +88,14 @@ impl Watch {
     }
 }
 
-fn stamp_of(path: &Path) -> Stamp {
-    let file = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
-    Some((file.modified().ok()?, file.len()))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::replay::Scenario;
+    use crate::{lab::reload, replay::Scenario};
 
     struct Watched {
         app: App,
-        watch: Watch,
+        path: PathBuf,
         _folder: tempfile::TempDir,
     }
 
@@ -129,17 +104,17 @@ mod tests {
         fn new() -> Self {
             let folder = tempfile::tempdir().unwrap();
             let path = folder.path().join("tuning.toml");
-            fs::write(&path, "seed = 1\nidle.wait = 2").unwrap();
+            std::fs::write(&path, "seed = 1\nidle.wait = 2").unwrap();
             let mut launched = SettingsFile::load(&path).unwrap();
             launched.settings.seed = Some(9);
-            let app = Scenario::open(&launched).unwrap().into_app();
-            Self { app, watch: Watch::over(&launched).unwrap(), _folder: folder }
+            let mut app = Scenario::open(&launched).unwrap().into_app();
+            app.insert_resource(Watch::over(&launched).unwrap());
+            app.init_resource::<Stamps>().init_resource::<reload::level::Broken>();
+            Self { app, path, _folder: folder }
         }
 
         fn rewrite(&mut self, text: &str) -> Result<String, String> {
-            fs::write(&self.watch.path, text).unwrap();
-            assert_eq!(self.watch.poll(self.app.world_mut()), None);
-            self.watch.poll(self.app.world_mut()).unwrap()
+            reload::save(self.app.world_mut(), &self.path, text).remove(0)
         }
 
         fn weights(&self) -> [f32; 3] {
@@ -173,7 +148,7 @@ mod tests {
         assert!(game.rewrite("idle.wait = 4").unwrap().contains("take over"));
         assert_eq!(game.weights(), [2.0, 3.0, 1.0]);
         Session::take_over(game.app.world_mut());
-        game.watch.poll(game.app.world_mut());
+        reload::poll(game.app.world_mut());
         assert_eq!(game.weights(), [4.0, 3.0, 1.0]);
     }
 }

@@ -1,10 +1,9 @@
-//! The Tune tab: every setting, edited live, saved and reloaded.
+//! The Tune tab: every setting, edited live and saved.
 
 mod draft;
 mod files;
 mod form;
 mod inputs;
-mod reload;
 mod scene;
 mod tally;
 
@@ -33,7 +32,7 @@ const SPEED_AND_SENSES: [&str; 4] = ["speed", "sight", "view_angle", "hearing"];
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Draft>().init_resource::<tally::Tally>();
-    app.init_resource::<files::Files>().add_plugins(reload::plugin);
+    app.init_resource::<files::Files>();
 }
 
 pub(super) fn show(ui: &mut Ui, world: &mut World) {

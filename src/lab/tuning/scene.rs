@@ -8,6 +8,7 @@ use crate::{
     ai::Kinds,
     files::{InputError, write_atomically},
     grid::Grid,
+    lab::level_file::text_map,
     replay::{Keyframe, Scenario, Session},
     settings::{Settings, Tuning},
 };
@@ -26,7 +27,7 @@ pub(super) fn save_scene(world: &mut World, path: &Path) -> Result<usize, InputE
     let map = path.with_extension(format!("{:08x}.map", grid.fingerprint() as u32));
     let is_new = !map.exists();
     if is_new {
-        write_atomically(&map, map_text(&grid).as_bytes())
+        write_atomically(&map, text_map::written(&grid, None).as_bytes())
             .map_err(|error| InputError::new(map.display(), format!("cannot be written: {error}")))?;
     }
     (scene.level, scene.wall_layers) = (map.to_string_lossy().into_owned(), Vec::new());
@@ -48,11 +49,6 @@ fn scene_of(world: &mut World) -> Settings {
         scene.kinds.entry(name.into()).or_insert_with(|| kind.clone());
     }
     scene
-}
-
-/// In the Moving AI format.
-fn map_text(grid: &Grid) -> String {
-    format!("type octile\nheight {}\nwidth {}\nmap\n{}\n", grid.height(), grid.width(), grid.rows().join("\n"))
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 mod keys;
 mod pacing;
 mod recording;
+mod repainting;
 mod scoring;
 mod starting;
 #[cfg(test)]
@@ -45,7 +46,12 @@ pub(super) fn plugin(app: &mut App) {
         (scoring::score_run, recording::tend, choose_overlay),
     );
     let run = (run.0.chain(), run.1.chain(), run.2.chain()).chain().run_if(in_run);
-    let start = (starting::restart, starting::finish_baking.run_if(resource_exists::<Baking>));
+    let start = (
+        repainting::lift.run_if(in_run),
+        starting::restart,
+        starting::finish_baking.run_if(resource_exists::<Baking>),
+        repainting::lay,
+    );
     app.add_systems(Update, (start.chain(), keys::pause_on_focus_loss, run).chain().in_set(TickSet).in_set(Playing));
 }
 

@@ -66,7 +66,7 @@ pub(super) fn restart(world: &mut World) {
     };
     let seed = Some(seed.unwrap_or_else(fresh_seed));
     let file = SettingsFile::from(Settings { seed, ..Settings::clone(world.resource::<Tuning>()) });
-    let Scenario { settings: old, level } = &session.scenario;
+    let (old, level) = (&session.scenario.settings, &session.level_on_file);
     let new = &file.settings;
     // The level in hand has the old start written into it. One that came with a replay has no file to reopen.
     let needs_own_start = new.player.at != old.player.at && (is_built_in(&new.level) || !level.files.is_empty());

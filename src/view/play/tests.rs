@@ -6,7 +6,8 @@ use bevy::{state::app::StatesPlugin, time::TimePlugin, time::TimeUpdateStrategy,
 
 use super::*;
 use crate::{
-    replay::{GamePlugin, Replay},
+    grid::{CellKind, Grid},
+    replay::{Edit, GamePlugin, Replay},
     settings::SettingsFile,
     view::Launch,
 };
@@ -124,4 +125,22 @@ fn losing_focus_pauses_and_a_restart_records_to_the_next_free_name() {
     assert!(!first.cut_short && !second.cut_short && second.ticks() > 0);
     assert_eq!(first.scenario.seed(), second.scenario.seed());
     assert_eq!(std::fs::read_to_string(folder.join("run-2.replay")).unwrap(), "notes");
+}
+
+#[test]
+fn a_restart_keeps_what_was_painted_and_forgets_what_play_did() {
+    let mut game = Game::new();
+    Session::edit(game.app.world_mut(), Edit::Cell { cell: IVec2::ZERO, kind: CellKind::Door }).unwrap();
+    for _ in 0..2 {
+        game.frame(0.1);
+        game.app.world_mut().resource_mut::<Grid>().set(IVec2::ZERO, CellKind::OpenDoor);
+        game.app.world_mut().send_event(Restart { seed: Some(3) });
+        game.frame(0.0);
+        while game.app.world().contains_resource::<Baking>() {
+            game.frame(0.0);
+        }
+        game.frame(0.0);
+        assert_eq!(game.app.world().resource::<Grid>().rows()[5], "+.....");
+        assert!(game.tick() <= 1 && game.app.world().resource::<Session>().tampered);
+    }
 }

@@ -1,14 +1,15 @@
-//! The camera shows exactly [`VIEW`] round the player, because waves arrive just outside it.
+//! In play the camera shows exactly [`VIEW`] round the player, because waves arrive just outside it. The lab may
+//! choose another [`Viewpoint`].
 
 use bevy::{core_pipeline::tonemapping::DebandDither, prelude::*, render::camera::ScalingMode};
 
 use super::{Canvas, Moment};
 use crate::{
     movement::Body,
-    sim::{Health, Player},
+    sim::{Health, Player, SimId},
     survival::{PlayerTimers, VIEW},
     view::{
-        WorldCamera,
+        Gaze, Viewpoint, WorldCamera,
         palette::{BLOOD, INK},
     },
 };
@@ -61,19 +62,33 @@ pub(super) fn spawn(mut commands: Commands) {
     commands.spawn((WorldCamera, Camera2d, projection, Msaa::Off, DebandDither::Disabled));
 }
 
-pub(super) fn follow_player(
+pub(super) fn aim(
     mut camera: Single<&mut Transform, With<WorldCamera>>,
     mut moment: ResMut<Moment>,
     player: Single<&Body, With<Player>>,
-    shake: Res<Shake>,
+    bodies: Query<(&SimId, &Body)>,
+    (viewpoint, shake): (Res<Viewpoint>, Res<Shake>),
 ) {
-    let centre = moment.place(player.position, player.velocity) + shake.offset(moment.seconds);
-    look_at(centre, &mut camera, &mut moment);
+    let drawn_at = |body: &Body| moment.place(body.position, body.velocity);
+    let centre = match viewpoint.gaze {
+        Gaze::Player => drawn_at(&player) + shake.offset(moment.seconds),
+        Gaze::Spotlight => {
+            let followed = bodies.iter().find(|(id, _)| viewpoint.spotlight == Some(**id));
+            followed.map_or(moment.view.center(), |(_, body)| drawn_at(body))
+        }
+        Gaze::Point(point) => point,
+    };
+    frame(centre, viewpoint.zoom, &mut camera, &mut moment);
 }
 
 pub(super) fn look_at(centre: Vec2, camera: &mut Transform, moment: &mut Moment) {
-    camera.translation = centre.extend(0.0);
-    moment.view = Rect::from_center_size(centre, VIEW);
+    frame(centre, 1.0, camera, moment);
+}
+
+/// Zooms by the transform, because the projection's matrix would follow only at the end of the frame.
+fn frame(centre: Vec2, zoom: f32, camera: &mut Transform, moment: &mut Moment) {
+    (camera.translation, camera.scale) = (centre.extend(0.0), Vec2::splat(zoom.recip()).extend(1.0));
+    moment.view = Rect::from_center_size(centre, VIEW / zoom);
 }
 
 /// The vignette, and bars over whatever a window of another shape would show beyond the view.
@@ -85,7 +100,7 @@ pub(super) fn paint_frame(mut canvas: ResMut<Canvas>, moment: Res<Moment>, playe
         flash.max(throb)
     });
     let tint = INK.mix(&BLOOD, alarm * 0.55);
-    canvas.band(centre, (VIEW * 0.4, tint.with_alpha(0.0)), (VIEW * 0.72, tint.with_alpha(0.8)));
+    canvas.band(centre, (view.size() * 0.4, tint.with_alpha(0.0)), (view.size() * 0.72, tint.with_alpha(0.8)));
 
     let outside = view.inflate(BAR_WIDTH);
     canvas.fill(Rect { max: Vec2::new(view.min.x, outside.max.y), ..outside }, Color::BLACK);

@@ -6,6 +6,7 @@ use super::{
     Canvas, Moment,
     figure::{Figure, USUAL_SIDE, paint_figures, side_of},
     quads::Quads,
+    spotlight,
 };
 use crate::{
     ai::{Brain, Enemy, EnemyState, Kinds, Reason},
@@ -13,6 +14,7 @@ use crate::{
     sim::{Health, SimClock, SimId},
     survival::{Foe, PlayerSettings, PlayerTimers},
     view::{
+        Viewpoint,
         atlas::Slot,
         palette::{BLOOD, GOLD, ICE, INK},
     },
@@ -31,12 +33,18 @@ const GHOST_GAP: f32 = 0.03;
 
 type Seen<'a> = (&'a Body, &'a Enemy, &'a SimId, &'a Health, &'a Brain, &'a Foe);
 
-pub(super) fn paint(mut canvas: ResMut<Canvas>, mut player: PlayerLook, enemies: Query<Seen>, kinds: Res<Kinds>) {
+pub(super) fn paint(
+    mut canvas: ResMut<Canvas>,
+    mut player: PlayerLook,
+    enemies: Query<Seen>,
+    kinds: Res<Kinds>,
+    viewpoint: Res<Viewpoint>,
+) {
     let own_figure = player.figure();
     let moment = &*player.moment;
     let looks: Vec<(Slot, f32)> = kinds.iter().map(|(_, name, kind)| (Slot::creature(name), side_of(kind))).collect();
     let reach = looks.iter().fold(0.0, |reach, (_, side)| side.max(reach)) * ELITE_SCALE;
-    let (mut figures, mut marked) = (Vec::new(), Vec::new());
+    let (mut figures, mut marked, mut singled_out) = (Vec::new(), Vec::new(), None);
     for (body, enemy, id, health, brain, foe) in enemies.iter().filter(|(body, ..)| moment.shows(body.position, reach))
     {
         let (slot, side) = looks[enemy.kind.index()];
@@ -52,6 +60,7 @@ pub(super) fn paint(mut canvas: ResMut<Canvas>, mut player: PlayerLook, enemies:
             marked.push((figure, mark, foe.elite.then(|| health.fraction())));
         }
         figures.push(figure);
+        singled_out = singled_out.or((viewpoint.spotlight == Some(*id)).then_some(figure));
     }
     paint_figures(&mut figures, &mut canvas);
     for (figure, mark, elite_health) in marked {
@@ -66,6 +75,7 @@ pub(super) fn paint(mut canvas: ResMut<Canvas>, mut player: PlayerLook, enemies:
             canvas.sprite(Slot::named(mark), above + Vec2::Y * 24.0 * pop, 58.0 * pop, Color::WHITE);
         }
     }
+    singled_out.into_iter().for_each(|figure| spotlight::paint(figure, &mut canvas));
     // The player is never lost behind a crowd.
     player.paint(own_figure, &mut canvas);
 }

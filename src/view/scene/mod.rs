@@ -9,6 +9,7 @@ mod fixtures;
 mod items;
 mod particles;
 mod quads;
+mod spotlight;
 mod stonework;
 mod tableau;
 mod terrain;
@@ -21,7 +22,7 @@ pub(super) use camera::Shake;
 pub(super) use tableau::Tableau;
 
 use super::{
-    Pace, Screen, TickSet,
+    Pace, Screen, TickSet, Viewpoint,
     atlas::ATLAS,
     palette::INK,
     play::{Overlay, Playing, in_run},
@@ -51,10 +52,11 @@ pub(super) fn plugin(app: &mut App) {
         camera::paint_frame.run_if(in_run.or(in_title)),
         show_canvas,
     );
-    let aim = (keep_time.run_if(in_run), camera::follow_player.run_if(in_run), tableau::aim.run_if(in_title));
+    let aim = (keep_time.run_if(in_run), camera::aim.run_if(in_run), tableau::aim.run_if(in_title));
     app.insert_resource(ClearColor(INK))
         .init_resource::<Moment>()
         .init_resource::<Shake>()
+        .init_resource::<Viewpoint>()
         .init_resource::<Canvas>()
         .init_resource::<terrain::Terrain>()
         .init_resource::<particles::Particles>()

@@ -51,7 +51,7 @@ pub(super) fn follow_camera(
     (screen, moment, device): (Res<State<Screen>>, Res<Moment>, Res<RenderDevice>),
 ) {
     let level = match screen.get() {
-        Screen::Run => session.map(|session| session.scenario.level.clone()),
+        Screen::Run => session.map(|session| session.level_shown().clone()),
         Screen::Title => tableau.map(|tableau| tableau.level.clone()),
         Screen::Loading | Screen::Lesson(_) => None,
     };
@@ -76,14 +76,14 @@ pub(super) fn follow_camera(
     }
 
     old_meshes.iter().for_each(|entity| commands.entity(entity).despawn());
-    let Some(grid) = grid else {
+    let Some((grid, level)) = grid.zip(terrain.level.clone()) else {
         return;
     };
     let patch = moment.view.inflate(MARGIN);
     let (mut layers, torches, stone) = match &terrain.tileset {
         // A map's own art cannot show what has changed, so those cells are laid in our stone.
         Some(tileset) => {
-            let changed = grid.changes().into_iter().map(|(cell, _)| cell);
+            let changed = grid.differences(&level.grid).into_iter();
             let stone = stonework::build(&grid, changed.filter(|&cell| patch.contains(Grid::centre(cell))), &[]);
             (tileset.build(patch), Vec::new(), stone)
         }
