@@ -3,10 +3,11 @@
 
 pub use crate::{
     ai::{
-        AddBehaviour, AddPursuitStyle, AiCommands, Aim, Arrived, AtDoors, Behaviours, Brain, BreachSettings, Breached,
-        Breaches, Chase, Enemy, EnemyState, GroupSettings, IdleBehaviorPlugin, IdleSettings, IdleStep, Idler, Kind,
-        KindId, Kinds, LearningSettings, Memory, NewEnemy, NoRoute, Order, PursuitPlugin, Reason, SenseSettings,
-        Situation, SpawnEnemy, StateChanged, Style, Verdict, Vicinity, styles, warm_up,
+        Ability, AbilityAction, AbilityEvent, AbilityPhase, AbilityPlugin, AbilityUse, AddBehaviour, AddPursuitStyle,
+        AiCommands, Aim, Arrived, AtDoors, Behaviours, Brain, BreachSettings, Breached, Breaches, Chase, Enemy,
+        EnemyState, GroupSettings, IdleBehaviorPlugin, IdleSettings, IdleStep, Idler, Kind, KindId, Kinds,
+        LearningSettings, Memory, NewEnemy, NoRoute, Order, PursuitPlugin, Reason, SenseSettings, Situation,
+        SpawnEnemy, StateChanged, Style, Verdict, Vicinity, styles, warm_up,
     },
     files::InputError,
     grid::{CELL, CellKind, Clearance, Grid, GridScale, SizedFloor, SlowFloor, TerrainSettings},

@@ -78,6 +78,6 @@ fn halt(world: &mut World, entity: Entity, seconds: f32) -> Option<()> {
         brain.halted_until
     };
     world.get_mut::<Plan>(entity)?.replan_at = until;
-    *world.get_mut::<Intent>(entity)? = Intent { presses_on: true, ..default() };
+    *world.get_mut::<Intent>(entity)? = Intent::HALTED;
     Some(())
 }

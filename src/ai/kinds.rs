@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::Index};
 use bevy::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::DEFAULTS;
+use super::{Ability, DEFAULTS};
 use crate::{
     grid::Clearance,
     movement::Body,
@@ -60,12 +60,16 @@ settings_section! {
         pub flee_below: f32 => Number(0.0, 1.0, "share"),
         /// Whether it spreads out with others to surround its target.
         pub pack: bool => Flag,
-        /// If above 0, it keeps about this far off and shoots.
+        /// If above 0, it keeps about this far off, to shoot.
         pub range: f32 => Number(0.0, 5000.0, "cm"),
+        /// The pause between its abilities that have no `cooldown`.
+        pub reload_seconds: f32 => Number(0.1, 60.0, "s"),
         /// Its side. It hunts every other; players are in `player`.
         pub faction: String => Text,
         /// Idle weights of its own, by action. An omitted action keeps its usual weight.
         pub idle: BTreeMap<String, f32> => IdleWeights; serde(skip_serializing_if = "BTreeMap::is_empty"),
+        /// What it does now and then, by names of your choosing.
+        pub abilities: BTreeMap<String, Ability> => Named(Ability::FIELDS); serde(skip_serializing_if = "BTreeMap::is_empty"),
     }
     with {
         /// Any other keys that it was read with, such as `damage`. They are the host's: the AI only keeps them.
@@ -115,8 +119,10 @@ impl Default for Kind {
             flee_below: 0.0,
             pack: false,
             range: 0.0,
+            reload_seconds: 3.0,
             faction: "horde".into(),
             idle: BTreeMap::new(),
+            abilities: BTreeMap::new(),
             other: default(),
         }
     }

@@ -1,6 +1,7 @@
 //! Enemies: what they are, what they sense, the one machine that changes their state, and what
 //! they do in each state.
 
+mod abilities;
 mod brain;
 mod breach;
 mod calls;
@@ -26,6 +27,8 @@ mod spread;
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
 
+pub(crate) use abilities::Cooldowns;
+pub use abilities::{Ability, AbilityAction, AbilityEvent, AbilityPhase, AbilityPlugin, AbilityUse};
 pub use brain::{Brain, EnemyState, Reason};
 pub use breach::Breaches;
 pub use commands::AiCommands;

@@ -19,7 +19,8 @@ use crate::{
 
 /// The files that a run reads, which no output may replace.
 pub(super) fn inputs_of(args: &RunArgs, scenario: &Scenario) -> Vec<PathBuf> {
-    args.settings.iter().chain(&scenario.level.files).cloned().collect()
+    let pictures = scenario.settings.pictures().map(|(_, path)| path);
+    args.settings.iter().chain(&scenario.level.files).cloned().chain(pictures).collect()
 }
 
 /// A recording that was asked for and is lost fails the command, unless its reader has only seen enough.

@@ -109,6 +109,9 @@ pub struct Intent {
 }
 
 impl Intent {
+    /// To stand, and make room for nobody.
+    pub(crate) const HALTED: Self = Self { target: Vec2::ZERO, speed: 0.0, beyond: 0.0, presses_on: true };
+
     /// Walk straight to `target` at `speed`, in centimetres a second, and stop there.
     pub fn toward(target: Vec2, speed: f32) -> Self {
         if target.is_finite() { Self { target, speed, beyond: 0.0, presses_on: speed > 0.0 } } else { Self::default() }

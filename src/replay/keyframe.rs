@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::packing::{read_columns, write_columns};
 use crate::{
-    ai::{Enemy, EnemyState, Kinds, Mind, Order, warm_up},
+    ai::{AbilityUse, Cooldowns, Enemy, EnemyState, Kinds, Mind, Order, warm_up},
     grid::Grid,
     movement::Body,
     settings::{Settings, Tuning},
@@ -68,6 +68,8 @@ fn place_of(world: &World, enemy: EntityRef) -> Option<Place> {
         let is_walled_in = |point: Vec2| world.resource::<Grid>().is_wall(Grid::cell_at(point));
         Some(Vec::from_iter(points.into_iter().map(|at| if is_walled_in(at) { on_floor(world, at) } else { at })))
     };
+    let using = enemy.get::<AbilityUse>();
+    let cooling = enemy.get::<Cooldowns>().into_iter().flat_map(|all| &all.0).filter(|(_, tick)| **tick > clock.tick);
     Some(Place {
         alert: mind.alert,
         go_to: points_to(EnemyState::GoTo).and_then(|points| points.first().copied()),
@@ -77,6 +79,10 @@ fn place_of(world: &World, enemy: EntityRef) -> Option<Place> {
         goal: mind.goal.map(|goal| world.resource::<Grid>().nearest_floor(goal).round()),
         busy_for: seconds_until(mind.until, clock),
         halted_for: seconds_until(mind.halted_until, clock),
+        using: using.map(|using| using.name().into()),
+        aim: using.map(|using| using.aim().round()),
+        lands_in: using.map_or(0.0, |using| seconds_until(using.lands_at, clock)),
+        cooldowns: cooling.map(|(name, &tick)| (name.clone(), seconds_until(tick, clock))).collect(),
         ..Place::of(world, enemy)?
     })
 }
@@ -106,6 +112,9 @@ pub(super) fn populate<'a>(
                 halted_until: clock.after(place.halted_for),
             };
             mind.resume(world, entity);
+            let enemy = &mut world.entity_mut(entity);
+            place.using.iter().for_each(|name| AbilityUse::resume(enemy, name, place.aim, place.lands_in, clock));
+            Cooldowns::resume(enemy, &place.cooldowns, clock);
         }
     }
     // A first plan may turn a shooter, and the moment says how it stood.

@@ -1,11 +1,11 @@
 //! Checks a tree of settings against the rules that each layer declares.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use bevy::math::Vec2;
 use serde_json::{Map, Value};
 
-use super::{Settings, VERSION, tree};
+use super::{Look, Settings, VERSION, like, read_picture, tree};
 use crate::{
     ai::{Behaviours, IdleSettings},
     files::nearest_name,
@@ -16,6 +16,7 @@ use crate::{
 
 /// The most entries in a table such as `[kinds]`.
 const MAX_ENTRIES: usize = 1000;
+const MAX_ABILITIES: usize = 16;
 const MAX_NAME: usize = 64;
 /// The most names that a message lists.
 const MOST_LISTED: usize = 40;
@@ -76,7 +77,9 @@ struct Scope<'a> {
     names: &'a Names,
 }
 
-pub(super) fn accept(tree: Value, names: &Names) -> Result<Settings, Fault> {
+/// The settings that `tree` is with `patch` laid over it, if they are valid.
+pub(super) fn accept(mut tree: Value, patch: &Value, names: &Names) -> Result<Settings, Fault> {
+    tree::merge(&mut tree, patch);
     // A newer file's unknown keys are beside the point.
     if let Some(version) = tree["version"].as_u64().filter(|&version| version > VERSION.into()) {
         return Err(Fault::new(
@@ -85,10 +88,17 @@ pub(super) fn accept(tree: Value, names: &Names) -> Result<Settings, Fault> {
         ));
     }
     check(&tree, Rule::Section(Settings::FIELDS), Scope { root: &tree, names })?;
+    like::expand(&mut tree["kinds"], &patch["kinds"])?;
     let mut settings: Settings = serde_json::from_value(tree).map_err(|error| Fault::new(&["settings"], error))?;
     // With the game's keys spelt out, kinds that mean the same are equal, and the panel shows every value.
-    for kind in settings.kinds.values_mut() {
-        kind.other = tree::of(&FoeKind::of(kind)).as_object().cloned().unwrap_or_default();
+    for (name, kind) in &mut settings.kinds {
+        let (look, mut other) = (Look::of(kind), tree::of(&FoeKind::of(kind)));
+        look.check().map_err(|fault| fault.under(name).under("kinds"))?;
+        tree::merge(&mut other, &tree::of(&look));
+        kind.other = other.as_object().cloned().unwrap_or_default();
+        if kind.abilities.len() > MAX_ABILITIES {
+            return Err(Fault::new(&["kinds", name, "abilities"], format!("is past the limit of {MAX_ABILITIES}")));
+        }
     }
 
     check_places(&settings.place)?;
@@ -146,6 +156,8 @@ fn key_that_needs_a_state(place: &Place) -> Option<&'static str> {
         ("goal", place.goal.is_some()),
         ("busy_for", place.busy_for > 0.0),
         ("halted_for", place.halted_for > 0.0),
+        ("using", place.using.is_some()),
+        ("cooldowns", !place.cooldowns.is_empty()),
     ];
     keys.into_iter().find(|&(_, is_set)| is_set && place.state.is_none()).map(|(key, _)| key)
 }
@@ -163,10 +175,20 @@ pub(crate) fn check_moment(player: Vec2, moment: &Moment, places: &[Place]) -> R
     check_places(places)
 }
 
-/// Negative weights, which are dropped.
+/// Negative weights, which are dropped; pictures that cannot be used; and what can never happen.
 pub(super) fn warnings(settings: &Settings) -> Vec<Fault> {
     let negative = weight_tables(settings).into_iter().flatten().filter(|(_, weight)| *weight < 0.0);
-    negative.map(|(path, _)| at_path(&path, "is negative, so it is never chosen")).collect()
+    let negative = negative.map(|(path, _)| at_path(&path, "is negative, so it is never chosen"));
+    let pictures: BTreeMap<_, _> = settings.pictures().map(|(name, path)| (path, name)).collect();
+    let unusable = pictures.into_iter().filter_map(|(path, name)| {
+        Some(Fault::new(&["kinds", name, "sprite"], format!("is drawn as a blob: {}", read_picture(&path).err()?)))
+    });
+    let groups = settings.waves.groups.iter().filter(|(_, group)| group.until.is_some_and(|until| until <= group.from));
+    let never = "is not after `from`, so the group never comes";
+    negative
+        .chain(unusable)
+        .chain(groups.map(|(name, _)| Fault::new(&["waves", "groups", name, "until"], never)))
+        .collect()
 }
 
 fn at_path(dotted: &str, cause: &str) -> Fault {
@@ -271,7 +293,7 @@ fn check_section(table: &Map<String, Value>, fields: &[Field], scope: Scope) -> 
 }
 
 /// The near miss if there is one, or else what there is to choose from.
-fn suggestion<'a>(typed: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
+pub(super) fn suggestion<'a>(typed: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
     if let Some(name) = nearest_name(typed, known.clone()) {
         return format!("; did you mean `{name}`?");
     }

@@ -8,7 +8,7 @@ use std::{
 use serde_json::Value;
 use toml_edit::{ImDocument, Item};
 
-use super::{Fault, Names, Settings, check};
+use super::{Fault, Names, Settings, check, lookalikes};
 use crate::{
     files::{InputError, MIB, decode_text, line_of, read_limited},
     level::{BUILT_IN_LEVELS, is_built_in},
@@ -19,7 +19,7 @@ pub(super) const SIZE_LIMIT: u64 = 4 * MIB;
 /// Settings, with the text that they came from so that later checks can name a line.
 #[derive(Clone, Default)]
 pub(crate) struct SettingsFile {
-    /// A `level` that is a path has been joined to the file's folder.
+    /// Pictures, and a `level` that is a path, have been joined to the file's folder.
     pub(crate) settings: Settings,
     pub(crate) path: Option<PathBuf>,
     text: Arc<str>,
@@ -49,19 +49,20 @@ impl SettingsFile {
     pub(crate) fn parse_for(text: &str, path: Option<&Path>, names: &Names) -> Result<Self, InputError> {
         let mut file = Self { path: path.map(Path::to_owned), text: text.into(), ..Self::default() };
         let table: toml::Table = text.parse().map_err(|error: toml::de::Error| {
-            let cause = Some(error.message().trim().replace('\n', ": ")).filter(|cause| !cause.is_empty());
             let line = line_of(text, error.span().map_or(0, |span| span.start));
-            InputError::new(
-                file.name(),
-                format!("not valid TOML: {}", cause.as_deref().unwrap_or("something is missing")),
-            )
-            .at_line(line)
+            let message = Some(error.message().trim().replace('\n', ": ")).filter(|cause| !cause.is_empty());
+            let cause = lookalikes::explain(text, line).or(message).unwrap_or("something is missing".into());
+            InputError::new(file.name(), format!("not valid TOML: {cause}")).at_line(line)
         })?;
         let settings = to_json(table.into()).and_then(|patch| file.settings.patched_for(&patch, names));
         file.settings = settings.map_err(|fault| file.error(&fault))?;
-        if let Some(folder) = path.and_then(Path::parent).filter(|_| !is_built_in(&file.settings.level)) {
-            file.settings.level = folder.join(&file.settings.level).to_string_lossy().into_owned();
-            file.own_level = Some(file.settings.level.clone());
+        if let Some(folder) = path.and_then(Path::parent) {
+            let beside = |name: &str| folder.join(name).to_string_lossy().into_owned();
+            file.settings.rename_pictures(beside);
+            if !is_built_in(&file.settings.level) {
+                file.settings.level = beside(&file.settings.level);
+                file.own_level = Some(file.settings.level.clone());
+            }
         }
         Ok(file)
     }

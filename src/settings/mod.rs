@@ -3,6 +3,9 @@
 mod check;
 mod expect;
 mod file;
+mod like;
+mod look;
+mod lookalikes;
 mod save;
 pub(crate) mod tree;
 
@@ -18,6 +21,9 @@ use serde_json::Value;
 pub(crate) use check::{Fault, Names, check_moment};
 pub(crate) use expect::{CheckSettings, Expect};
 pub(crate) use file::SettingsFile;
+#[cfg(test)]
+pub(crate) use look::SPRITES;
+pub(crate) use look::{Look, read_picture};
 
 pub(crate) use crate::survival::Place;
 use crate::{
@@ -35,10 +41,12 @@ use crate::{
 
 const VERSION: u32 = 2;
 
-/// The AI's keys of a kind, then the game's.
-const KIND_FIELDS: [Field; Kind::FIELDS.len() + FoeKind::FIELDS.len()] = {
-    let mut fields = [Kind::FIELDS[0]; _];
-    let (ai, game) = fields.split_at_mut(Kind::FIELDS.len());
+/// `like`, the look, the AI's keys of a kind, then the game's.
+const KIND_FIELDS: [Field; 1 + Look::FIELDS.len() + Kind::FIELDS.len() + FoeKind::FIELDS.len()] = {
+    let mut fields = [like::FIELD; _];
+    let (look, rest) = fields.split_at_mut(1).1.split_at_mut(Look::FIELDS.len());
+    let (ai, game) = rest.split_at_mut(Kind::FIELDS.len());
+    look.copy_from_slice(Look::FIELDS);
     ai.copy_from_slice(Kind::FIELDS);
     game.copy_from_slice(FoeKind::FIELDS);
     fields
@@ -114,7 +122,7 @@ static DEFAULTS: LazyLock<Settings> = LazyLock::new(|| {
     for text in [TERRAIN_DEFAULTS, ai::DEFAULTS, survival::ARMORY_DEFAULTS, survival::WAVE_DEFAULTS] {
         tree::merge(&mut tree, &toml::from_str(text).expect("embedded settings are TOML"));
     }
-    check::accept(tree, &Names::default()).expect("embedded settings are valid")
+    check::accept(tree, &serde_json::json!({}), &Names::default()).expect("embedded settings are valid")
 });
 
 impl Default for Settings {
@@ -141,8 +149,7 @@ impl Settings {
     pub(crate) fn from_tree(whole: &Value) -> Result<Self, Fault> {
         let mut tree = DEFAULTS.to_tree();
         drop_entries(&mut tree, whole, Self::FIELDS);
-        tree::merge(&mut tree, whole);
-        check::accept(tree, &Names::default())
+        check::accept(tree, whole, &Names::default())
     }
 
     pub(crate) fn armory(&self) -> Armory {
@@ -150,16 +157,16 @@ impl Settings {
     }
 
     fn patched_for(&self, patch: &Value, names: &Names) -> Result<Self, Fault> {
-        let mut tree = self.to_tree();
-        tree::merge(&mut tree, patch);
-        check::accept(tree, names)
+        check::accept(self.to_tree(), patch, names)
     }
 
-    /// Hands each layer its section. Living enemies take their kind's new size.
+    /// Hands each layer its section. Living enemies take their kind's new size. Looks stay here, out of the checksum.
     pub(crate) fn apply(self: Arc<Self>, world: &mut World) {
         let mut kinds = world.resource::<Kinds>().clone();
         for (name, kind) in &self.kinds {
-            kinds.define(name, kind.clone());
+            let mut kind = kind.clone();
+            Look::FIELDS.iter().for_each(|field| _ = kind.other.shift_remove(field.key));
+            kinds.define(name, kind);
         }
         for (enemy, mut body) in world.query::<(&Enemy, &mut Body)>().iter_mut(world) {
             kinds[enemy.kind].shape(&mut body);

@@ -18,6 +18,8 @@ use crate::{
     level::is_built_in,
 };
 
+const MOST_PASSES: usize = 16;
+
 impl Settings {
     /// Makes the file at `path` read back as these settings, or leaves it alone and says why not.
     pub(crate) fn save(&self, path: &Path) -> Result<(), InputError> {
@@ -34,9 +36,25 @@ impl Settings {
             (preamble, document) = (format!("{}\n", old_text.trim_end()), DocumentMut::new());
         }
 
+        // Paths go in as the file has them, or else from its folder.
+        let own = SettingsFile::parse(&old_text, None)?.settings;
         let level =
-            if is_same_level(&old.level, &self.level) { old.level.clone() } else { level_from(path, &self.level) };
-        update_document(&mut document, &old, &Self { level, ..self.clone() });
+            if is_same_level(&old.level, &self.level) { own.level.clone() } else { path_from(path, &self.level) };
+        let mut wanted = Self { level, ..self.clone() };
+        wanted.rename_pictures(|picture| {
+            let mut known = old.pictures().zip(own.pictures());
+            let spelling = known.find(|((_, joined), _)| joined == Path::new(picture)).map(|(_, (_, own))| own);
+            spelling.map_or_else(|| path_from(path, picture), |own| own.to_string_lossy().into_owned())
+        });
+        // A change to a kind reaches those that are `like` it, which the next pass puts back.
+        let mut meaning = own;
+        for _ in 0..MOST_PASSES {
+            update_document(&mut document, &meaning, &wanted);
+            match SettingsFile::parse(&document.to_string(), None).map(|file| file.settings) {
+                Ok(now) if now != wanted && now != meaning => meaning = now,
+                _ => break,
+            }
+        }
         let mut text = preamble + &document.to_string();
         if old_text.is_empty() {
             text = text.trim_start().into();
@@ -48,8 +66,8 @@ impl Settings {
             return Err(refuse(format!("would be larger than the limit of {} MiB", SIZE_LIMIT / MIB)));
         }
         // TOML has no way to unset a key that the defaults set.
-        let read_back = Self { level: self.level.clone(), ..SettingsFile::parse(&text, Some(path))?.settings };
-        if let Some(lost) = difference(&read_back.to_tree(), &self.to_tree()) {
+        let read_back = SettingsFile::parse(&text, None).map_err(|error| refuse(error.to_string()))?.settings;
+        if let Some(lost) = difference(&read_back.to_tree(), &wanted.to_tree()) {
             return Err(refuse(format!("cannot hold the removal of a built-in value: {lost}")));
         }
         write_atomically(path, text.as_bytes()).map_err(|error| refuse(format!("cannot be written: {error}")))
@@ -146,8 +164,8 @@ fn is_same_level(a: &str, b: &str) -> bool {
     a == b || (!is_built_in(a) && !is_built_in(b) && same_file::is_same_file(a, b).unwrap_or(false))
 }
 
-/// How the settings file at `file` names a level.
-fn level_from(file: &Path, level: &str) -> String {
+/// How the settings file at `file` names a level or a picture.
+fn path_from(file: &Path, level: &str) -> String {
     if is_built_in(level) {
         return level.into();
     }
@@ -228,6 +246,25 @@ mod tests {
             let text = saved(text, patch.clone());
             assert!(!text.contains("seed") && text.contains("speed = 9"), "{text}");
         }
+    }
+
+    #[test]
+    fn a_change_to_a_kind_spares_those_that_are_like_it() {
+        let text = "[kinds.bull]\nlike = 'brute'\n[kinds.calf]\nlike = 'bull'\n";
+        let text = saved(text, json!({ "kinds": { "brute": { "speed": 9 } } }));
+        assert!(text.contains("like = 'brute'\nspeed = 205") && text.matches("speed").count() <= 3, "{text}");
+    }
+
+    #[test]
+    fn a_picture_is_named_relative_to_the_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let [first, second] = ["a.toml", "scenes/b.toml"].map(|name| folder.path().join(name));
+        fs::create_dir(folder.path().join("scenes")).unwrap();
+        fs::write(&first, "kinds.bull.sprite = './bull.png'\n").unwrap();
+        let settings = SettingsFile::load(&first).unwrap().settings;
+        [&first, &second].into_iter().for_each(|path| settings.save(path).unwrap());
+        assert_eq!(fs::read_to_string(first).unwrap(), "kinds.bull.sprite = './bull.png'\n");
+        assert!(fs::read_to_string(second).unwrap().contains("sprite = \"../bull.png\""));
     }
 
     #[test]

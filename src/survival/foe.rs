@@ -4,7 +4,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::{DropKind, Drops, FoeKind, Happening, Happenings, PlayerTimers, RunStatus, run::Streams};
+use super::{DropKind, Drops, FoeKind, Happening, Happenings, PlayerTimers, RunStatus, player::heal, run::Streams};
 use crate::api::*;
 
 /// The most enemies in one run.
@@ -20,7 +20,7 @@ pub(crate) struct Foe {
     pub(crate) elite: bool,
     /// It came with a wave, and may be withdrawn once it idles far from the player.
     pub(super) transient: bool,
-    /// The tick on which it can next shoot or strike.
+    /// The tick on which it can next strike another enemy.
     pub(super) ready_at: u32,
     /// Blades cannot cut it again before this tick.
     pub(super) cut_until: u32,
@@ -68,13 +68,31 @@ pub(super) struct Foes<'w, 's> {
 impl Foes<'_, '_> {
     /// The player's living enemies that overlap a circle, nearest first.
     pub(super) fn near(&self, centre: Vec2, radius: f32) -> Vec<Neighbour> {
+        self.hostile_to(Faction::PLAYER, centre, radius)
+    }
+
+    pub(super) fn hostile_to(&self, side: Faction, centre: Vec2, radius: f32) -> Vec<Neighbour> {
+        self.living(centre, radius, |faction| self.are_hostile(faction, side))
+    }
+
+    pub(super) fn allied_to(&self, side: Faction, centre: Vec2, radius: f32) -> Vec<Neighbour> {
+        self.living(centre, radius, |faction| !self.are_hostile(faction, side))
+    }
+
+    fn living(&self, centre: Vec2, radius: f32, is_wanted: impl Fn(Faction) -> bool) -> Vec<Neighbour> {
         let mut found = self.nearby.within(centre, radius);
-        found.retain(|body| {
-            self.enemies.get(body.entity).is_ok_and(|(_, &faction, _, health, _)| {
-                health.current > 0.0 && self.alliances.are_hostile(faction, Faction::PLAYER)
-            })
-        });
+        found.retain(|body| self.side_of(body.entity).is_some_and(&is_wanted));
         found
+    }
+
+    pub(super) fn are_hostile(&self, a: Faction, b: Faction) -> bool {
+        self.alliances.are_hostile(a, b)
+    }
+
+    /// The faction of an enemy that is still alive.
+    pub(super) fn side_of(&self, entity: Entity) -> Option<Faction> {
+        let (_, &faction, _, health, _) = self.enemies.get(entity).ok()?;
+        (health.current > 0.0).then_some(faction)
     }
 
     /// The kind of an enemy that is still alive.
@@ -97,6 +115,24 @@ impl Foes<'_, '_> {
     /// Hit points that enemies have lost since the last call.
     pub(super) fn take_harm(&mut self) -> f32 {
         std::mem::take(&mut self.harm)
+    }
+
+    pub(super) fn heal(&mut self, entity: Entity, amount: f32) {
+        if let Ok((_, _, body, mut health, _)) = self.enemies.get_mut(entity)
+            && health.current < health.max
+        {
+            heal(&mut health, amount);
+            self.happenings.note(Happening::Healed { at: body.position });
+        }
+    }
+
+    /// It dies by its own doing, so it is no kill and drops nothing.
+    pub(super) fn remove(&mut self, entity: Entity) {
+        if let Ok((enemy, _, body, mut health, foe)) = self.enemies.get_mut(entity) {
+            health.current = 0.0;
+            self.happenings.note(Happening::EnemyDied { at: body.position, kind: enemy.kind_id(), elite: foe.elite });
+            self.commands.entity(entity).despawn();
+        }
     }
 
     pub(super) fn hit(&mut self, entity: Entity, damage: f32, knockback: Vec2) {

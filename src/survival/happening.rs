@@ -14,6 +14,8 @@ pub(crate) enum Happening {
     EnemyHit { at: Vec2, damage: f32 },
     EnemyDied { at: Vec2, kind: KindId, elite: bool },
     Slam { at: Vec2, radius: f32 },
+    Healed { at: Vec2 },
+    Summoned { at: Vec2 },
     PlayerHurt { damage: f32 },
     Dashed { from: Vec2, direction: Vec2 },
     PickedUp { at: Vec2, kind: DropKind },

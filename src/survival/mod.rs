@@ -1,5 +1,6 @@
 //! The game round the enemies: the player, weapons, upgrades, drops and waves.
 
+mod abilities;
 mod armory;
 mod attacks;
 mod build;
@@ -22,7 +23,6 @@ mod weapons;
 use bevy::prelude::*;
 
 pub(crate) use armory::{Action, Armory, DEFAULTS as ARMORY_DEFAULTS, Loadout, Upgrade, Weapon};
-pub(crate) use attacks::{TelegraphShape, Telegraphs};
 pub(crate) use build::{Build, Held};
 pub(crate) use card::Card;
 pub(crate) use changes::{Change, Changes};
@@ -52,7 +52,7 @@ impl Plugin for SurvivalPlugin {
     fn build(&self, app: &mut App) {
         // Whoever spawns an enemy, it is the game's to fight.
         app.register_required_components::<Enemy, Foe>();
-        app.add_plugins((PursuitPlugin, IdleBehaviorPlugin))
+        app.add_plugins((PursuitPlugin, IdleBehaviorPlugin, AbilityPlugin))
             .track_component::<Foe>("foe")
             .track_component::<PlayerTimers>("player_timers")
             .track_resource::<run::Streams>("streams")
@@ -61,7 +61,6 @@ impl Plugin for SurvivalPlugin {
             .track_resource::<Build>("build")
             .track_resource::<Offers>("offers")
             .track_resource::<Shots>("shots")
-            .track_resource::<Telegraphs>("telegraphs")
             .track_resource::<Drops>("drops")
             .track_resource::<Waves>("waves")
             .track_resource::<Director>("director")
@@ -74,8 +73,7 @@ impl Plugin for SurvivalPlugin {
             player::act,
             changes::open_doors,
             weapons::fire,
-            attacks::attack,
-            attacks::land_attacks,
+            abilities::land,
             attacks::brawl,
             weapons::fly_shots,
             attacks::touch,
@@ -83,7 +81,8 @@ impl Plugin for SurvivalPlugin {
             offers::make_offer,
         );
         let spawn = (foe::count, foe::bury_fallen, waves::direct, waves::send_waves, run::judge);
-        app.add_systems(SimTick, changes::make_changes.before(SimStage::Prepare));
+        let prepare = (changes::make_changes, abilities::follow_range_and_boss.run_if(resource_changed::<Kinds>));
+        app.add_systems(SimTick, prepare.chain().before(SimStage::Prepare));
         app.add_systems(SimTick, (combat.chain().in_set(SimStage::Act), spawn.chain().in_set(SimStage::Finish)));
     }
 }

@@ -1,10 +1,12 @@
 //! Enemies that are there from the start: fresh ones, or those of a saved moment.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 
 use super::{
     Foe, MAX_ENEMIES, WaveSettings,
-    moment::{LONGEST, MOST_HEALTH, degrees_of, draws_of, on_floor, seconds_until, wind_to},
+    moment::{LONGEST, MOST_HEALTH, changed_side, degrees_of, draws_of, on_floor, seconds_until, wind_to},
     run::Stream,
     spawn_foe,
 };
@@ -49,9 +51,19 @@ settings_section! {
         pub(crate) goal: Option<Vec2> => Point,
         /// The time left of their idle action or stun.
         pub(crate) busy_for: f32 => Number(0.0, LONGEST, "s"),
-        /// How much longer they stand still, winding up an attack.
+        /// How much longer they stand still.
         pub(crate) halted_for: f32 => Number(0.0, LONGEST, "s"),
-        /// The time until they can next shoot or strike.
+        /// The ability that they are winding up, or charging with.
+        pub(crate) using: Option<String> => Text,
+        /// Where that is aimed. Omitted: at their target.
+        pub(crate) aim: Option<Vec2> => Point,
+        /// The time left of its wind-up.
+        pub(crate) lands_in: f32 => Number(0.0, LONGEST, "s"),
+        /// The time until each ability is ready.
+        pub(crate) cooldowns: BTreeMap<String, f32> => PerEntry("abilities", &Number(0.0, LONGEST, "s")),
+        /// Their side. Omitted: their kind's.
+        pub(crate) faction: Option<String> => Text,
+        /// The time until they can next strike another enemy.
         pub(crate) ready_in: f32 => Number(0.0, LONGEST, "s"),
         /// Whether they came with a wave, and so are withdrawn once they idle far from the player.
         pub(crate) from_wave: bool => Flag,
@@ -79,6 +91,11 @@ impl Default for Place {
             goal: None,
             busy_for: 0.0,
             halted_for: 0.0,
+            using: None,
+            aim: None,
+            lands_in: 0.0,
+            cooldowns: BTreeMap::new(),
+            faction: None,
             ready_in: 0.0,
             from_wave: false,
             draws: None,
@@ -101,6 +118,7 @@ impl Place {
             health: (health.current < health.max).then(|| in_range(health.current)),
             max_health: (foe.elite || health.max != kinds[kind].health).then(|| in_range(health.max)),
             ready_in: seconds_until(foe.ready_at, world.resource()),
+            faction: changed_side(*enemy.get()?, kind, kinds),
             from_wave: foe.transient,
             draws: enemy.get().map(draws_of),
             ..default()
@@ -126,6 +144,9 @@ impl Place {
         }
         if let Some((mut stream, draws)) = enemy.get_mut::<Stream>().zip(self.draws) {
             wind_to(&mut stream, draws);
+        }
+        if let Some(faction) = &self.faction {
+            enemy.insert(Faction::named(faction));
         }
         if let Some(order) = self.order() {
             enemy.insert(order);

@@ -8,17 +8,18 @@ use bevy::{
     prelude::*,
     render::render_resource::{Extent3d, TextureDimension, TextureFormat},
 };
-use image::{Rgba, RgbaImage};
+use image::{Rgba, RgbaImage, imageops};
 
 pub(super) const ATLAS: Handle<Image> = Handle::weak_from_u128(0x5d1c_7a0e_83b4_4f6a_9c21_e07b_64d9_a3f8);
 /// The distance from one letter to the next, as a share of a slot.
 pub(super) const LETTER_ADVANCE: f32 = 0.68;
 
 /// In pixels.
-const SLOT_SIDE: u32 = 128;
+pub(super) const SLOT_SIDE: u32 = 128;
 const TILE_BORDER: f32 = 4.0;
-/// In slots.
-const LAYOUT: UVec2 = UVec2::new(16, 11);
+/// In slots. The rows after the drawn ones are for the looks that settings ask for.
+const LAYOUT: UVec2 = UVec2::new(16, 16);
+const DRAWN_ROWS: u32 = 11;
 const LETTERS: &str = "0123456789:ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 static SLOTS: LazyLock<HashMap<String, Slot>> = LazyLock::new(|| {
@@ -28,16 +29,9 @@ static SLOTS: LazyLock<HashMap<String, Slot>> = LazyLock::new(|| {
 });
 
 pub(super) fn plugin(app: &mut App) {
-    let picture = decode();
-    app.insert_resource(SlotColours(
-        (0..LAYOUT.element_product()).map(|slot| colour_of(&picture, Slot(slot))).collect(),
-    ));
-    // Most sprites are drawn at under half their size, and would shimmer without a smaller copy.
-    let half = halved(&picture);
-    let mut image = texture(picture, ImageSampler::linear());
-    image.data.extend(half.into_raw());
-    image.texture_descriptor.mip_level_count = 2;
-    app.world_mut().resource_mut::<Assets<Image>>().insert(&ATLAS, image);
+    let atlas = Atlas::default();
+    app.world_mut().resource_mut::<Assets<Image>>().insert(&ATLAS, atlas.texture());
+    app.insert_resource(atlas);
 }
 
 /// A square of the atlas, counted along its rows.
@@ -45,14 +39,19 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct Slot(u32);
 
 impl Slot {
-    /// Settings can name things that have no picture. Those get `unknown`.
+    /// Settings can name things that have no picture. Those get `blob`.
     pub(super) fn named(name: &str) -> Self {
-        SLOTS.get(name).copied().unwrap_or_else(|| SLOTS["unknown"])
+        SLOTS.get(name).copied().unwrap_or_else(|| SLOTS["blob"])
     }
 
-    /// A creature's two frames. A kind that is named after any other picture gets `unknown`.
+    /// A creature's two frames. A kind that is named after any other picture gets `blob`.
     pub(super) fn creature(name: &str) -> Self {
-        Self(Self::named(name).0.min(Self::named("unknown").0))
+        Self(Self::named(name).0.min(Self::named("blob").0))
+    }
+
+    /// The first slot of each unused pair.
+    pub(super) fn spare_pairs() -> impl Iterator<Item = Self> {
+        (DRAWN_ROWS * LAYOUT.x..LAYOUT.element_product()).step_by(2).map(Self)
     }
 
     pub(super) fn letter(letter: char) -> Option<Self> {
@@ -84,13 +83,43 @@ fn to_uv(pixels: Rect) -> Rect {
     Rect { min: pixels.min / size, max: pixels.max / size }
 }
 
-/// The main colour of each slot, for what a creature leaves when it bursts.
 #[derive(Resource)]
-pub(super) struct SlotColours(Vec<Color>);
+pub(super) struct Atlas {
+    picture: RgbaImage,
+    /// The main colour of each slot, for what a creature leaves when it bursts.
+    colours: Vec<Color>,
+}
 
-impl SlotColours {
-    pub(super) fn of(&self, slot: Slot) -> Color {
-        self.0[slot.0 as usize]
+impl Default for Atlas {
+    fn default() -> Self {
+        let mut picture = RgbaImage::new(LAYOUT.x * SLOT_SIDE, LAYOUT.y * SLOT_SIDE);
+        imageops::replace(&mut picture, &decode(), 0, 0);
+        Self { colours: (0..LAYOUT.element_product()).map(|slot| colour_of(&picture, Slot(slot))).collect(), picture }
+    }
+}
+
+impl Atlas {
+    pub(super) fn colour_of(&self, slot: Slot) -> Color {
+        self.colours[slot.0 as usize]
+    }
+
+    pub(super) fn copy(&self, slot: Slot) -> RgbaImage {
+        let corner = slot.pixels().as_urect().min;
+        imageops::crop_imm(&self.picture, corner.x, corner.y, SLOT_SIDE, SLOT_SIDE).to_image()
+    }
+
+    pub(super) fn paint(&mut self, slot: Slot, pixels: &RgbaImage) {
+        let corner = slot.pixels().as_urect().min;
+        imageops::replace(&mut self.picture, pixels, corner.x.into(), corner.y.into());
+        self.colours[slot.0 as usize] = colour_of(&self.picture, slot);
+    }
+
+    pub(super) fn texture(&self) -> Image {
+        let mut image = texture(self.picture.clone(), ImageSampler::linear());
+        // Most sprites are drawn at under half their size, and would shimmer without a smaller copy.
+        image.data.extend(halved(&self.picture).into_raw());
+        image.texture_descriptor.mip_level_count = 2;
+        image
     }
 }
 
@@ -136,12 +165,16 @@ fn colour_of(picture: &RgbaImage, slot: Slot) -> Color {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{settings::Settings, survival::Armory};
+    use crate::{
+        settings::{SPRITES, Settings},
+        survival::Armory,
+    };
 
     #[test]
     fn the_picture_has_the_layout_that_slots_assume() {
-        assert_eq!(UVec2::from(decode().dimensions()), LAYOUT * SLOT_SIDE);
-        assert!(Slot::letter('z').unwrap().0 < LAYOUT.element_product());
+        assert_eq!(UVec2::from(decode().dimensions()), LAYOUT.with_y(DRAWN_ROWS) * SLOT_SIDE);
+        assert!(Slot::letter('z').unwrap().0 < LAYOUT.x * DRAWN_ROWS);
+        assert!(SPRITES.iter().all(|&name| Slot::creature(name) == SLOTS[name]));
     }
 
     #[test]
@@ -149,11 +182,11 @@ mod tests {
         let Settings { kinds, weapons, upgrades, loadouts, .. } = Settings::default();
         let armory = Armory { weapons, upgrades, loadouts };
         for name in kinds.keys().chain(armory.loadouts.keys()) {
-            assert_ne!(Slot::creature(name), Slot::named("unknown"), "{name}");
+            assert_ne!(Slot::creature(name), Slot::named("blob"), "{name}");
         }
         for name in armory.weapons.keys().chain(armory.upgrades.keys()) {
-            assert_ne!(Slot::named(armory.base_of(name)), Slot::named("unknown"), "{name}");
+            assert_ne!(Slot::named(armory.base_of(name)), Slot::named("blob"), "{name}");
         }
-        assert_eq!([Slot::creature("probe"), Slot::creature("chest")], [Slot::named("unknown"); 2]);
+        assert_eq!([Slot::creature("probe"), Slot::creature("chest")], [Slot::named("blob"); 2]);
     }
 }

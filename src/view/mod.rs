@@ -3,6 +3,7 @@
 mod atlas;
 mod best_runs;
 mod control;
+mod looks;
 mod palette;
 mod play;
 mod scene;
@@ -13,6 +14,7 @@ use bevy::prelude::*;
 pub(crate) use control::{
     Gaze, InputCapture, Launch, Lesson, Pace, Restart, Screen, TickSet, Toast, Viewpoint, WorldCamera,
 };
+pub(crate) use looks::Looks;
 pub(crate) use play::Overlay;
 
 /// Needs Bevy's default plugins, `GamePlugin` and a [`Launch`] resource.
@@ -26,6 +28,6 @@ impl Plugin for ViewPlugin {
         if let Ok(font) = Font::try_from_bytes(self.font.clone()) {
             app.world_mut().resource_mut::<Assets<Font>>().insert(&Handle::default(), font);
         }
-        app.add_plugins((atlas::plugin, play::plugin, scene::plugin, ui::plugin));
+        app.add_plugins((atlas::plugin, looks::plugin, play::plugin, scene::plugin, ui::plugin));
     }
 }

@@ -1,5 +1,6 @@
 //! The plugins and the binary, driven as a user drives them. One test binary, as each links Bevy.
 
+mod abilities;
 mod bad_input;
 mod check;
 mod command_line;

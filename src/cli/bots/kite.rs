@@ -7,15 +7,12 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::{
-    ai::Enemy,
+    ai::{AbilityAction, AbilityUse, Enemy, Kinds},
     grid::Grid,
     math::{distance_to_segment, unit_at},
     movement::Body,
     sim::{Health, Player, SimClock, SimId},
-    survival::{
-        DropKind, Drops, PlayerInput, PlayerSettings, PlayerTimers, Shooter, Shots, TelegraphShape, Telegraphs,
-        is_on_screen,
-    },
+    survival::{DropKind, Drops, PlayerInput, PlayerSettings, PlayerTimers, Shooter, Shots, is_on_screen},
 };
 
 /// It looks again once in this many ticks, which is about a person's pace.
@@ -25,6 +22,8 @@ const HEADINGS: usize = 16;
 const MOMENTS: [f32; 3] = [0.15, 0.35, 0.65];
 /// It starts to mind an enemy at this gap, in centimetres.
 const WARY: f32 = 260.0;
+/// It keeps this far from the edge of a charger's path, in centimetres.
+const LANE_MARGIN: f32 = 50.0;
 /// Above this danger it dashes.
 const PANIC: f32 = 14.0;
 
@@ -83,6 +82,7 @@ impl<'a> Sight<'a> {
     fn of(world: &'a mut World, at: Vec2) -> Self {
         let on_screen = |point: Vec2| is_on_screen(at, point, 0.0);
         let health = world.query_filtered::<&Health, With<Player>>().single(world).fraction();
+        let slams = warned_circles(world, on_screen);
         let mut bodies = world.query_filtered::<(&SimId, &Body), With<Enemy>>();
         let mut near: Vec<_> = bodies
             .iter(world)
@@ -109,17 +109,13 @@ impl<'a> Sight<'a> {
             .0
             .iter()
             .filter(|shot| matches!(shot.shooter, Shooter::Enemy(_)) && on_screen(shot.position));
-        let slams = world.resource::<Telegraphs>().announced.iter().filter_map(|threat| match threat.shape {
-            TelegraphShape::Slam { radius } if on_screen(threat.at) => Some((threat.at, radius)),
-            _ => None,
-        });
         Self {
             grid,
             at,
             speed: world.resource::<PlayerSettings>().speed,
             enemies: near.into_iter().map(|(_, body)| *body).collect(),
             shots: shots.map(|shot| (shot.position, shot.velocity)).collect(),
-            slams: slams.collect(),
+            slams,
             prize: worth.filter(|(worth, _)| *worth > 0.0).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, at)| at),
         }
     }
@@ -150,4 +146,26 @@ impl<'a> Sight<'a> {
         let to_prize = self.prize.map_or(0.0, |prize| heading.dot((prize - self.at).normalize_or_zero()));
         1.4 * to_prize + 2.0 * self.grid.openness(end) + 0.6 * end.distance(self.at) / 450.0
     }
+}
+
+/// The floor that is marked for a slam or an explosion, and a charge's lane as a row of circles.
+fn warned_circles(world: &mut World, on_screen: impl Fn(Vec2) -> bool) -> Vec<(Vec2, f32)> {
+    let mut users = world.query::<(&SimId, &Enemy, &Body, &AbilityUse)>();
+    let mut users: Vec<_> = users.iter(world).collect();
+    users.sort_unstable_by_key(|(id, ..)| **id);
+    let mut circles = Vec::new();
+    for (_, enemy, body, using) in users {
+        match using.ability(&world.resource::<Kinds>()[enemy.kind]).map(|ability| (ability.action, ability.radius)) {
+            Some((AbilityAction::Slam | AbilityAction::Explode, radius)) => circles.push((using.aim(), radius)),
+            Some((AbilityAction::Charge, _)) => {
+                let radius = body.radius + LANE_MARGIN;
+                let count = (body.position.distance(using.aim()) / radius) as u32 + 1;
+                circles
+                    .extend((1..=count).map(|at| (body.position.lerp(using.aim(), at as f32 / count as f32), radius)));
+            }
+            _ => {}
+        }
+    }
+    circles.retain(|&(at, _)| on_screen(at));
+    circles
 }

@@ -5,7 +5,7 @@ use rand::{Rng, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 use crate::{
-    ai::AtDoors,
+    ai::{Ability, AbilityAction, AtDoors},
     files::InputError,
     grid::{CellKind, Grid, Regions},
     level::Level,
@@ -87,7 +87,18 @@ pub(super) fn scene(mut settings: Settings) -> Result<Scenario, InputError> {
         rng.gen_ratio(1, 3).then(|| Change { time, at: Some(Grid::centre(cell)), wall: !grid.is_wall(cell), period })
     };
     settings.change = doors.filter_map(swing).collect();
+    if let Some(kind) = settings.place.choose(rng).and_then(|place| settings.kinds.get_mut(&place.kind)) {
+        kind.abilities.extend(ability(rng).map(|ability| ("trick".into(), ability)));
+    }
     Scenario::new(&settings.into(), Level::bare("a random scene", grid))
+}
+
+/// One time in four. Nobody summons, as a small room would have no space for those who came.
+fn ability(rng: &mut ChaCha8Rng) -> Option<Ability> {
+    use AbilityAction::*;
+    let action = *[Charge, Charge, Shoot, Slam, Explode].get(rng.gen_range(0..20_u8) as usize)?;
+    let (windup, cooldown) = (*[0.0, 0.4, 1.5].choose(rng)?, *[None, Some(1.0), Some(6.0)].choose(rng)?);
+    Some(Ability { action, windup, cooldown, speed: *[None, Some(3000.0)].choose(rng)?, ..default() })
 }
 
 fn level(rng: &mut ChaCha8Rng) -> Grid {

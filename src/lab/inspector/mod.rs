@@ -2,6 +2,7 @@
 
 mod closing;
 mod drawing;
+mod intentions;
 mod level_view;
 mod machine;
 mod report;

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
 
-use super::{closing::chase_of, closing_terms, drawing, machine};
+use super::{closing::chase_of, closing_terms, drawing, intentions, machine};
 use crate::{
     ai::{EnemyState, History, Kinds, Reason},
     lab::{
@@ -19,7 +19,8 @@ use crate::{
 pub(in crate::lab) fn show(ui: &mut Ui, world: &mut World) {
     ui.add_space(4.0);
     let mut enemies = world.query::<(Subject, &History, &Health)>();
-    let Some((enemy, history, health)) = selected(world).and_then(|entity| enemies.get(world, entity).ok()) else {
+    let entity = selected(world);
+    let Some((enemy, history, health)) = entity.and_then(|entity| enemies.get(world, entity).ok()) else {
         ui.label(match world.resource::<Selection>().0 {
             Some(id) => format!("Enemy {} is not alive at this tick. Drag the timeline to find it.", id.get()),
             None => "Click an enemy to see what it is doing, and why. Pausing first makes it easier to hit.".into(),
@@ -28,6 +29,7 @@ pub(in crate::lab) fn show(ui: &mut Ui, world: &mut World) {
     };
     summary(ui, world, &enemy, health);
     machine::diagram(ui, enemy.brain.state(), history.recent[1].map(|(_, state, _)| state));
+    entity.and_then(|entity| intentions::show(ui, world, entity));
     if enemy.leads(world.resource(), world.resource()) {
         heading(ui, "Interception");
         match chase_of(world, &enemy) {

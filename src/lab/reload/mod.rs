@@ -1,6 +1,7 @@
 //! Watches the files that a run was read from, and reloads each when it is saved.
 
 mod level;
+mod pictures;
 mod settings;
 mod stamps;
 
@@ -26,8 +27,11 @@ struct Source {
 }
 
 /// Everything that is watched. Settings come first, because a level may place a kind that they define.
-const SOURCES: &[Source] =
-    &[Source { files: settings::files, poll: settings::poll }, Source { files: level::files, poll: level::poll }];
+const SOURCES: &[Source] = &[
+    Source { files: settings::files, poll: settings::poll },
+    Source { files: level::files, poll: level::poll },
+    Source { files: pictures::files, poll: pictures::poll },
+];
 
 pub(super) fn plugin(app: &mut App) {
     let is_watching = resource_exists::<Session>.and(in_state(Screen::Run)).and(on_real_timer(POLL_PERIOD));

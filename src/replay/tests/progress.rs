@@ -79,8 +79,8 @@ fn the_boss_announces_a_slam_that_hurts_only_a_player_who_stays() {
     for (movement, health) in [(Vec2::ZERO, 72.0), (Vec2::Y, 100.0)] {
         let mut app = start("player.armed = false\nplace = [{ kind = 'warden', at = [1450, 550], alert = true }]");
         run(&mut app, 4);
-        let [threat] = app.world().resource::<Telegraphs>().announced[..] else { panic!("one attack is announced") };
-        assert!(matches!(threat.shape, TelegraphShape::Slam { .. }) && threat.lands_at - threat.announced_at >= 60);
+        let using = app.world_mut().query::<&crate::ai::AbilityUse>().single(app.world());
+        assert!(using.name() == "slam" && using.lands_at - using.began_at >= 60);
         app.world_mut().resource_mut::<PlayerInput>().movement = movement;
         run(&mut app, 70);
         let world = app.world_mut();

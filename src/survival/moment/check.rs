@@ -27,8 +27,6 @@ impl Moment {
         let upgrades =
             build.upgrades.iter().map(|held| ("upgrades", held, armory.upgrades.get(&held.name).map(|it| it.ranks)));
         let past_top = weapons.chain(upgrades).find(|(_, held, top)| top.is_some_and(|top| held.rank > top));
-        let attackers = self.attacks.iter().enumerate().map(|(index, attack)| ("attacks", index, &attack.kind));
-        let comers = self.parties.iter().enumerate().map(|(index, party)| ("parties", index, &party.kind));
         let announced: u64 = self.parties.iter().filter_map(|party| party.at.and(Some(u64::from(party.count)))).sum();
 
         Err(if let Some((table, held, Some(top))) = past_top {
@@ -41,8 +39,8 @@ impl Moment {
             ("time".into(), format!("is {}, but the run is won at {} s (`waves.duration`)", self.time, waves.duration))
         } else if self.cards.len() > CARDS {
             ("cards".into(), format!("has {}, but an offer is of up to {CARDS}", self.cards.len()))
-        } else if let Some((list, index, _)) = attackers.chain(comers).find(|(.., kind)| kind.is_empty()) {
-            (format!("{list}.{index}"), "needs a `kind`".into())
+        } else if let Some(index) = self.parties.iter().position(|party| party.kind.is_empty()) {
+            (format!("parties.{index}"), "needs a `kind`".into())
         } else if announced > MAX_ENEMIES.into() {
             ("parties".into(), format!("announces {announced} enemies, and the limit is {MAX_ENEMIES}"))
         } else {
@@ -54,10 +52,9 @@ impl Moment {
     pub(crate) fn points(&self) -> impl Iterator<Item = (&'static str, usize, Vec2, bool)> {
         let drops = self.drops.iter().enumerate().map(|(index, drop)| ("drops", index, drop.at, !drop.flying));
         let shots = self.shots.iter().enumerate().map(|(index, shot)| ("shots", index, shot.at, false));
-        let attacks = self.attacks.iter().enumerate().map(|(index, attack)| ("attacks", index, attack.at, false));
         let parties = self.parties.iter().enumerate();
         let parties = parties.filter_map(|(index, party)| Some(("parties", index, party.at?, true)));
         let cells = self.cells.iter().enumerate().map(|(index, cell)| ("cells", index, cell.at(), false));
-        cells.chain(drops).chain(shots).chain(attacks).chain(parties)
+        cells.chain(drops).chain(shots).chain(parties)
     }
 }

@@ -14,7 +14,7 @@ use bevy::prelude::*;
 use cells::ChangedCell;
 pub(crate) use cells::on_floor;
 pub(crate) use units::seconds_until;
-pub(super) use units::{degrees_of, draws_of, wind_to};
+pub(super) use units::{changed_side, degrees_of, draws_of, wind_to};
 
 use super::{DropKind, MAX_ENEMIES, place::MAX_ID};
 use crate::schema::settings_section;
@@ -66,8 +66,6 @@ settings_section! {
         drops: Vec<LyingDrop> => List(LyingDrop::FIELDS),
         /// Shots in flight.
         shots: Vec<FlyingShot> => List(FlyingShot::FIELDS),
-        /// Attacks that are announced and have not landed.
-        attacks: Vec<ComingAttack> => List(ComingAttack::FIELDS),
         /// Enemies that are due and have not appeared.
         parties: Vec<ComingParty> => List(ComingParty::FIELDS),
     }
@@ -113,8 +111,6 @@ settings_section! {
     struct WaveProgress {
         /// Enemies owed to the schedule; negative after a large group.
         owed: f32 => Number(-1000.0, 1000.0, ""),
-        /// Boss attacks so far. They alternate.
-        boss_attacks: u32 => Whole(0, MOST, ""),
         /// The time until the director's next review. Omitted: a whole period.
         review_in: Option<f32> => Number(0.0, LONGEST, "s"),
         /// The time left of a respite.
@@ -182,6 +178,8 @@ settings_section! {
     struct FlyingShot {
         /// The kind that loosed it. Omitted: it is the player's.
         kind: Option<String> => EntryOf("kinds"),
+        /// The side that it spares. Omitted: that kind's.
+        faction: Option<String> => Text,
         /// The player's weapon that loosed it.
         weapon: Option<String> => EntryOf("weapons"),
         /// Where it is.
@@ -196,32 +194,6 @@ settings_section! {
         knockback: f32 => Number(0.0, 1000.0, "cm"),
         /// How many more enemies it passes through.
         pierce: u32 => Whole(0, 1000, ""),
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Shape {
-    #[default]
-    Spit,
-    Slam,
-    Volley,
-}
-
-settings_section! {
-    #[derive(Default)]
-    #[serde(default)]
-    struct ComingAttack {
-        /// The attacker's kind.
-        kind: String => EntryOf("kinds"),
-        /// The attacker's id. If it dies, the attack does not land.
-        attacker: Option<u32> => Whole(1, MAX_ID, ""),
-        /// One shot, a blow to a circle, or a ring of shots.
-        shape: Shape => Choice(&["spit", "slam", "volley"]),
-        /// Where it comes from or falls.
-        at: Vec2 => Point,
-        /// The time until it lands.
-        lands_in: f32 => Number(0.0, LONGEST, "s"),
     }
 }
 

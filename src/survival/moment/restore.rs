@@ -8,9 +8,8 @@ use crate::{
     math::unit_at,
     survival::{
         Armory, Build, Director, Drops, Held, Ledger, Offers, PlayerSettings, PlayerTimers, Reward, RunStatus, Shooter,
-        Shot, Shots, TelegraphShape, Telegraphs, Waves,
+        Shot, Shots, Waves,
         armory::Stat,
-        attacks::{SLAM_RADIUS, Telegraph},
         drops::Drop,
         player::RADIUS,
         run::Streams,
@@ -42,7 +41,7 @@ impl Moment {
         world.insert_resource(Offers { owed: self.picks.max(u32::from(!cards.is_empty())), cards });
         let drops = self.drops.iter().map(|&LyingDrop { kind, at, value, flying }| Drop { kind, at, value, flying });
         world.insert_resource(Drops(drops.collect()));
-        self.restore_attacks(world, &kinds, clock);
+        self.restore_shots(world, &kinds);
         self.restore_waves(world, &kinds, clock);
     }
 
@@ -83,15 +82,19 @@ impl Moment {
         world.spawn((SimId::PLAYER, Player, timers, body, health));
     }
 
-    fn restore_attacks(&self, world: &mut World, kinds: &Kinds, clock: SimClock) {
+    fn restore_shots(&self, world: &mut World, kinds: &Kinds) {
         let weapons = &world.resource::<Build>().weapons;
         let shots = self.shots.iter().filter_map(|shot| {
             let slot = weapons.iter().position(|held| Some(&held.name) == shot.weapon.as_ref());
+            let (shooter, side) = match shot.kind.as_ref().map(|name| kinds.id(name)) {
+                Some(kind) => {
+                    (Shooter::Enemy(kind?), Faction::named(shot.faction.as_ref().unwrap_or(&kinds[kind?].faction)))
+                }
+                None => (Shooter::Player { slot: slot.unwrap_or(0) }, Faction::PLAYER),
+            };
             Some(Shot {
-                shooter: match &shot.kind {
-                    Some(name) => Shooter::Enemy(kinds.id(name)?),
-                    None => Shooter::Player { slot: slot.unwrap_or(0) },
-                },
+                shooter,
+                side,
                 position: shot.at,
                 velocity: shot.velocity,
                 range_left: shot.range,
@@ -102,22 +105,7 @@ impl Moment {
             })
         });
         let shots = Shots(shots.collect());
-        let announced = self.attacks.iter().filter_map(|attack| {
-            Some(Telegraph {
-                kind: kinds.id(&attack.kind)?,
-                shape: match attack.shape {
-                    Shape::Spit => TelegraphShape::Spit,
-                    Shape::Slam => TelegraphShape::Slam { radius: SLAM_RADIUS },
-                    Shape::Volley => TelegraphShape::Volley,
-                },
-                at: attack.at,
-                attacker: attack.attacker,
-                announced_at: clock.tick,
-                lands_at: clock.after(attack.lands_in.max(clock.dt)),
-            })
-        });
         world.insert_resource(shots);
-        world.insert_resource(Telegraphs { announced: announced.collect(), boss_attacks: self.waves.boss_attacks });
     }
 
     fn restore_waves(&self, world: &mut World, kinds: &Kinds, clock: SimClock) {

@@ -6,8 +6,8 @@ use super::*;
 use crate::{
     api::*,
     survival::{
-        Armory, Build, Director, Drops, Held, Ledger, Offers, PlayerTimers, Reward, RunStatus, Shooter, Shots,
-        TelegraphShape, Telegraphs, Waves, armory::Stat, run::Streams, waves::Party,
+        Armory, Build, Director, Drops, Held, Ledger, Offers, PlayerTimers, Reward, RunStatus, Shooter, Shots, Waves,
+        armory::Stat, run::Streams, waves::Party,
     },
 };
 
@@ -55,7 +55,6 @@ impl Moment {
             cells: ChangedCell::all_in(world),
             drops: drops(world),
             shots: shots(world),
-            attacks: attacks(world),
             parties: parties(world),
         }
     }
@@ -76,7 +75,6 @@ fn wave_progress(world: &World) -> WaveProgress {
     let records = || director.records.iter().map(|(&kind, record)| (name_of(kind, world), record));
     WaveProgress {
         owed: world.resource::<Waves>().owed,
-        boss_attacks: world.resource::<Telegraphs>().boss_attacks,
         review_in: director.review_at.map(|tick| seconds_until(tick, clock)),
         respite_for: seconds_until(director.respite_until, clock),
         nearly_died: director.nearly_died,
@@ -116,12 +114,13 @@ fn shots(world: &World) -> Vec<FlyingShot> {
         world.resource::<Armory>().weapons.contains_key(name).then(|| name.clone())
     };
     let shots = world.resource::<Shots>().0.iter().map(|shot| {
-        let (kind, weapon) = match shot.shooter {
-            Shooter::Enemy(kind) => (Some(name_of(kind, world)), None),
-            Shooter::Player { slot } => (None, weapon_in(slot)),
+        let (kind, faction, weapon) = match shot.shooter {
+            Shooter::Enemy(kind) => (Some(name_of(kind, world)), changed_side(shot.side, kind, world.resource()), None),
+            Shooter::Player { slot } => (None, None, weapon_in(slot)),
         };
         FlyingShot {
             kind,
+            faction,
             weapon,
             at: shot.position.round(),
             velocity: shot.velocity.round(),
@@ -132,21 +131,6 @@ fn shots(world: &World) -> Vec<FlyingShot> {
         }
     });
     shots.collect()
-}
-
-fn attacks(world: &World) -> Vec<ComingAttack> {
-    let attacks = world.resource::<Telegraphs>().announced.iter().map(|attack| ComingAttack {
-        kind: name_of(attack.kind, world),
-        attacker: attack.attacker,
-        shape: match attack.shape {
-            TelegraphShape::Spit => Shape::Spit,
-            TelegraphShape::Slam { .. } => Shape::Slam,
-            TelegraphShape::Volley => Shape::Volley,
-        },
-        at: attack.at.round(),
-        lands_in: seconds_until(attack.lands_at, world.resource()),
-    });
-    attacks.collect()
 }
 
 fn parties(world: &World) -> Vec<ComingParty> {

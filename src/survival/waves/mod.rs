@@ -91,7 +91,11 @@ impl Waves {
             news.push(event.news.clone());
         }
         // A group's first appearance is not left to chance.
-        for group in settings.groups.values().filter(|group| is_now(group.from) && group.weight > 0.0) {
+        for group in settings
+            .groups
+            .values()
+            .filter(|group| is_now(group.from) && group.weight > 0.0 && !group.is_over(group.from))
+        {
             self.waiting.extend(kinds.id(&group.kind).map(|kind| Party {
                 kind,
                 count: group.size,
@@ -116,7 +120,8 @@ impl Waves {
         if self.owed <= 0.0 {
             return;
         }
-        let open = settings.groups.values().filter(|group| group.from <= run_clock(world).seconds());
+        let now = run_clock(world).seconds();
+        let open = settings.groups.values().filter(|group| group.from <= now && !group.is_over(now));
         let open: Vec<_> = open.filter_map(|group| Some((kinds.id(&group.kind)?, group))).collect();
         let weights: Vec<f32> = open.iter().map(|(kind, group)| group.weight * director.favour(*kind)).collect();
         while self.owed > 0.0 {

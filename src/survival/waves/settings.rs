@@ -21,7 +21,7 @@ settings_section! {
         pub(crate) last_rate: f32 => Number(0.0, 10_000.0, "/s"),
         /// How many times its kind's health a new enemy has gained by the end.
         pub(crate) health_growth: f32 => Number(0.0, 1000.0, "×"),
-        /// Groups wait while this many enemies are alive.
+        /// Groups and summons wait while this many enemies are alive.
         pub(crate) max_alive: u32 => Whole(0, MAX_ENEMIES, ""),
         /// An elite's health, in times an ordinary one's.
         pub(crate) elite_health: f32 => Number(1.0, 1000.0, "×"),
@@ -55,6 +55,8 @@ settings_section! {
         pub(crate) kind: String => EntryOf("kinds"),
         /// When it first may come.
         pub(crate) from: f32 => Number(0.0, 86_400.0, "s"),
+        /// When it stops coming. Omitted: never.
+        pub(crate) until: Option<f32> => Number(0.0, 86_400.0, "s"),
         /// How many arrive together.
         pub(crate) size: u32 => Whole(1, 1000, ""),
         /// How often it is drawn.
@@ -64,9 +66,15 @@ settings_section! {
     }
 }
 
+impl Group {
+    pub(super) fn is_over(&self, seconds: f32) -> bool {
+        self.until.is_some_and(|until| seconds >= until)
+    }
+}
+
 impl Default for Group {
     fn default() -> Self {
-        Self { kind: "shambler".into(), from: 0.0, size: 1, weight: 1.0, news: String::new() }
+        Self { kind: "shambler".into(), from: 0.0, until: None, size: 1, weight: 1.0, news: String::new() }
     }
 }
 

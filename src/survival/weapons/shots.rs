@@ -33,6 +33,8 @@ pub(crate) struct Shot {
     pub(crate) position: Vec2,
     pub(crate) velocity: Vec2,
     pub(crate) shooter: Shooter,
+    /// It hits those who are hostile to this.
+    pub(in crate::survival) side: Faction,
     pub(in crate::survival) range_left: f32,
     pub(in crate::survival) damage: f32,
     pub(in crate::survival) knockback: f32,
@@ -47,6 +49,7 @@ impl Shot {
             position,
             velocity,
             shooter: Shooter::Player { slot },
+            side: Faction::PLAYER,
             range_left,
             damage,
             knockback,
@@ -61,11 +64,13 @@ impl Shot {
         range_left: f32,
         damage: f32,
         by: KindId,
+        side: Faction,
     ) -> Self {
         Self {
             position,
             velocity,
             shooter: Shooter::Enemy(by),
+            side,
             range_left,
             damage,
             knockback: 0.0,
@@ -86,22 +91,21 @@ pub(in crate::survival) fn fly_shots(mut shots: ResMut<Shots>, mut foes: Foes, m
         shot.position += direction * flown;
         shot.range_left -= wanted;
 
-        let is_spent = match shot.shooter {
+        let (mut is_spent, harm) = (strike_enemies(shot, from, direction, &mut foes), foes.take_harm());
+        match shot.shooter {
             Shooter::Player { slot } => {
-                let is_spent = strike_enemies(shot, from, direction, &mut foes);
                 if let Some(weapon) = wounds.build.weapons.get(slot) {
-                    ledger::add(&mut wounds.ledger.dealt, &weapon.name, foes.take_harm());
+                    ledger::add(&mut wounds.ledger.dealt, &weapon.name, harm);
                 }
-                is_spent
             }
             Shooter::Enemy(kind) => {
                 let hits = distance_to_segment(player.position, from, shot.position) < player.radius + HOSTILE_RADIUS;
-                if hits {
+                if hits && !is_spent && foes.are_hostile(shot.side, Faction::PLAYER) {
                     wounds.inflict(shot.damage, kind, &mut foes.happenings);
+                    is_spent = true;
                 }
-                hits
             }
-        };
+        }
         if !is_spent && flown < wanted {
             foes.happenings.note(Happening::ShotHitWall { at: shot.position });
         }
@@ -111,7 +115,7 @@ pub(in crate::survival) fn fly_shots(mut shots: ResMut<Shots>, mut foes: Foes, m
 
 /// Returns whether the shot is used up.
 fn strike_enemies(shot: &mut Shot, from: Vec2, direction: Vec2, foes: &mut Foes) -> bool {
-    for target in foes.near(from, from.distance(shot.position) + FRIENDLY_RADIUS) {
+    for target in foes.hostile_to(shot.side, from, from.distance(shot.position) + FRIENDLY_RADIUS) {
         if distance_to_segment(target.position, from, shot.position) <= target.radius + FRIENDLY_RADIUS
             && !shot.struck.contains(&target.id)
             && foes.grid.sees(from, target.position)

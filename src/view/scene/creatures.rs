@@ -14,7 +14,7 @@ use crate::{
     sim::{Health, SimClock, SimId},
     survival::{Foe, PlayerSettings, PlayerTimers},
     view::{
-        Viewpoint,
+        Looks, Viewpoint,
         atlas::Slot,
         palette::{BLOOD, GOLD, ICE, INK},
     },
@@ -37,12 +37,11 @@ pub(super) fn paint(
     mut canvas: ResMut<Canvas>,
     mut player: PlayerLook,
     enemies: Query<Seen>,
-    kinds: Res<Kinds>,
-    viewpoint: Res<Viewpoint>,
+    (kinds, looks, viewpoint): (Res<Kinds>, Res<Looks>, Res<Viewpoint>),
 ) {
     let own_figure = player.figure();
     let moment = &*player.moment;
-    let looks: Vec<(Slot, f32)> = kinds.iter().map(|(_, name, kind)| (Slot::creature(name), side_of(kind))).collect();
+    let looks: Vec<(Slot, f32)> = kinds.iter().map(|(_, name, kind)| (looks.of(name), side_of(kind))).collect();
     let reach = looks.iter().fold(0.0, |reach, (_, side)| side.max(reach)) * ELITE_SCALE;
     let (mut figures, mut marked, mut singled_out) = (Vec::new(), Vec::new(), None);
     for (body, enemy, id, health, brain, foe) in enemies.iter().filter(|(body, ..)| moment.shows(body.position, reach))
@@ -119,7 +118,7 @@ impl PlayerLook<'_, '_> {
         if body.facing.x.abs() > 0.1 {
             *self.faces_left = body.facing.x < 0.0;
         }
-        let slot = Some(Slot::creature(&self.settings.loadout)).filter(|slot| *slot != Slot::named("unknown"));
+        let slot = Some(Slot::creature(&self.settings.loadout)).filter(|slot| *slot != Slot::named("blob"));
         let slot = slot.unwrap_or(Slot::named("ranger"));
         Figure {
             faces_left: *self.faces_left,

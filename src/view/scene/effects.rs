@@ -14,7 +14,8 @@ use crate::{
     ai::{Kind, Kinds},
     survival::{DropKind, FoeKind, Happening, PlayerBody},
     view::{
-        atlas::{Slot, SlotColours},
+        Looks,
+        atlas::{Atlas, Slot},
         palette::{BLOOD, EMBER, GOLD, ICE, LEAF, PAPER},
         play::{Happened, TimeJumped},
     },
@@ -30,7 +31,8 @@ const STRAY: f32 = 22.0;
 pub(super) fn stage_happenings(
     (mut happened, mut jumps): (EventReader<Happened>, EventReader<TimeJumped>),
     (mut particles, mut shake): (ResMut<Particles>, ResMut<Shake>),
-    (moment, kinds, colours, player): (Res<Moment>, Res<Kinds>, Res<SlotColours>, PlayerBody),
+    (moment, kinds, player): (Res<Moment>, Res<Kinds>, PlayerBody),
+    (atlas, looks): (Res<Atlas>, Res<Looks>),
 ) {
     if jumps.read().count() > 0 {
         *particles = Particles::default();
@@ -61,7 +63,7 @@ pub(super) fn stage_happenings(
             }
             Happening::EnemyDied { at, kind, elite } if moment.shows(at, 0.0) => {
                 let is_great = elite || FoeKind::of(&kinds[kind]).boss;
-                stage.burst(at, side_of(&kinds[kind]), colours.of(Slot::creature(kinds.name(kind))));
+                stage.burst(at, side_of(&kinds[kind]), atlas.colour_of(looks.of(kinds.name(kind))));
                 if is_great {
                     stage.scatter("spark", at, 14, 260.0, GOLD);
                     shake.jolt(14.0, now);
@@ -70,8 +72,12 @@ pub(super) fn stage_happenings(
             Happening::Slam { at, radius } => {
                 stage.add(Shape::Wave { radius, width: radius * 0.6 }, at, Vec2::ZERO, EMBER, 0.4);
                 stage.scatter("rubble", at, 12, radius, PAPER);
-                shake.jolt(26.0, now);
+                if moment.shows(at, radius) {
+                    shake.jolt(26.0 * (radius / 280.0).min(1.0), now);
+                }
             }
+            Happening::Healed { at } => stage.scatter("spark", at, 4, 110.0, LEAF),
+            Happening::Summoned { at } => stage.flash("burst", at, [60.0, 190.0], ICE, 0.3),
             Happening::PlayerHurt { damage } => {
                 stage.scatter("disc", player.position, 8, 120.0, BLOOD);
                 stage.number(damage, player.position, 62.0, BLOOD);

@@ -13,8 +13,9 @@ use crate::{
     grid::Grid,
     level::Level,
     replay::Scenario,
+    settings::Settings,
     survival::FoeKind,
-    view::{WorldCamera, atlas::Slot, palette::ICE},
+    view::{Looks, WorldCamera, atlas::Slot, palette::ICE},
 };
 
 /// Where the player stands from the middle of the screen, clear of the menu. In centimetres.
@@ -31,7 +32,10 @@ const SCALE: f32 = 1.2;
 pub(in crate::view) struct Tableau {
     pub(super) level: Arc<Level>,
     player: Vec2,
-    cast: Vec<Figure>,
+    pub(in crate::view) settings: Arc<Settings>,
+    /// Each with the name of its kind.
+    extras: Vec<(String, Figure)>,
+    star: Figure,
 }
 
 impl Tableau {
@@ -46,13 +50,12 @@ impl Tableau {
         let places =
             places.filter(|&at| at.distance(throne) > 220.0 && !scenario.level.grid.is_wall(Grid::cell_at(at)));
         let roles = places.zip(rabble.into_iter().cycle()).chain([throne].into_iter().zip(bosses));
-        let extras = roles.map(|(at, (name, kind))| Figure {
-            faces_left: at.x > player.x,
-            is_walking: true,
-            ..Figure::standing(Slot::creature(name), at, side_of(kind) * SCALE, (at.x + at.y).abs() * 0.01)
+        let extras = roles.map(|(at, (name, kind))| {
+            let figure = Figure::standing(Slot::creature(name), at, side_of(kind) * SCALE, (at.x + at.y).abs() * 0.01);
+            (name.clone(), Figure { faces_left: at.x > player.x, is_walking: true, ..figure })
         });
         let star = Figure::standing(Slot::creature(&settings.player.loadout), player, USUAL_SIDE * 2.0, 0.0);
-        Self { level: scenario.level.clone(), player, cast: extras.chain([star]).collect() }
+        Self { level: scenario.level.clone(), player, settings: settings.clone(), extras: extras.collect(), star }
     }
 }
 
@@ -65,8 +68,9 @@ pub(super) fn aim(
     look_at(tableau.player - PLAYER_OFFSET, &mut camera, &mut moment);
 }
 
-pub(super) fn paint(mut canvas: ResMut<Canvas>, tableau: Res<Tableau>, moment: Res<Moment>) {
+pub(super) fn paint(mut canvas: ResMut<Canvas>, tableau: Res<Tableau>, moment: Res<Moment>, looks: Res<Looks>) {
     canvas.sprite(Slot::named("glow"), tableau.player, 2.4 * CLEARING, ICE.with_alpha(0.2));
-    let at_ease = |figure: &Figure| Figure { seconds: figure.seconds + moment.seconds * 0.6, ..*figure };
-    paint_figures(&mut tableau.cast.iter().map(at_ease).collect::<Vec<_>>(), &mut canvas);
+    let at_ease = |figure: Figure| Figure { seconds: figure.seconds + moment.seconds * 0.6, ..figure };
+    let extras = tableau.extras.iter().map(|(kind, figure)| Figure { slot: looks.of(kind), ..*figure });
+    paint_figures(&mut extras.chain([tableau.star]).map(at_ease).collect::<Vec<_>>(), &mut canvas);
 }

@@ -15,7 +15,7 @@ use crate::{
     sim::SimClock,
     survival::{Outcome, RunStatus},
     view::{
-        Screen,
+        Looks, Screen,
         atlas::Slot,
         palette::{BLOOD, GOLD, ICE, INK, MUTED, PAPER},
         play::{Overlay, Standing, level_title},
@@ -67,7 +67,7 @@ fn end_screen(world: &World) -> Vec<Widget> {
     let (status, kinds) = (world.resource::<RunStatus>(), world.resource::<Kinds>());
     let has_won = status.outcome == Outcome::Won;
     let (picture, story) = match status.last_hurt_by.filter(|_| !has_won).map(|kind| kinds.name(kind)) {
-        Some(killer) => (Slot::creature(killer), format!("The {killer} got you")),
+        Some(killer) => (world.resource::<Looks>().of(killer), format!("The {killer} got you")),
         None => (Slot::named("crown"), "You outlasted the horde".into()),
     };
     let figures = [

@@ -1,5 +1,6 @@
 //! The plugins in somebody else's app. `crates/topdown-ai` runs these same tests on Bevy 0.19.
 
+mod abilities;
 mod basics;
 mod closures;
 mod edits;
