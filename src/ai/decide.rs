@@ -17,6 +17,9 @@ use crate::{
 /// flicker at the edge of its reach or of its sight.
 const CLOSING_AGAIN: f32 = 0.6;
 
+/// A far hunter plans seldom, but does at once if its target is this many centimetres from where it last was.
+const LEAP: f32 = 1000.0;
+
 pub(super) struct Change {
     pub(super) id: SimId,
     pub(super) entity: Entity,
@@ -44,7 +47,7 @@ pub(super) struct Decider {
     faction: &'static Faction,
     body: &'static Body,
     health: &'static Health,
-    plan: &'static Plan,
+    plan: &'static mut Plan,
     memory: &'static PursuitMemory,
     order: Option<&'static Order>,
     brain: &'static mut Brain,
@@ -69,8 +72,7 @@ pub(super) fn decide(
         let Some(target) = only_target.filter(|target| is_plain && senses.is_on_trail(who, target)) else {
             return false;
         };
-        let brain = enemy.brain.bypass_change_detection();
-        (brain.last_known, brain.known_at) = (target.position, clock.tick);
+        learn(enemy.brain.bypass_change_detection(), &mut enemy.plan, target.position, clock.tick);
         true
     };
     for mut enemy in &mut enemies {
@@ -88,7 +90,7 @@ pub(super) fn decide(
         // What it remembers is private, so keeping that up is no change that a host could see.
         let brain = enemy.brain.bypass_change_detection();
         if let Some((_, at)) = look.clue {
-            (brain.last_known, brain.known_at) = (at, clock.tick);
+            learn(brain, &mut enemy.plan, at, clock.tick);
         }
         if let Some(Verdict::GoTo(point)) = verdict {
             brain.last_known = point;
@@ -117,6 +119,14 @@ pub(super) fn decide(
             enemy.brain.set_changed();
         }
     }
+}
+
+#[inline(always)]
+fn learn(brain: &mut Brain, plan: &mut Mut<Plan>, place: Vec2, tick: u32) {
+    if brain.last_known.distance_squared(place) > LEAP * LEAP && brain.state == EnemyState::Pursue {
+        plan.wake(brain);
+    }
+    (brain.last_known, brain.known_at) = (place, tick);
 }
 
 /// The facts that come from the host, and not from the senses.

@@ -2,12 +2,15 @@
 //!
 //! Now and then one held-up walker is picked, so a jam gets attention in proportion to its size. Only a
 //! few leave it each time, which lets the tolls show a queue at the other door before all have gone there.
+//! Every other turn goes to those behind a fixed body, because their jam never clears.
+
+use std::ops::ControlFlow;
 
 use bevy::prelude::*;
 
 use super::{Brain, Enemy, Kinds, Mobilities, Plan};
 use crate::{
-    movement::{Body, Intent},
+    movement::{Body, Crowd, Intent},
     nav::{Jam, NavMesh, Occupant, Route, RouteFields, Tolls},
     sim::{SimClock, SimId},
 };
@@ -19,6 +22,8 @@ const HELD_UP: f32 = 0.35;
 /// So many are asked each time, from those with the quickest way out. One may leave, and one more for every `PER_LEAVER` that are held up.
 const MOST_ASKED: usize = 24;
 const PER_LEAVER: usize = 20;
+/// A body is against a fixed one at this gap, in centimetres.
+const AGAINST: f32 = 15.0;
 /// A route is known by so many corners at most.
 const MOST_CORNERS: usize = 64;
 
@@ -31,7 +36,7 @@ pub(super) fn find_detours(
     mut walkers: Query<(&Enemy, &Brain, &Body, &Intent, &mut Route)>,
     mut plans: Query<&mut Plan>,
     (mesh, fields, kinds, clock): (Res<NavMesh>, Res<RouteFields>, Res<Kinds>, Res<SimClock>),
-    mobilities: Mobilities,
+    (mobilities, crowd): (Mobilities, Res<Crowd>),
 ) {
     let grid = mesh.grid();
     let pace = |body: &Body, intent: &Intent| {
@@ -42,8 +47,18 @@ pub(super) fn find_detours(
     };
     // An order that differs from time to time, and owes nothing to the query's.
     let lot = |id: &SimId| (id.get() ^ clock.tick.wrapping_mul(0x85EB_CA6B)).wrapping_mul(0x9E37_79B9);
-    let held_up = bodies.iter().filter(|(.., body, intent)| is_held_up(body, intent));
-    let Some((first, _, &Body { position: centre, .. }, intent)) = held_up.min_by_key(|(_, id, ..)| lot(id)) else {
+    let mut plugged = Vec::new();
+    if clock.tick.is_multiple_of(2 * PERIOD) && kinds.iter().any(|(.., kind)| kind.speed <= 0.0) {
+        for (.., plug, _) in bodies.iter().filter(|(.., body, _)| body.is_fixed) {
+            crowd.visit_near(plug.position, plug.radius + AGAINST, |other| {
+                plugged.extend(bodies.get(other.entity).ok().filter(|(.., body, intent)| is_held_up(body, intent)));
+                ControlFlow::Continue(())
+            });
+        }
+    }
+    let anyone = || bodies.iter().filter(|(.., body, intent)| is_held_up(body, intent)).min_by_key(|it| lot(it.1));
+    let picked = plugged.into_iter().min_by_key(|it| lot(it.1)).or_else(anyone);
+    let Some((first, _, &Body { position: centre, .. }, intent)) = picked else {
         return;
     };
 
@@ -86,7 +101,7 @@ pub(super) fn find_detours(
             && let Some(detour) = jam.detour(&points, clock.tick)
         {
             route.turn_off(body.position, detour);
-            plans.get_mut(entity).into_iter().for_each(|mut plan| plan.wake());
+            plans.get_mut(entity).into_iter().for_each(|mut plan| plan.wake(brain));
             places -= 1;
         }
     }

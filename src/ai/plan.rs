@@ -59,9 +59,9 @@ impl Plan {
         }
     }
 
-    /// Has it plan again in the next tick.
-    pub(super) fn wake(&mut self) {
-        self.replan_at = 0;
+    /// Has it plan again as soon as it may move.
+    pub(super) fn wake(&mut self, brain: &Brain) {
+        self.replan_at = brain.halted_until;
     }
 
     /// Whether it has arrived and has nowhere else to go.

@@ -100,7 +100,9 @@ impl Throng<'_> {
             step = self.solids.hold_off(&self.desired[slot], step, || self.crowd.member(slot).id);
         }
         let step = if step.length_squared() < REST * REST { Vec2::ZERO } else { step };
-        self.grid.map_or(position + step, |grid| grid.slide(position, step))
+        let end = self.grid.map_or(position + step, |grid| grid.slide(position, step));
+        // A wall may turn it back into a target, which would push it out again, and so on for ever.
+        if end != position + step && self.solids.wedges(&self.desired[slot], end) { position } else { end }
     }
 }
 

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use fearless_simd::prelude::*;
 
-use super::desired::DesiredMove;
+use super::{crowd::HEADWAY, desired::DesiredMove};
 use crate::{
     math::{
         lanes::{Floats, Mask, Vectors},
@@ -41,18 +41,26 @@ impl Solids {
         touches
     }
 
-    /// What is left of a body's step. Its poise damps the shove too, or it would buzz between a target and a wall.
+    /// What is left of a body's step.
     #[inline]
     pub(super) fn hold_off(&self, body: &DesiredMove, mut step: Vec2, id: impl Fn() -> SimId) -> Vec2 {
-        let DesiredMove { position: from, radius, share, .. } = *body;
+        let DesiredMove { position: from, radius, .. } = *body;
         for &(centre, own_radius) in self.near(from.x + step.x, radius) {
             let (offset, contact) = (from + step - centre, radius + own_radius);
             if offset.length_squared() < contact * contact {
                 let outward = offset.try_normalize().unwrap_or_else(|| scatter_direction(id().get()));
-                step += outward * (contact - offset.length()).min(step.length() + SHOULDER * share);
+                step += outward * (contact - offset.length()).min(step.length() + SHOULDER);
             }
         }
         step
+    }
+
+    /// Whether a move to `end` takes a body deeper into the one that it has come for.
+    pub(super) fn wedges(&self, body: &DesiredMove, end: Vec2) -> bool {
+        self.near(end.x, body.radius).iter().any(|&(centre, own_radius)| {
+            let contact = body.radius + own_radius;
+            body.remaining < contact + HEADWAY && end.distance(centre) < contact.min(body.position.distance(centre))
+        })
     }
 
     /// Those that a body of `radius` at `x` may touch.

@@ -29,6 +29,8 @@ const PASSED: f32 = 80.0;
 /// One that has not gone this many steps' worth in `TRIAL` ticks is hemmed in, and stays in its queue.
 const GETAWAY: f32 = 30.0;
 const TRIAL: u32 = 60;
+/// A walker backs out of a plug by fewer half cells than this.
+const MOST_BACK: u32 = 6;
 /// A cell with a lower toll is free to walk into, in centimetres.
 const FREE: f32 = 50.0;
 
@@ -94,10 +96,11 @@ impl<'a> Jam<'a> {
         Some(Self { ground, tolls, flood, rejoin })
     }
 
-    /// What the quickest way from a point costs, if it begins in the clear.
+    /// What the quickest way from a point costs, if it begins in the clear or against a plug.
     pub(crate) fn cost_of_leaving(&self, from: Vec2) -> Option<f32> {
         let first = self.flood.centres(self.ground, from).next()?;
-        (self.tolls.of(Grid::cell_at(first)) < FREE).then(|| self.flood.cost_from(self.ground, from))
+        let is_free = self.tolls.of(Grid::cell_at(first)) < FREE || self.tolls.is_plugged(Grid::cell_at(from));
+        is_free.then(|| self.flood.cost_from(self.ground, from))
     }
 
     /// For a walker in it with this route.
@@ -105,7 +108,7 @@ impl<'a> Jam<'a> {
         let (grid, rejoin) = (self.ground.grid, self.rejoin.to);
         let is_near = |leg: &[Vec2]| distance_to_segment(rejoin, leg[0], leg[1]) < SAME_WAY;
         let own = &route[..=route.windows(2).position(is_near).filter(|&legs| length(&route[..=legs]) < FARTHEST)?];
-        let way: Vec<Vec2> = self.flood.centres(self.ground, route[0]).collect();
+        let way: Vec<Vec2> = self.flood.centres(self.ground, self.backed_out(route)).collect();
         let outline: Vec<Vec2> = own.iter().chain([&rejoin]).chain(way.iter().rev()).copied().collect();
         if way.is_empty() || !encloses(&outline, |cell| grid.is_wall(cell) || self.tolls.is_plugged(cell)) {
             return None;
@@ -121,6 +124,13 @@ impl<'a> Jam<'a> {
         };
         let stops: Vec<Waypoint> = way[..=end].iter().rev().step_by(STRIDE).map(stop).collect();
         Some(Detour { trial: Some((tick, stops.last()?.remaining(route[0]))), stops, goal: *route.last()? })
+    }
+
+    /// From within a plugged cell the way on looks free, so a walker there starts from where it came in.
+    fn backed_out(&self, route: &[Vec2]) -> Vec2 {
+        let back = (route[0] - route[1]).normalize_or_zero() * CELL / 2.0;
+        let mut behind = (0..MOST_BACK).map(|halves| self.ground.grid.slide(route[0], back * halves as f32));
+        behind.find(|&point| !self.tolls.is_plugged(Grid::cell_at(point))).unwrap_or(route[0])
     }
 }
 

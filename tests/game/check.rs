@@ -82,6 +82,18 @@ fn a_slice_of_the_invented_scenes_has_no_fault() {
 }
 
 #[test]
+fn no_fault_that_was_found_has_come_back() {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/faults")).unwrap();
+    let mut scenes: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
+    scenes.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
+    assert!(!scenes.is_empty());
+    for scene in scenes {
+        let output = Folder::new().command("check --ticks 2700 --settings").arg(&scene).output().unwrap();
+        assert!(output.status.success(), "{}: {output:?}", scene.display());
+    }
+}
+
+#[test]
 fn a_random_scene_depends_on_its_seed_alone() {
     let folder = Folder::new();
     // Every scene has some enemy that does one of these, so each gives a fault to compare.

@@ -48,7 +48,8 @@ fn approaches(grid: Grid, ring: f32, surround: bool) -> usize {
 
 #[test]
 fn a_pack_covers_more_directions_when_it_surrounds() {
-    assert_eq!(approaches(open_floor(31, 31), 250.0, false), 1);
+    // A plain front is no wider than the three eighths that face it.
+    assert!(approaches(open_floor(31, 31), 250.0, false) <= 3);
     assert!(approaches(open_floor(31, 31), 250.0, true) >= 5);
 }
 

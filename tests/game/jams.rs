@@ -62,8 +62,8 @@ fn a_hunter_goes_round_by_another_door_when_a_fixed_body_plugs_its_own() {
 
 #[test]
 fn a_crowd_that_is_changing_doors_is_saved_and_loaded_exactly() {
-    let [mut game, mut copy] = [(); 2].map(|()| rush(&[15, 22], 200));
-    game.run_seconds(8.0);
+    let [mut game, mut copy] = [200, 1].map(|count| rush(&[15, 22], count));
+    [&mut game, &mut copy].into_iter().for_each(|game| game.run_seconds(8.0));
     SavedAi::take(game.app.world_mut()).unwrap().load(copy.app.world_mut()).unwrap();
     [&mut game, &mut copy].into_iter().for_each(|game| game.run_seconds(6.0));
     assert!(game.enemies().iter().any(|hound| hound.position.x > 2100.0 && hound.position.y > 2000.0));
