@@ -10,6 +10,8 @@ use bevy::{
 };
 use image::{Rgba, RgbaImage, imageops};
 
+use crate::survival::Armory;
+
 pub(super) const ATLAS: Handle<Image> = Handle::weak_from_u128(0x5d1c_7a0e_83b4_4f6a_9c21_e07b_64d9_a3f8);
 /// The distance from one letter to the next, as a share of a slot.
 pub(super) const LETTER_ADVANCE: f32 = 0.68;
@@ -42,6 +44,11 @@ impl Slot {
     /// Settings can name things that have no picture. Those get `blob`.
     pub(super) fn named(name: &str) -> Self {
         SLOTS.get(name).copied().unwrap_or_else(|| SLOTS["blob"])
+    }
+
+    /// An evolution that has no picture gets that of the weapon that it comes from.
+    pub(super) fn belonging(name: &str, armory: &Armory) -> Self {
+        Self::named(if SLOTS.contains_key(name) { name } else { armory.base_of(name) })
     }
 
     /// A creature's two frames. A kind that is named after any other picture gets `blob`.
@@ -165,10 +172,7 @@ fn colour_of(picture: &RgbaImage, slot: Slot) -> Color {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        settings::{SPRITES, Settings},
-        survival::Armory,
-    };
+    use crate::settings::{SPRITES, Settings};
 
     #[test]
     fn the_picture_has_the_layout_that_slots_assume() {
@@ -185,7 +189,7 @@ mod tests {
             assert_ne!(Slot::creature(name), Slot::named("blob"), "{name}");
         }
         for name in armory.weapons.keys().chain(armory.upgrades.keys()) {
-            assert_ne!(Slot::named(armory.base_of(name)), Slot::named("blob"), "{name}");
+            assert_ne!(Slot::named(name), Slot::named("blob"), "{name}");
         }
         assert_eq!([Slot::creature("probe"), Slot::creature("chest")], [Slot::named("blob"); 2]);
     }

@@ -28,6 +28,9 @@ const WALKING: f32 = 30.0;
 const FLINCH: f32 = 0.16;
 const MARK_SHOWN: f32 = 0.9;
 const BLINK: f32 = 0.08;
+/// At most so many marks are on screen, this many centimetres apart.
+const MOST_MARKS: usize = 6;
+const MARK_GAP: f32 = 120.0;
 /// The spacing of a dash's after-images, in seconds of travel.
 const GHOST_GAP: f32 = 0.03;
 
@@ -62,6 +65,9 @@ pub(super) fn paint(
         singled_out = singled_out.or((viewpoint.spotlight == Some(*id)).then_some(figure));
     }
     paint_figures(&mut figures, &mut canvas);
+    // In a horde only a few near marks are shown, or they would hide it.
+    marked.sort_by(|a, b| a.0.at.distance(own_figure.at).total_cmp(&b.0.at.distance(own_figure.at)));
+    let mut shown: Vec<Vec2> = Vec::new();
     for (figure, mark, elite_health) in marked {
         let mut above = figure.head();
         if let Some(share) = elite_health {
@@ -69,7 +75,9 @@ pub(super) fn paint(
             paint_health(&mut canvas, &figure, share, GOLD);
             above.y += 50.0;
         }
-        if let Some((mark, age)) = mark {
+        let has_room = shown.len() < MOST_MARKS && shown.iter().all(|other| other.distance(above) > MARK_GAP);
+        if let Some((mark, age)) = mark.filter(|_| has_room) {
+            shown.push(above);
             let pop = 1.0 + 0.5 * (1.0 - age / 0.15).max(0.0);
             canvas.sprite(Slot::named(mark), above + Vec2::Y * 24.0 * pop, 58.0 * pop, Color::WHITE);
         }

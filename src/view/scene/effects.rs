@@ -22,7 +22,10 @@ use crate::{
 };
 
 /// More damage numbers than this at once would hide the fight.
-const MAX_NUMBERS: usize = 24;
+const MAX_NUMBERS: usize = 12;
+/// How far above a hit its number starts, and how far apart numbers keep along each axis.
+const NUMBER_LIFT: f32 = 65.0;
+const NUMBER_ROOM: Vec2 = Vec2::new(170.0, 100.0);
 const BIG_HIT: f32 = 40.0;
 /// The length of one kink of lightning, and how far it strays.
 const KINK: f32 = 55.0;
@@ -38,8 +41,6 @@ pub(super) fn stage_happenings(
         *particles = Particles::default();
         shake.settle();
     }
-    let is_number = |particle: &&Particle| matches!(particle.shape, Shape::Number { .. });
-    let mut numbers = particles.airborne.iter().filter(is_number).count();
     let now = moment.seconds;
     let mut stage = Stagehand { particles: &mut particles, now };
     for Happened(happening) in happened.read() {
@@ -56,11 +57,7 @@ pub(super) fn stage_happenings(
                 stage.add(Shape::Wave { radius, width: 10.0 }, at, Vec2::ZERO, PAPER, 0.35);
             }
             Happening::Lightning { from, to } => stage.lightning(from, to),
-            Happening::EnemyHit { at, damage } if numbers < MAX_NUMBERS => {
-                numbers += 1;
-                let (side, colour) = if damage >= BIG_HIT { (52.0, GOLD) } else { (42.0, PAPER) };
-                stage.number(damage, at, side, colour);
-            }
+            Happening::EnemyHit { at, damage } if moment.shows(at, 0.0) => stage.tally(damage, at),
             Happening::EnemyDied { at, kind, elite } if moment.shows(at, 0.0) => {
                 let is_great = elite || FoeKind::of(&kinds[kind]).boss;
                 stage.burst(at, side_of(&kinds[kind]), atlas.colour_of(looks.of(kinds.name(kind))));
@@ -92,6 +89,11 @@ pub(super) fn stage_happenings(
             Happening::EnemyHit { .. } | Happening::EnemyDied { .. } | Happening::News(_) => {}
         }
     }
+}
+
+/// The side and the colour of a number.
+fn style_of(damage: f32) -> (f32, Color) {
+    if damage >= BIG_HIT { (52.0, GOLD) } else { (42.0, PAPER) }
 }
 
 struct Stagehand<'a> {
@@ -127,8 +129,28 @@ impl Stagehand<'_> {
     }
 
     fn number(&mut self, damage: f32, at: Vec2, side: f32, tint: Color) {
-        let drift = Vec2::Y * 55.0 + self.any_direction() * 25.0;
-        self.add(Shape::Number { value: damage.round().max(1.0) as u32, side }, at + Vec2::Y * 65.0, drift, tint, 0.55);
+        let number = Shape::Number { value: damage.round().max(1.0) as u32, side };
+        self.add(number, at + Vec2::Y * NUMBER_LIFT, Vec2::Y * 45.0, tint, 0.55);
+    }
+
+    /// A hit that is too near a number to have one of its own adds to that.
+    fn tally(&mut self, damage: f32, at: Vec2) {
+        let (mut count, place) = (0, at + Vec2::Y * NUMBER_LIFT);
+        for particle in self.particles.airborne.iter_mut().filter(|particle| particle.tint != BLOOD) {
+            let Shape::Number { value, side } = &mut particle.shape else {
+                continue;
+            };
+            if (particle.at - place).abs().cmplt(NUMBER_ROOM).all() {
+                *value = value.saturating_add(damage.round() as u32);
+                (*side, particle.tint) = style_of(*value as f32);
+                return;
+            }
+            count += 1;
+        }
+        if count < MAX_NUMBERS {
+            let (side, tint) = style_of(damage);
+            self.number(damage, at, side, tint);
+        }
     }
 
     fn burst(&mut self, at: Vec2, side: f32, colour: Color) {

@@ -30,10 +30,10 @@ pub(super) fn table(world: &World) -> Vec<Widget> {
 fn card(number: u8, reward: &Reward, offer: &Card, armory: &Armory) -> Widget {
     let (rank, top) = offer.rank;
     let (picture, tag, colour) = match reward {
-        Reward::Weapon(name) if rank == 1 => (armory.base_of(name), "New weapon".into(), LEAF),
+        Reward::Weapon(name) if rank == 1 => (name.as_str(), "New weapon".into(), LEAF),
         Reward::Upgrade(name) if rank == 1 => (name.as_str(), "New".into(), LEAF),
-        Reward::Weapon(name) | Reward::Upgrade(name) => (armory.base_of(name), format!("Rank {rank}"), ICE),
-        Reward::Evolution { from, .. } => (armory.base_of(from), "Evolution".into(), VENOM),
+        Reward::Weapon(name) | Reward::Upgrade(name) => (name.as_str(), format!("Rank {rank}"), ICE),
+        Reward::Evolution { to, .. } => (to.as_str(), "Evolution".into(), VENOM),
         Reward::Rations => ("heart", "Rest".into(), LEAF),
     };
     let change = |[label, before, after]: &[String; 3]| {
@@ -43,7 +43,7 @@ fn card(number: u8, reward: &Reward, offer: &Card, armory: &Armory) -> Widget {
     let face = [
         heading(&(number + 1).to_string(), 28.0, PAPER).pinned(UiRect { left: Px(12.0), top: Px(12.0), ..FREE }),
         heading(&tag, 20.0, colour),
-        icon(Slot::named(picture), 104.0),
+        icon(Slot::belonging(picture, armory), 104.0),
         centred_text(&offer.title, 26.0, PAPER),
         pips(rank, top, 11.0, GOLD),
         centred_text(&offer.description, 16.0, MUTED).style(|node| node.min_height = Px(46.0)),

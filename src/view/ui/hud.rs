@@ -107,7 +107,7 @@ pub(super) fn belongings(world: &World) -> Widget {
         let base = armory.base_of(&held.name);
         let top = armory.weapons.get(base).map_or(held.rank, |weapon| weapon.ranks);
         let ranks = if base == held.name { pips(held.rank, top, 5.0, GOLD) } else { pips(top, top, 5.0, VENOM) };
-        column(2.0, [icon(Slot::named(base), 36.0), ranks]).framed(2.0, 3.0)
+        column(2.0, [icon(Slot::belonging(&held.name, armory), 36.0), ranks]).framed(2.0, 3.0)
     });
     let upgrades = build.upgrades.iter().map(|held| {
         let rank =
