@@ -45,7 +45,7 @@ pub(super) enum Command {
     Check(CheckArgs),
     /// Watch a replay, or check it with no window
     Replay(ReplayArgs),
-    /// Describe a level and its navmesh
+    /// Describe a level, what it places, and its navmesh
     Inspect(InspectArgs),
     /// Time each pursuit style against each kind of prey
     Duel(DuelArgs),
@@ -56,12 +56,21 @@ pub(super) struct RunArgs {
     /// The seed [default: 12345, or a fresh one for a played run]
     #[arg(long, value_name = "N")]
     pub(super) seed: Option<u32>,
-    /// keep, moor, crypt, generated, or a .tmx or text map [default: keep]
+    /// keep, moor, crypt, generated, or a Tiled, LDtk or text map; FILE#Level picks an LDtk level [default: keep]
     #[arg(long, value_name = "NAME|FILE")]
     pub(super) level: Option<String>,
-    /// A Tiled layer that is wall; may be repeated
+    /// A layer that is wall; may be repeated
     #[arg(long = "wall-layer", value_name = "NAME")]
     pub(super) wall_layers: Vec<String>,
+    /// The class or name of objects and tiles that are wall; may be repeated
+    #[arg(long = "wall-class", value_name = "NAME")]
+    pub(super) wall_classes: Vec<String>,
+    /// A property that marks a wall; may be repeated
+    #[arg(long = "wall-property", value_name = "NAME[=VALUE]")]
+    pub(super) wall_properties: Vec<String>,
+    /// Have the map's objects place nothing, whatever they are called
+    #[arg(long)]
+    pub(super) no_markers: bool,
     /// A TOML file laid over the default settings
     #[arg(long, value_name = "FILE")]
     pub(super) settings: Option<PathBuf>,
@@ -82,9 +91,16 @@ impl RunArgs {
         if let Some(level) = &self.level {
             settings.level.clone_from(level);
         }
-        if !self.wall_layers.is_empty() {
-            settings.wall_layers.clone_from(&self.wall_layers);
+        for (key, flags) in [
+            (&mut settings.wall_layers, &self.wall_layers),
+            (&mut settings.wall_classes, &self.wall_classes),
+            (&mut settings.wall_properties, &self.wall_properties),
+        ] {
+            if !flags.is_empty() {
+                key.clone_from(flags);
+            }
         }
+        settings.markers &= !self.no_markers;
         assign(&mut file, &self.set)?;
         Ok(file)
     }
@@ -222,16 +238,11 @@ pub(super) struct ReplayArgs {
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("record", |record| record.hide(true)))]
+#[command(mut_arg("seed", |seed| seed.help("The seed of a generated level [default: 12345]")))]
 pub(super) struct InspectArgs {
-    /// keep, moor, crypt, generated, or a .tmx or text map
-    #[arg(long, value_name = "NAME|FILE")]
-    pub(super) level: String,
-    /// A Tiled layer that is wall; may be repeated
-    #[arg(long = "wall-layer", value_name = "NAME")]
-    pub(super) wall_layers: Vec<String>,
-    /// The seed of a generated level
-    #[arg(long, value_name = "N", default_value_t = crate::sim::DEFAULT_SEED)]
-    pub(super) seed: u32,
+    #[command(flatten)]
+    pub(super) run: RunArgs,
     /// Route the queries of a Moving AI .scen file
     #[arg(long, value_name = "FILE")]
     pub(super) scen: Option<PathBuf>,

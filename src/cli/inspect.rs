@@ -1,6 +1,6 @@
-//! `inspect`: a level, its navmesh, and how good its routes are.
+//! `inspect`: a level, what it places, its navmesh, and how good its routes are.
 
-use std::time::Instant;
+use std::{sync::Arc, time::Instant};
 
 use bevy::prelude::*;
 use serde_json::{Value, json};
@@ -8,28 +8,25 @@ use serde_json::{Value, json};
 use super::{
     args::InspectArgs,
     headless::{bake, thread_count},
+    inventory::Inventory,
     output::{Failure, Progress, print, warn},
 };
 use crate::{
     grid::{CELL, Grid},
-    level::{Level, LevelRequest, ScenQuery, load_scen},
+    level::{ScenQuery, load_scen},
     nav::NavMesh,
-    settings::Settings,
+    replay::Scenario,
 };
 
 /// The worst ratio leaves out queries this short, in cells, as the published targets do.
 const SHORT_QUERY: f64 = 5.0;
 
 pub(super) fn inspect(args: &InspectArgs) -> Result<(), Failure> {
-    let settings = Settings::default();
-    let kinds: Vec<&str> = settings.kinds.keys().map(String::as_str).collect();
-    let mut level = Level::load(&LevelRequest {
-        level: &args.level,
-        wall_layers: &args.wall_layers,
-        seed: args.seed,
-        kinds: &kinds,
-    })?;
-    let queries = args.scen.as_deref().map(|path| load_scen(path, &level.grid)).transpose()?;
+    if args.run.record.is_some() {
+        return Err(Failure::Message("`inspect` plays no run, so it records nothing".into()));
+    }
+    let mut level = Arc::unwrap_or_clone(Scenario::open(&args.run.settings()?)?.level);
+    let queries = args.scen.as_deref().map(|path| load_scen(path, &mut level)).transpose()?;
 
     let began = Instant::now();
     let mesh = bake(&level.grid, thread_count(None));
@@ -44,10 +41,10 @@ pub(super) fn inspect(args: &InspectArgs) -> Result<(), Failure> {
 
     let (width, height, floor) = (level.grid.width(), level.grid.height(), mesh.regions().sizes.iter().sum::<u32>());
     let (triangles, repaired) = (mesh.triangle_count(), mesh.repaired_tiles());
+    let inventory = Inventory::of(&level);
     let mut text = format!(
-        "{}\nsize       {width} × {height} cells\nfloor      {floor} m²\nregions    {regions}\nenemies    {}\ntriangles  {triangles}\nbake       {bake_ms} ms, {repaired} tiles repaired\nwarnings   {}",
+        "{}\nsize       {width} × {height} cells\nfloor      {floor} m²\nregions    {regions}\n{inventory}triangles  {triangles}\nbake       {bake_ms} ms, {repaired} tiles repaired\nwarnings   {}",
         level.name,
-        level.markers.len(),
         level.warnings.len(),
     );
     let mut result = json!({
@@ -61,6 +58,7 @@ pub(super) fn inspect(args: &InspectArgs) -> Result<(), Failure> {
         "warnings": level.warnings,
         "rows": level.grid.rows(),
     });
+    inventory.add_to(&mut result);
     if let Some(queries) = queries {
         let (routes, summary) = route_queries(&mesh, &queries);
         text += &format!(

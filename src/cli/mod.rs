@@ -8,6 +8,7 @@ mod check;
 mod duel;
 mod headless;
 mod inspect;
+mod inventory;
 mod output;
 mod play;
 mod records;

@@ -9,8 +9,9 @@ use super::CellKind;
 /// The side of a cell, in centimetres.
 pub const CELL: f32 = 100.0;
 
-/// The most cells along either side of a level.
-pub(crate) const MAX_SIDE: u32 = 1024;
+/// The most cells along either side of a level, and in all of it.
+const MAX_SIDE: u64 = 2048;
+const MAX_CELLS: u64 = 1 << 20;
 
 /// The four cells beside one.
 pub(crate) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
@@ -68,7 +69,7 @@ impl Grid {
     /// when `is_wall(x, y)`.
     ///
     /// # Panics
-    /// If a side is zero or more than 1,024 cells.
+    /// If a side is zero or more than 2,048 cells, or there are more than 1,048,576 in all.
     pub fn from_fn(width: u32, height: u32, mut is_wall: impl FnMut(u32, u32) -> bool) -> Self {
         Self::from_kinds(width, height, |x, y| if is_wall(x, y) { CellKind::Wall } else { CellKind::Floor })
     }
@@ -76,13 +77,11 @@ impl Grid {
     /// As [`Self::from_fn`], with any kind of cell.
     ///
     /// # Panics
-    /// If a side is zero or more than 1,024 cells.
+    /// If a side is zero or more than 2,048 cells, or there are more than 1,048,576 in all.
     pub fn from_kinds(width: u32, height: u32, mut kind_at: impl FnMut(u32, u32) -> CellKind) -> Self {
-        let allowed = 1..=MAX_SIDE;
-        assert!(
-            allowed.contains(&width) && allowed.contains(&height),
-            "a grid is 1 to {MAX_SIDE} cells on a side, not {width}×{height}"
-        );
+        if let Err(cause) = check_size(width.into(), height.into()) {
+            panic!("a grid of {cause}");
+        }
         let (mut counts, mut fingerprint) = ([0; CellKind::ALL.len()], u64::from(width) << 32 | u64::from(height));
         let make = |index: u32| {
             let kind = kind_at(index % width, index / width);
@@ -269,11 +268,12 @@ pub(crate) fn cells_in(low: Vec2, high: Vec2) -> impl Iterator<Item = IVec2> {
 
 /// Why a level cannot have this many cells, if it cannot.
 pub(crate) fn check_size(width: u64, height: u64) -> Result<(), String> {
-    let allowed = 1..=u64::from(MAX_SIDE);
-    if allowed.contains(&width) && allowed.contains(&height) {
-        return Ok(());
-    }
-    Err(format!("{width}×{height} cells is outside the limit of 1 to {MAX_SIDE} cells on a side"))
+    let limit = match width.min(height) == 0 || width.max(height) > MAX_SIDE {
+        true => format!("1 to {MAX_SIDE} cells on a side"),
+        false if width * height > MAX_CELLS => format!("{MAX_CELLS} cells in all"),
+        false => return Ok(()),
+    };
+    Err(format!("{width}×{height} cells is outside the limit of {limit}"))
 }
 
 /// The floor of a value, clamped to ±4 million. `f32::floor` is a library call on baseline x86-64,

@@ -4,7 +4,7 @@ use std::iter::Peekable;
 
 use bevy::prelude::*;
 
-use super::{CellKind, Grid, cells::MAX_SIDE, check_size};
+use super::{CellKind, Grid, check_size};
 use crate::files::{InputError, excerpt};
 
 const SYMBOLS: &str = "floor is one of .GS, wall one of #@OTW, the start P, a door + (shut) or / (open), \
@@ -62,11 +62,9 @@ fn parse(file: &str, text: &str) -> Result<(Grid, Option<IVec2>), InputError> {
             (None, Some((_, first))) if cells != first.len() => {
                 return fail(format!("this row has {cells} cells, but the first has {}", first.len()));
             }
-            _ if cells.max(rows.len() + 1) > MAX_SIDE as usize => {
-                return fail(format!("the map passes the limit of {MAX_SIDE} cells on a side"));
-            }
             _ => rows.push((number, row)),
         }
+        check_size(cells as u64, rows.len() as u64).map_err(|cause| InputError::new(file, cause).at_line(number))?;
     }
     let Some(&(last_line, last_row)) = rows.last() else {
         return Err(InputError::new(file, "has no rows; type them with # for wall and . for floor"));
@@ -153,7 +151,8 @@ mod tests {
 
     #[test]
     fn each_fault_names_its_place_and_cause() {
-        let (wide, tall) = (".".repeat(1025), ".\n".repeat(1025));
+        let (wide, tall) = (".".repeat(2049), ".\n".repeat(2049));
+        let vast = format!("{}\n", ".".repeat(2048)).repeat(513);
         let faults = [
             ("...\n..\n", "line 2: this row has 2 cells, but the first has 3"),
             ("  ...\n  .x.", "line 2, column 4: unknown symbol 'x'"),
@@ -169,8 +168,9 @@ mod tests {
             ("height -1", "line 1: height must be a whole number"),
             ("height 99999999999\nwidth 2", "line 2: 2×99999999999 cells is outside the limit"),
             ("height 0\nwidth 2", "line 2: 2×0 cells is outside the limit"),
-            (&wide, "line 1: the map passes the limit"),
-            (&tall, "line 1025: the map passes the limit"),
+            (&wide, "line 1: 2049×1 cells is outside the limit of 1 to 2048"),
+            (&tall, "line 2049: 1×2049 cells is outside the limit"),
+            (&vast, "line 513: 2048×513 cells is outside the limit of 1048576 cells in all"),
         ];
         for (text, expected) in faults {
             let message = Grid::parse(text).unwrap_err().to_string();

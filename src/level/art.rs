@@ -7,12 +7,12 @@ pub(crate) struct LevelArt {
     pub images: Vec<image::RgbaImage>,
     /// The bottom layer comes first.
     pub layers: Vec<ArtLayer>,
+    /// For each cell of the grid, whether the tile that makes it mud or water is drawn too.
+    pub shows_terrain: Vec<bool>,
 }
 
 #[derive(Debug)]
 pub(crate) struct ArtLayer {
-    /// From 0 to 1.
-    pub opacity: f32,
     /// In drawing order.
     pub tiles: Vec<ArtTile>,
 }
@@ -26,6 +26,8 @@ pub(crate) struct ArtTile {
     pub area: Rect,
     /// In pixels from the image's top left, and always inside the image.
     pub source: URect,
+    /// From 0 to 1.
+    pub opacity: f32,
     pub flip_h: bool,
     pub flip_v: bool,
     /// Swaps the picture's x and y, about the diagonal from its top left, before the other flips.

@@ -1,6 +1,8 @@
 //! The levels that ship inside the binary.
 
-use super::{Level, LevelRequest, generator::generate, tmx};
+use std::path::Path;
+
+use super::{Level, LevelRequest, files::Files, generator::generate, layered, tiled};
 use crate::files::InputError;
 
 /// Each name, with a line for the title screen. The first is the default.
@@ -11,7 +13,7 @@ pub(crate) const BUILT_IN_LEVELS: [(&str, &str); 4] = [
     ("generated", "A new field of ruins for every seed"),
 ];
 
-const CRYPT_FILES: tmx::Files<'static> = tmx::Files::Embedded(&[
+const CRYPT_FILES: Files<'static> = Files::Embedded(&[
     ("crypt.tsx", include_bytes!("../../assets/levels/crypt.tsx")),
     ("crypt.png", include_bytes!("../../assets/levels/crypt.png")),
 ]);
@@ -25,7 +27,8 @@ pub(super) fn load(request: &LevelRequest) -> Option<Result<Level, InputError>> 
     Some(match request.level {
         "keep" => Level::from_text_map(request, include_str!("../../assets/levels/keep.map")),
         "moor" => Level::from_text_map(request, include_str!("../../assets/levels/moor.map")),
-        "crypt" => tmx::load(request, include_str!("../../assets/levels/crypt.tmx"), CRYPT_FILES),
+        "crypt" => tiled::read_map(Path::new("crypt"), include_str!("../../assets/levels/crypt.tmx"), CRYPT_FILES)
+            .and_then(|map| layered::to_level(&map, request, CRYPT_FILES)),
         "generated" => {
             let (grid, start) = generate(request.seed);
             Ok(Level::plain(request, grid, Some(start)))
@@ -55,7 +58,7 @@ mod tests {
     #[test]
     fn the_starter_file_opens_from_disk_as_the_built_in_crypt() {
         // From this file, because the two packages have their manifests in different folders.
-        let path = std::path::Path::new(file!()).with_file_name("../../assets/levels/crypt.tmx");
+        let path = Path::new(file!()).with_file_name("../../assets/levels/crypt.tmx");
         let [file, built_in] =
             [path.to_str().unwrap(), "crypt"].map(|level| Level::load(&LevelRequest::named(level)).unwrap());
         assert_eq!((file.grid, file.start), (built_in.grid, built_in.start));

@@ -1,8 +1,9 @@
 //! What a level holds, whichever format it came from.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::LevelArt;
 use crate::{
@@ -24,31 +25,65 @@ pub struct Level {
     pub(crate) start: Option<Vec2>,
     /// The enemies that the level places, in file order.
     pub(crate) markers: Vec<Marker>,
+    /// On floor, in centimetres.
+    pub(crate) chests: Vec<Vec2>,
+    /// Where waves come in. On floor, in centimetres.
+    pub(crate) entrances: Vec<Vec2>,
     /// `None` if the game is to draw its own look.
     pub(crate) art: Option<Arc<LevelArt>>,
+    /// Each layer that gave walls, and the rule by which it did.
+    pub(crate) wall_sources: Vec<(String, &'static str)>,
+    /// The names of objects that placed nothing, and how many have each.
+    pub(crate) ignored: BTreeMap<String, u32>,
     pub(crate) warnings: Vec<String>,
     /// Every file that it was read from.
     pub(crate) files: Vec<PathBuf>,
 }
 
-/// An enemy that a level places.
-#[derive(Clone, Debug, PartialEq)]
+/// An enemy that a level places. Replay files store these as JSON.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Marker {
     /// One of [`LevelRequest::kinds`].
     pub kind: String,
     /// On floor, in centimetres.
     pub at: Vec2,
+    /// In degrees, anticlockwise from +x. `None` for any way.
+    pub facing: Option<f32>,
+    /// The stops that it walks round, on floor.
+    pub beat: Vec<Vec2>,
+    pub alert: bool,
+    pub elite: bool,
 }
 
 pub(crate) struct LevelRequest<'a> {
-    /// A built-in name or a path.
+    /// A built-in name or a path, which may end in `#` and a level of an LDtk project.
     pub level: &'a str,
-    /// The Tiled layers that are walls. If empty, the map's own names and properties decide.
-    pub wall_layers: &'a [String],
+    pub walls: WallChoice<'a>,
+    /// Whether objects place what they are named after.
+    pub markers: bool,
     /// Decides the `generated` level.
     pub seed: u32,
     /// The names of the enemy kinds that a map may place.
-    pub kinds: &'a [&'a str],
+    pub kinds: Vec<&'a str>,
+}
+
+/// What is wall in a layered map. If it is empty, the map's own names and properties decide.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct WallChoice<'a> {
+    pub layers: &'a [String],
+    pub classes: &'a [String],
+    /// Each is `NAME` or `NAME=VALUE`.
+    pub properties: &'a [String],
+}
+
+impl<'a> WallChoice<'a> {
+    /// Each choice, with the flag that makes it.
+    pub(crate) fn flags(self) -> impl Iterator<Item = (&'static str, &'a String)> {
+        let lists =
+            [("--wall-layer", self.layers), ("--wall-class", self.classes), ("--wall-property", self.properties)];
+        lists.into_iter().flat_map(|(flag, values)| values.iter().map(move |value| (flag, value)))
+    }
 }
 
 impl Level {
@@ -59,7 +94,11 @@ impl Level {
             grid,
             start: None,
             markers: Vec::new(),
+            chests: Vec::new(),
+            entrances: Vec::new(),
             art: None,
+            wall_sources: Vec::new(),
+            ignored: BTreeMap::new(),
             warnings: Vec::new(),
             files: Vec::new(),
         }
@@ -67,12 +106,11 @@ impl Level {
 
     /// A level from a format that has no layers.
     pub(super) fn plain(request: &LevelRequest, grid: Grid, start: Option<IVec2>) -> Self {
-        let unused = format!("{}: --wall-layer is ignored, because only Tiled maps have layers", request.level);
-        Self {
-            start: start.map(Grid::centre),
-            warnings: if request.wall_layers.is_empty() { Vec::new() } else { vec![unused] },
-            ..Self::bare(request.level, grid)
-        }
+        let unused =
+            |(flag, _)| format!("{}: {flag} is ignored, because only Tiled and LDtk maps have layers", request.level);
+        let mut warnings: Vec<String> = request.walls.flags().map(unused).collect();
+        warnings.dedup();
+        Self { start: start.map(Grid::centre), warnings, ..Self::bare(request.level, grid) }
     }
 
     pub(super) fn from_text_map(request: &LevelRequest, text: &str) -> Result<Self, InputError> {
@@ -80,9 +118,14 @@ impl Level {
     }
 }
 
-#[cfg(test)]
 impl<'a> LevelRequest<'a> {
+    /// By the usual rules, with no kinds to place.
+    pub(crate) fn new(level: &'a str, seed: u32) -> Self {
+        Self { level, walls: default(), markers: true, seed, kinds: Vec::new() }
+    }
+
+    #[cfg(test)]
     pub(super) fn named(level: &'a str) -> Self {
-        Self { level, wall_layers: &[], seed: 1, kinds: &["shambler", "crab", "sentry", "hound", "bat"] }
+        Self { kinds: vec!["shambler", "crab", "sentry", "hound", "bat"], ..Self::new(level, 1) }
     }
 }

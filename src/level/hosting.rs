@@ -4,15 +4,17 @@ use std::path::Path;
 
 use bevy::prelude::*;
 
-use super::{Level, LevelRequest};
+use super::{Level, LevelRequest, Marker, WallChoice};
 use crate::{
-    ai::{Kinds, SpawnEnemy},
+    ai::{Kinds, Order, SpawnEnemy},
     files::InputError,
     grid::{Grid, GridScale, Regions},
+    math::unit_at,
+    movement::Body,
     sim::DEFAULT_SEED,
 };
 
-/// A level to read: a Tiled or text map, or the name of a built-in one.
+/// A level to read: a Tiled, LDtk or text map, or the name of a built-in one.
 ///
 /// ```
 /// # use {bevy::prelude::*, topdown_survival::prelude::*};
@@ -27,19 +29,46 @@ use crate::{
 pub struct LevelFile {
     name: String,
     wall_layers: Vec<String>,
+    wall_classes: Vec<String>,
+    wall_properties: Vec<String>,
+    markers: bool,
     seed: u32,
 }
 
 impl LevelFile {
-    /// A relative path is from the working folder.
+    /// A relative path is from the working folder. `FILE#Level` names one level of an LDtk project.
     pub fn new(path: impl AsRef<Path>) -> Self {
-        Self { name: path.as_ref().to_string_lossy().into_owned(), wall_layers: Vec::new(), seed: DEFAULT_SEED }
+        Self {
+            name: path.as_ref().to_string_lossy().into_owned(),
+            wall_layers: Vec::new(),
+            wall_classes: Vec::new(),
+            wall_properties: Vec::new(),
+            markers: true,
+            seed: DEFAULT_SEED,
+        }
     }
 
-    /// Takes this Tiled layer as wall, in place of the usual rules. It may be repeated.
+    /// Takes this layer as wall, in place of the usual rules. It may be repeated.
     pub fn wall_layer(mut self, name: &str) -> Self {
         self.wall_layers.push(name.to_owned());
         self
+    }
+
+    /// Takes the objects and tiles of this class or name as wall, in place of the usual rules. It may be repeated.
+    pub fn wall_class(mut self, name: &str) -> Self {
+        self.wall_classes.push(name.to_owned());
+        self
+    }
+
+    /// Takes what has this property, `NAME` or `NAME=VALUE`, as wall, in place of the usual rules. It may be repeated.
+    pub fn wall_property(mut self, property: &str) -> Self {
+        self.wall_properties.push(property.to_owned());
+        self
+    }
+
+    /// Its objects place nothing, whatever they are called.
+    pub fn without_markers(self) -> Self {
+        Self { markers: false, ..self }
     }
 
     /// The seed of the built-in level `generated`.
@@ -52,8 +81,16 @@ impl LevelFile {
     /// # Errors
     /// If it is missing, malformed or too large. The error names the file, the place and the cause.
     pub fn load(&self, kinds: &Kinds) -> Result<Level, InputError> {
-        let kinds: Vec<&str> = kinds.iter().map(|(_, name, _)| name).collect();
-        Level::load(&LevelRequest { level: &self.name, wall_layers: &self.wall_layers, seed: self.seed, kinds: &kinds })
+        Level::load(&LevelRequest {
+            walls: WallChoice {
+                layers: &self.wall_layers,
+                classes: &self.wall_classes,
+                properties: &self.wall_properties,
+            },
+            markers: self.markers,
+            kinds: kinds.iter().map(|(_, name, _)| name).collect(),
+            ..LevelRequest::new(&self.name, self.seed)
+        })
     }
 }
 
@@ -68,14 +105,36 @@ impl Level {
         scale.to_world(self.start.or_else(|| Regions::of(&self.grid).default_start()).unwrap_or_default())
     }
 
+    /// Where it marks chests, in world units.
+    pub fn chests(&self, scale: &GridScale) -> Vec<Vec2> {
+        self.chests.iter().map(|&at| scale.to_world(at)).collect()
+    }
+
+    /// Where it marks entrances for waves, in world units.
+    pub fn entrances(&self, scale: &GridScale) -> Vec<Vec2> {
+        self.entrances.iter().map(|&at| scale.to_world(at)).collect()
+    }
+
     /// What was odd about its file.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// Inserts its grid, and spawns the enemies that it places.
+    /// Inserts its grid, and spawns the enemies that it places, with their facing and beats.
     pub fn spawn(&self, commands: &mut Commands, scale: &GridScale) -> Vec<Entity> {
         commands.insert_resource(self.grid.clone());
-        self.markers.iter().map(|marker| commands.spawn_enemy(&marker.kind, scale.to_world(marker.at)).id()).collect()
+        self.markers.iter().map(|marker| spawn_marked(commands, marker, scale)).collect()
     }
+}
+
+fn spawn_marked(commands: &mut Commands, marker: &Marker, scale: &GridScale) -> Entity {
+    let (kind, at) = (&marker.kind, scale.to_world(marker.at));
+    let mut enemy = if marker.alert { commands.spawn_alert_enemy(kind, at) } else { commands.spawn_enemy(kind, at) };
+    if !marker.beat.is_empty() {
+        enemy.insert(Order::beat(marker.beat.iter().map(|&stop| scale.to_world(stop))));
+    }
+    if let Some(facing) = marker.facing.map(|degrees| unit_at(degrees.to_radians())) {
+        enemy.entry::<Body>().and_modify(move |mut body| body.facing = facing);
+    }
+    enemy.id()
 }

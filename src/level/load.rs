@@ -2,8 +2,13 @@
 
 use std::{cell::RefCell, path::Path};
 
-use super::{BUILT_IN_LEVELS, Level, LevelRequest, built_in, contents::MAX_LEVEL_BYTES, tmx};
-use crate::files::{InputError, decode_text, read_limited};
+use serde::{Deserialize, de::IgnoredAny};
+
+use super::{BUILT_IN_LEVELS, Level, LevelRequest, built_in, files::Files, json, layered, ldtk, tiled};
+use crate::files::{InputError, excerpt};
+
+/// The extensions of files that only an editor writes, and how those begin.
+const EDITORS_FILES: [(&str, char); 4] = [("tmx", '<'), ("tmj", '{'), ("json", '{'), ("ldtk", '{')];
 
 impl Level {
     pub(crate) fn load(request: &LevelRequest) -> Result<Level, InputError> {
@@ -11,26 +16,62 @@ impl Level {
     }
 }
 
+/// The file, and the level in it that `FILE#Level` names. A file or folder may have a `#` of its own.
+pub(crate) fn split_level_name(name: &str) -> (&Path, Option<&str>) {
+    let is_project = |file: &str| Path::new(file).is_file() || file.to_lowercase().ends_with(".ldtk");
+    match name.rsplit_once('#') {
+        Some((file, level)) if !Path::new(name).exists() && is_project(file) => (Path::new(file), Some(level)),
+        _ => (Path::new(name), None),
+    }
+}
+
 /// The contents choose the format, so a file opens whatever its extension.
 fn load_file(request: &LevelRequest) -> Result<Level, InputError> {
-    let path = Path::new(request.level);
+    let (path, part) = split_level_name(request.level);
     if !path.exists() && path.extension().is_none() && path.components().count() <= 1 {
         let names = BUILT_IN_LEVELS.map(|(name, _)| name).join(", ");
         let cause = format!("is neither a file nor a built-in level; the built-in levels are {names}");
         return Err(InputError::new(format!("level `{}`", request.level), cause));
     }
-    let text = decode_text(&read_limited(path, MAX_LEVEL_BYTES)?);
-    let files = RefCell::new(vec![path.to_owned()]);
-    let level = match text.trim_start().chars().next() {
-        Some('<') => tmx::load(request, &text, tmx::Files::Disk(&files)),
-        Some('{') => Err(InputError::new(
-            request.level,
-            "is JSON, which is not supported; in Tiled, choose File > Save As and save it as a .tmx map",
-        )),
-        _ if text.contains('\0') => Err(InputError::new(request.level, "is not text; expected a .tmx or .map file")),
-        _ => Level::from_text_map(request, &text),
+    let read = RefCell::default();
+    let files = Files::Disk(&read);
+    let text = files.read_text(path)?;
+    let level = match (text.trim_start().chars().next(), part) {
+        (Some('{'), _) if is_ldtk(path, &text)? => {
+            layered::to_level(&ldtk::read_map(path, &text, part, request.walls, files)?, request, files)
+        }
+        (_, Some(part)) => {
+            let cause = format!("holds one level, so leave out `#{}`; only an LDtk project has several", excerpt(part));
+            Err(InputError::new(path.display(), cause))
+        }
+        (Some('<' | '{'), _) => layered::to_level(&tiled::read_map(path, &text, files)?, request, files),
+        _ => Level::from_text_map(request, &text).map_err(|error| misnamed(path, &text).unwrap_or(error)),
     }?;
-    Ok(Level { files: files.into_inner(), ..level })
+    Ok(Level { files: read.into_inner(), ..level })
+}
+
+fn is_ldtk(path: &Path, text: &str) -> Result<bool, InputError> {
+    #[derive(Deserialize)]
+    struct Keys {
+        defs: Option<IgnoredAny>,
+        levels: Option<IgnoredAny>,
+        #[serde(rename = "layerInstances")]
+        layers: Option<IgnoredAny>,
+    }
+    let keys: Keys = json::parse(path, text)?;
+    if keys.layers.is_some() {
+        let cause = "is one level of an LDtk project, and lacks its tilesets; open it as PROJECT.ldtk#Level";
+        return Err(InputError::new(path.display(), cause));
+    }
+    Ok(keys.defs.or(keys.levels).is_some())
+}
+
+/// Whoever opens a damaged `.tmx` has no use for the rules of text maps.
+fn misnamed(path: &Path, text: &str) -> Option<InputError> {
+    let extension = path.extension()?;
+    let (extension, first) = EDITORS_FILES.into_iter().find(|(known, _)| extension.eq_ignore_ascii_case(known))?;
+    let cause = format!("is not a map: a .{extension} file starts with `{first}`, not `{}`", excerpt(text.trim()));
+    Some(InputError::new(path.display(), cause))
 }
 
 #[cfg(test)]
@@ -38,6 +79,7 @@ mod tests {
     use std::fs;
 
     use super::*;
+    use crate::level::WallChoice;
 
     fn load_saved(bytes: &[u8]) -> Result<Level, InputError> {
         let folder = tempfile::tempdir().unwrap();
@@ -61,12 +103,6 @@ mod tests {
     }
 
     #[test]
-    fn a_json_map_is_told_to_become_a_tmx() {
-        let message = load_saved(br#" { "type": "map" }"#).unwrap_err().to_string();
-        assert!(message.contains("room.map: is JSON") && message.contains(".tmx"), "{message}");
-    }
-
-    #[test]
     fn an_image_is_not_mistaken_for_a_grid() {
         let message = load_saved(include_bytes!("../../assets/levels/crypt.png")).unwrap_err().to_string();
         assert!(message.contains("room.map: is not text"), "{message}");
@@ -74,7 +110,8 @@ mod tests {
 
     #[test]
     fn a_wall_layer_on_a_text_map_earns_a_warning() {
-        let request = LevelRequest { wall_layers: &["rock".into()], ..LevelRequest::named("keep") };
+        let walls = WallChoice { layers: &["rock".into()], ..WallChoice::default() };
+        let request = LevelRequest { walls, ..LevelRequest::named("keep") };
         assert!(Level::load(&request).unwrap().warnings[0].contains("--wall-layer is ignored"));
     }
 }

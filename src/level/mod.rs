@@ -3,15 +3,24 @@
 mod art;
 mod built_in;
 mod contents;
+mod files;
 mod generator;
 mod hosting;
+mod json;
+mod layered;
+mod ldtk;
 mod load;
 mod scen;
-mod tmx;
+#[cfg(test)]
+mod tests;
+mod tiled;
+mod values;
 
 pub(crate) use art::{ArtLayer, ArtTile, LevelArt};
 pub(crate) use built_in::{BUILT_IN_LEVELS, is_built_in};
 pub use contents::Level;
-pub(crate) use contents::{LevelRequest, Marker};
+pub(crate) use contents::{LevelRequest, Marker, WallChoice};
 pub use hosting::LevelFile;
+pub(crate) use load::split_level_name;
 pub(crate) use scen::{ScenQuery, load_scen};
+pub(crate) use values::listed;

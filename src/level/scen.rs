@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use crate::{
     files::{InputError, decode_text, excerpt, read_limited},
     grid::{Grid, filled_lines},
-    level::contents::MAX_LEVEL_BYTES,
+    level::{Level, contents::MAX_LEVEL_BYTES},
 };
 
 /// A route to find. Both cells lie inside the grid, with y up, though either may be a wall.
@@ -19,8 +19,29 @@ pub(crate) struct ScenQuery {
     pub optimum: f64,
 }
 
-pub(crate) fn load_scen(path: &Path, grid: &Grid) -> Result<Vec<ScenQuery>, InputError> {
-    parse(&path.display().to_string(), &decode_text(&read_limited(path, MAX_LEVEL_BYTES)?), grid)
+/// Queries that name another map of the same size add a warning to the level.
+pub(crate) fn load_scen(path: &Path, level: &mut Level) -> Result<Vec<ScenQuery>, InputError> {
+    let (file, text) = (path.display().to_string(), decode_text(&read_limited(path, MAX_LEVEL_BYTES)?));
+    let queries = parse(&file, &text, &level.grid)?;
+    if let Some((line, map)) = other_map(&text, &level.name) {
+        let cause =
+            format!("the query names another map, `{}`, so its length may not fit {}", excerpt(&map), level.name);
+        level.warnings.push(InputError::new(file, cause).at_line(line).to_string());
+    }
+    Ok(queries)
+}
+
+/// The first query for a map with another name, whatever its folder and extension: its line, and that name.
+fn other_map(text: &str, level: &str) -> Option<(usize, String)> {
+    let stem = |path: &str| {
+        let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        Path::new(file).file_stem().map(|stem| stem.to_ascii_lowercase())
+    };
+    filled_lines(text).find_map(|(number, line)| {
+        let fields: Vec<&str> = line.split_whitespace().collect();
+        let map = fields.get(1..fields.len().checked_sub(7)?)?.join(" ");
+        (stem(&map) != stem(level)).then_some((number, map))
+    })
 }
 
 fn parse(file: &str, text: &str, grid: &Grid) -> Result<Vec<ScenQuery>, InputError> {
@@ -84,6 +105,13 @@ mod tests {
         {
             assert_eq!(read(text).unwrap(), [expected]);
         }
+    }
+
+    #[test]
+    fn only_a_query_for_a_map_of_another_name_is_noticed() {
+        let naming = |map: &str| other_map(&format!("version 1\n0 {map} 4 3 0 0 3 2 3.83"), "levels/my room.tmx");
+        assert_eq!(["my room.map", "maps\\dao\\My Room.map"].map(naming), [None, None]);
+        assert_eq!(naming("hall.map"), Some((2, "hall.map".into())));
     }
 
     #[test]

@@ -41,7 +41,15 @@ struct Header {
     level: String,
     rows: String,
     start: Vec2,
+    /// The level's enemies in format 1, which knew only their kinds and places.
+    #[serde(default, skip_serializing)]
     enemies: Vec<(String, Vec2)>,
+    #[serde(default)]
+    markers: Vec<Marker>,
+    #[serde(default)]
+    chests: Vec<Vec2>,
+    #[serde(default)]
+    entrances: Vec<Vec2>,
     /// Where this run was taken over from a replay that was being followed.
     #[serde(default)]
     followed: Vec<RangeInclusive<u32>>,
@@ -66,7 +74,10 @@ pub(super) fn encode_start(scenario: &Scenario, tape: &Tape) -> Vec<u8> {
         level,
         rows: scenario.level.grid.rows().join("\n"),
         start: scenario.start(),
-        enemies: scenario.level.markers.iter().map(|marker| (marker.kind.clone(), marker.at)).collect(),
+        enemies: Vec::new(),
+        markers: scenario.level.markers.clone(),
+        chests: scenario.level.chests.clone(),
+        entrances: scenario.level.entrances.clone(),
         followed: tape.followed.clone(),
     };
     let header = serde_json::to_vec(&header).expect("a header serialises");
@@ -190,15 +201,22 @@ fn scenario_of(header: Header, name: &str) -> Result<Scenario, InputError> {
     let damaged = |cause: String| InputError::new(name, format!("cannot be played: {cause}"));
     let settings = Settings::from_tree(&header.settings).map_err(|fault| damaged(fault.to_string()))?;
     let grid = Grid::parse(&header.rows).map_err(|error| damaged(error.to_string()))?;
-    let built_in =
-        LevelRequest { level: &header.level, wall_layers: &[], seed: settings.seed.unwrap_or_default(), kinds: &[] };
+    let built_in = LevelRequest::new(&header.level, settings.seed.unwrap_or_default());
     let original = is_built_in(&header.level).then(|| Level::load(&built_in).ok()).flatten();
+    let plain = header.enemies.into_iter().map(|(kind, at)| Marker { kind, at, ..default() });
     let level = Level {
         art: original.filter(|original| original.grid == grid).and_then(|original| original.art),
         start: Some(header.start),
-        markers: header.enemies.into_iter().map(|(kind, at)| Marker { kind, at }).collect(),
+        markers: plain.chain(header.markers).collect(),
+        chests: header.chests,
+        entrances: header.entrances,
         ..Level::bare(&header.level, grid)
     };
+    let of_markers = level.markers.iter().flat_map(|marker| marker.beat.iter().chain([&marker.at]));
+    let is_outside = |&at: &Vec2| level.grid.index(Grid::cell_at(at)).is_none();
+    if of_markers.chain(&level.chests).chain(&level.entrances).any(is_outside) {
+        return Err(damaged("its level places something outside itself".into()));
+    }
     Scenario::new(&SettingsFile::from(settings), level).map_err(|error| damaged(error.to_string()))
 }
 

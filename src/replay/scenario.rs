@@ -8,10 +8,10 @@ use super::keyframe::populate;
 use crate::{
     files::InputError,
     grid::{Grid, Regions},
-    level::{Level, LevelRequest, Marker},
+    level::{Level, Marker},
     settings::{Fault, Settings, SettingsFile},
     sim::{DEFAULT_SEED, SimTick, StateRegistry},
-    survival::{MAX_ENEMIES, Place},
+    survival::{LevelEntrances, MAX_ENEMIES, Moment, Place},
 };
 
 /// The start of a run, described in the settings format. Turn it into a headless app to test it.
@@ -51,18 +51,7 @@ impl Scenario {
     /// Loads the level that the settings name.
     pub(crate) fn open(file: &SettingsFile) -> Result<Self, InputError> {
         file.check_level_exists()?;
-        let settings = &file.settings;
-        let kinds: Vec<&str> = settings.kinds.keys().map(String::as_str).collect();
-        let seed = settings.seed.unwrap_or(DEFAULT_SEED);
-        Self::new(
-            file,
-            Level::load(&LevelRequest {
-                level: &settings.level,
-                wall_layers: &settings.wall_layers,
-                seed,
-                kinds: &kinds,
-            })?,
-        )
+        Self::new(file, Level::load(&file.settings.level_request())?)
     }
 
     pub(crate) fn new(file: &SettingsFile, mut level: Level) -> Result<Self, InputError> {
@@ -85,6 +74,9 @@ impl Scenario {
         for (index, &at) in settings.player.route.iter().enumerate() {
             require_floor(at, &["player", "route", &index.to_string()])?;
         }
+        for (index, &at) in settings.waves.entrances.iter().enumerate() {
+            require_floor(at, &["waves", "entrances", &index.to_string()])?;
+        }
         for (index, place) in settings.place.iter().enumerate() {
             let points = [
                 ("at", place.at.as_slice()),
@@ -106,7 +98,7 @@ impl Scenario {
             file.error(&Fault::new(&["moment"].into_iter().chain(key.split('.')).collect::<Vec<_>>(), cause))
         })?;
         let placed: usize = settings.place.iter().map(|place| place.count as usize).sum();
-        let enemies = placed + markers_to_come(settings, &level).len();
+        let enemies = placed + if is_afresh(settings) { level.markers.len() } else { 0 };
         if enemies > MAX_ENEMIES as usize {
             return Err(InputError::new(
                 &level.name,
@@ -128,21 +120,46 @@ impl Scenario {
         self.level.start.unwrap_or_default()
     }
 
+    /// Settings that give the same run on a text map of the level's cells.
+    pub(crate) fn for_text_map(&self) -> Settings {
+        let (moment, marked) = self.furnishings();
+        let mut settings = Settings { moment, ..Settings::clone(&self.settings) };
+        settings.place.extend(marked);
+        settings.player.at = self.level.start;
+        settings.for_text_map(&self.settings.level, &self.level)
+    }
+
+    /// The starting moment with the level's chests in it, and the level's enemies.
+    fn furnishings(&self) -> (Moment, Vec<Place>) {
+        if !is_afresh(&self.settings) {
+            return (self.settings.moment.clone(), Vec::new());
+        }
+        let places = self.level.markers.iter().cloned().map(|Marker { kind, at, facing, beat, alert, elite }| Place {
+            kind,
+            at: Some(at),
+            facing,
+            beat,
+            alert,
+            elite,
+            ..default()
+        });
+        (self.settings.moment.clone().with_chests(&self.level.chests), places.collect())
+    }
+
     /// Puts the world at tick 0. A `NavMesh` in it that fits the level is kept; otherwise this bakes one.
     pub(super) fn set_up(&self, world: &mut World) {
         StateRegistry::reset(world);
         self.settings.clone().apply(world);
         world.insert_resource(self.level.grid.clone());
-        let markers = markers_to_come(&self.settings, &self.level).iter();
-        let marked: Vec<Place> =
-            markers.map(|marker| Place { kind: marker.kind.clone(), at: Some(marker.at), ..default() }).collect();
-        populate(world, self.seed(), self.start(), &self.settings.moment, self.settings.place.iter().chain(&marked));
+        world.insert_resource(LevelEntrances(self.level.entrances.clone()));
+        let (moment, marked) = self.furnishings();
+        populate(world, self.seed(), self.start(), &moment, self.settings.place.iter().chain(&marked));
         // Building the schedule is loading, and must not count against the first tick.
         world.schedule_scope(SimTick, |world, schedule| schedule.initialize(world).expect("the rules have one order"));
     }
 }
 
-/// A saved moment has those of the level's own enemies that still live among its places.
-fn markers_to_come<'a>(settings: &Settings, level: &'a Level) -> &'a [Marker] {
-    if settings.moment.spawned.is_some() { &[] } else { &level.markers }
+/// Whether the level's own enemies and chests are still to come. A saved moment has those that are left.
+fn is_afresh(settings: &Settings) -> bool {
+    settings.moment.spawned.is_none()
 }

@@ -11,7 +11,7 @@ use toml_edit::{ImDocument, Item};
 use super::{Fault, Names, Settings, check, lookalikes};
 use crate::{
     files::{InputError, MIB, decode_text, line_of, read_limited},
-    level::{BUILT_IN_LEVELS, is_built_in},
+    level::{BUILT_IN_LEVELS, is_built_in, split_level_name},
 };
 
 pub(super) const SIZE_LIMIT: u64 = 4 * MIB;
@@ -69,7 +69,7 @@ impl SettingsFile {
 
     /// A level that is not there is this file's fault, if this file named it.
     pub(crate) fn check_level_exists(&self) -> Result<(), InputError> {
-        let level = Path::new(&self.settings.level);
+        let (level, _) = split_level_name(&self.settings.level);
         if self.own_level.as_ref() != Some(&self.settings.level) || (level.exists() && !level.is_dir()) {
             return Ok(());
         }

@@ -29,10 +29,10 @@ pub(crate) use crate::survival::Place;
 use crate::{
     ai::{self, BreachSettings, Enemy, GroupSettings, IdleSettings, Kind, Kinds, LearningSettings, SenseSettings},
     grid::{TERRAIN_DEFAULTS, TerrainSettings},
-    level::BUILT_IN_LEVELS,
+    level::{BUILT_IN_LEVELS, Level, LevelRequest, WallChoice},
     movement::Body,
     schema::{Field, Rule, settings_section},
-    sim::{Part, Track},
+    sim::{DEFAULT_SEED, Part, Track},
     survival::{
         self, Armory, Change, Changes, DirectorSettings, FoeKind, Loadout, Moment, PlayerSettings, Upgrade,
         WaveSettings, Weapon,
@@ -69,8 +69,14 @@ settings_section! {
         pub(crate) seed: Option<u32> => Whole(0, u32::MAX, ""),
         /// A built-in level's name, or a path relative to the settings file.
         pub(crate) level: String => Text,
-        /// The layers of a Tiled map that are walls, in place of the usual rules.
+        /// The layers of a Tiled or LDtk map that are walls, in place of the usual rules.
         pub(crate) wall_layers: Vec<String> => Texts,
+        /// The classes or names of the objects and tiles that are walls, in place of the usual rules.
+        pub(crate) wall_classes: Vec<String> => Texts,
+        /// The properties that mark a wall, each NAME or NAME=VALUE, in place of the usual rules.
+        pub(crate) wall_properties: Vec<String> => Texts,
+        /// Whether a map's objects place what they are named after.
+        pub(crate) markers: bool => Flag,
         /// The player.
         pub(crate) player: PlayerSettings => Section(PlayerSettings::FIELDS),
         /// What unaware enemies do.
@@ -118,7 +124,7 @@ settings_section! {
 }
 
 static DEFAULTS: LazyLock<Settings> = LazyLock::new(|| {
-    let mut tree = serde_json::json!({ "version": VERSION, "level": BUILT_IN_LEVELS[0].0, "wall_layers": [], "place": [], "change": [], "expect": [], "check": {} });
+    let mut tree = serde_json::json!({ "version": VERSION, "level": BUILT_IN_LEVELS[0].0, "wall_layers": [], "wall_classes": [], "wall_properties": [], "markers": true, "place": [], "change": [], "expect": [], "check": {} });
     for text in [TERRAIN_DEFAULTS, ai::DEFAULTS, survival::ARMORY_DEFAULTS, survival::WAVE_DEFAULTS] {
         tree::merge(&mut tree, &toml::from_str(text).expect("embedded settings are TOML"));
     }
@@ -150,6 +156,31 @@ impl Settings {
         let mut tree = DEFAULTS.to_tree();
         drop_entries(&mut tree, whole, Self::FIELDS);
         check::accept(tree, whole, &Names::default())
+    }
+
+    pub(crate) fn level_request(&self) -> LevelRequest<'_> {
+        LevelRequest {
+            walls: WallChoice {
+                layers: &self.wall_layers,
+                classes: &self.wall_classes,
+                properties: &self.wall_properties,
+            },
+            markers: self.markers,
+            kinds: self.kinds.keys().map(String::as_str).collect(),
+            ..LevelRequest::new(&self.level, self.seed.unwrap_or(DEFAULT_SEED))
+        }
+    }
+
+    /// Takes the level, and the way that it is read, from other settings.
+    pub(crate) fn with_level_of(self, other: &Self) -> Self {
+        let Self { level, wall_layers, wall_classes, wall_properties, markers, .. } = other.clone();
+        Self { level, wall_layers, wall_classes, wall_properties, markers, ..self }
+    }
+
+    /// For a text map of `level`'s cells, called `map`. It has no layers to choose from, and marks no entrances.
+    pub(crate) fn for_text_map(mut self, map: &str, level: &Level) -> Self {
+        self.waves.entrances = self.waves.entrances_on(&level.entrances).to_vec();
+        Self { level: map.to_owned(), ..self.with_level_of(&DEFAULTS) }
     }
 
     pub(crate) fn armory(&self) -> Armory {

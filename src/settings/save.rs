@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     files::{InputError, MIB, decode_text, read_limited, write_atomically},
-    level::is_built_in,
+    level::{is_built_in, split_level_name},
 };
 
 const MOST_PASSES: usize = 16;
@@ -161,7 +161,9 @@ fn to_toml(value: &Value) -> toml_edit::Value {
 }
 
 fn is_same_level(a: &str, b: &str) -> bool {
-    a == b || (!is_built_in(a) && !is_built_in(b) && same_file::is_same_file(a, b).unwrap_or(false))
+    let [(file, part), (other, others_part)] = [a, b].map(split_level_name);
+    let is_same = part == others_part && same_file::is_same_file(file, other).unwrap_or(false);
+    a == b || (!is_built_in(a) && !is_built_in(b) && is_same)
 }
 
 /// How the settings file at `file` names a level or a picture.

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{PlayerTimers, RunStatus, moment::LONGEST};
+use super::{PlayerBody, RunStatus, moment::LONGEST};
 use crate::{api::*, schema::settings_section};
 
 /// The player opens a door that is this near ahead of their middle, in centimetres.
@@ -61,7 +61,7 @@ pub(super) fn make_changes(
     }
 }
 
-pub(super) fn open_doors(mut grid: ResMut<Grid>, input: Res<super::Input>, player: Single<&Body, With<PlayerTimers>>) {
+pub(super) fn open_doors(mut grid: ResMut<Grid>, input: Res<super::Input>, player: PlayerBody) {
     let Some(heading) = input.heading().filter(|_| grid.count(CellKind::Door) > 0) else {
         return;
     };

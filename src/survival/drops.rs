@@ -33,6 +33,9 @@ pub(crate) struct Drop {
     pub(crate) value: u32,
     /// Whether the magnet has caught it.
     pub(crate) flying: bool,
+    /// Whether it waits where the level put it, and is never merged into another.
+    #[serde(default)]
+    pub(crate) stays: bool,
 }
 
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
@@ -45,11 +48,11 @@ impl Drops {
         }
         // The oldest is folded into the new one, so its value comes to where the player now fights.
         if self.0.len() >= MAX_DROPS
-            && let Some(oldest) = self.0.iter().position(|drop| drop.kind == kind && !drop.flying)
+            && let Some(oldest) = self.0.iter().position(|drop| drop.kind == kind && !drop.flying && !drop.stays)
         {
             value = value.saturating_add(self.0.remove(oldest).value);
         }
-        self.0.push(Drop { kind, at, value, flying: false });
+        self.0.push(Drop { kind, at, value, flying: false, stays: false });
     }
 }
 
@@ -90,6 +93,14 @@ pub(super) fn collect(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_chest_that_the_level_placed_is_never_merged_away() {
+        let mut drops =
+            Drops(vec![Drop { kind: DropKind::Chest, at: Vec2::ZERO, value: 1, flying: false, stays: true }]);
+        (0..2 * MAX_DROPS).for_each(|_| drops.add(DropKind::Chest, Vec2::ONE, 1));
+        assert_eq!((drops.0.len(), drops.0[0].at, drops.0[0].value), (MAX_DROPS, Vec2::ZERO, 1));
+    }
 
     #[test]
     fn thousands_of_drops_merge_and_keep_their_value() {

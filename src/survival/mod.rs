@@ -40,7 +40,7 @@ pub(crate) use player::{PlayerBody, PlayerSettings, PlayerTimers, player_positio
 pub(crate) use run::begin_run;
 pub use run::{Outcome, RunStatus};
 pub(crate) use waves::{
-    DEFAULTS as WAVE_DEFAULTS, Director, DirectorSettings, VIEW, WaveSettings, Waves, is_on_screen,
+    DEFAULTS as WAVE_DEFAULTS, Director, DirectorSettings, LevelEntrances, VIEW, WaveSettings, Waves, is_on_screen,
 };
 pub(crate) use weapons::{Shooter, Shot, Shots, blade_positions};
 
@@ -66,6 +66,7 @@ impl Plugin for SurvivalPlugin {
             .track_resource::<Director>("director")
             .track_resource::<Changes>("changes")
             .init_resource::<Input>()
+            .init_resource::<LevelEntrances>()
             .init_resource::<Happenings>()
             .init_resource::<foe::Fallen>();
         let combat = (

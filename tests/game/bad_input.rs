@@ -89,8 +89,8 @@ fn limits_hold_just_below_and_refuse_just_above() {
     folder.write("full.toml", padded(4 << 20)).json("sim --settings full.toml --ticks 0");
     folder.write("over.toml", padded((4 << 20) + 1)).assert_refused("sim --settings over.toml", &["4 MiB"]);
 
-    folder.write("full.map", ".".repeat(1024)).json("inspect --level full.map");
-    folder.write("over.map", ".".repeat(1025)).assert_refused("inspect --level over.map", &["1024"]);
+    folder.write("full.map", ".".repeat(2048)).json("inspect --level full.map");
+    folder.write("over.map", ".".repeat(2049)).assert_refused("inspect --level over.map", &["2048"]);
 
     let horde = |last: u32| {
         format!("{HARMLESS}[[place]]\nkind = 'bat'\ncount = 100000\n[[place]]\nkind = 'bat'\ncount = {last}")

@@ -24,7 +24,7 @@ const BUDGET: u64 = 150_000_000;
 const TICK_COST: u64 = 100;
 const CELL_COST: u64 = 40;
 /// Keys that say what the scene is, and are no tuning to undo.
-const SCENE_KEYS: [&str; 7] = ["seed", "level", "wall_layers", "place", "change", "expect", "check"];
+const SCENE_KEYS: [&str; 6] = ["seed", "level", "place", "change", "expect", "check"];
 
 /// The smallest case found, and its fault. It needs no other file than its own grid. Without `is_thorough`, only its time is cut.
 pub(super) fn shrink(app: &mut App, case: Case, fault: AiFault, is_thorough: bool) -> (Case, AiFault) {
@@ -39,13 +39,7 @@ pub(super) fn shrink(app: &mut App, case: Case, fault: AiFault, is_thorough: boo
 
 /// The same run, with what the level and the flags gave it written into its settings.
 fn self_contained(case: &Case) -> Case {
-    let (level, mut settings) = (&case.scenario.level, (*case.scenario.settings).clone());
-    settings.place.extend(level.markers.iter().map(|marker| Place {
-        kind: marker.kind.clone(),
-        at: Some(marker.at),
-        ..default()
-    }));
-    (settings.player.at, settings.wall_layers) = (level.start, Vec::new());
+    let (level, mut settings) = (&case.scenario.level, case.scenario.for_text_map());
     for expect in settings.expect.iter_mut().filter(|expect| !expect.never) {
         expect.within.get_or_insert(case.ticks as f32 / TICKS_PER_SECOND as f32);
     }
@@ -249,7 +243,8 @@ fn points_of(settings: &mut Settings) -> impl Iterator<Item = &mut Vec2> {
         [&mut place.at, &mut place.go_to, &mut place.goal].into_iter().flatten().chain(&mut place.beat)
     });
     let changes = settings.change.iter_mut().flat_map(|change| &mut change.at);
-    settings.player.at.iter_mut().chain(&mut settings.player.route).chain(places).chain(changes)
+    let entrances = &mut settings.waves.entrances;
+    settings.player.at.iter_mut().chain(&mut settings.player.route).chain(places).chain(changes).chain(entrances)
 }
 
 /// The start of a run, with a place for each enemy. A moment would round their positions, and so play differently.

@@ -11,6 +11,7 @@ use crate::{
         simulate::inputs_of,
     },
     files::InputError,
+    level::WallChoice,
     replay::Scenario,
     settings::SettingsFile,
 };
@@ -138,11 +139,22 @@ impl Variant {
     /// The `sim` command that plays one run again, quoted for a POSIX shell.
     pub(super) fn command(&self, args: &SweepArgs, seed: u32) -> String {
         // Every field is named, so that a new flag cannot be left out of the command.
-        let RunArgs { seed: _, record: _, level, wall_layers, settings, set } = &self.flags;
+        let RunArgs {
+            seed: _,
+            record: _,
+            level,
+            wall_layers,
+            wall_classes,
+            wall_properties,
+            no_markers,
+            settings,
+            set,
+        } = &self.flags;
         let mut options = vec![("--seed", seed.to_string())];
         options.extend(settings.iter().map(|path| ("--settings", path.display().to_string())));
         options.extend(level.iter().map(|level| ("--level", level.clone())));
-        options.extend(wall_layers.iter().map(|layer| ("--wall-layer", layer.clone())));
+        let walls = WallChoice { layers: wall_layers, classes: wall_classes, properties: wall_properties };
+        options.extend(walls.flags().map(|(flag, value)| (flag, value.clone())));
         options.extend(set.iter().map(|assignment| ("--set", assignment.to_string())));
         options.extend([("--bot", args.play.bot.name()), ("--ticks", args.play.ticks.to_string())]);
 
@@ -152,7 +164,9 @@ impl Variant {
             let joint = if value.starts_with('-') { '=' } else { ' ' };
             command += &format!(" {flag}{joint}{}", shlex::try_quote(&value).expect("no argument holds a NUL"));
         }
-        command + if args.play.no_upgrades { " --no-upgrades" } else { "" }
+        command
+            + if *no_markers { " --no-markers" } else { "" }
+            + if args.play.no_upgrades { " --no-upgrades" } else { "" }
     }
 }
 

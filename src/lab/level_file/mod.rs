@@ -44,7 +44,7 @@ pub(super) fn read_level(world: &World, name: &str) -> Result<Arc<Level>, InputE
     // What the settings place is held against the level at the next restart.
     let mut settings =
         Settings { level, kinds, place: Vec::new(), change: Vec::new(), moment: default(), ..began_with };
-    (settings.player.at, settings.player.route) = (None, Vec::new());
+    (settings.player.at, settings.player.route, settings.waves.entrances) = (None, Vec::new(), Vec::new());
     Scenario::open(&settings.into()).map(|scenario| scenario.level)
 }
 

@@ -92,7 +92,7 @@ fn reload(world: &mut World, name: &str) -> Outcome {
 }
 
 fn places_alike(a: &Level, b: &Level) -> bool {
-    a.markers == b.markers
+    (&a.markers, &a.chests, &a.entrances) == (&b.markers, &b.chests, &b.entrances)
 }
 
 /// The changes in the file that the run has yet to take, or `None` if it cannot take them. Only they are

@@ -12,10 +12,13 @@ use crate::{
 };
 
 /// The keys that only shape the start of a run.
-const AT_RESTART: [&str; 10] = [
+const AT_RESTART: [&str; 13] = [
     "seed",
     "level",
     "wall_layers",
+    "wall_classes",
+    "wall_properties",
+    "markers",
     "moment",
     "place",
     "player.at",

@@ -30,7 +30,7 @@ pub(super) fn save_scene(world: &mut World, path: &Path) -> Result<usize, InputE
         write_atomically(&map, text_map::written(&grid, None).as_bytes())
             .map_err(|error| InputError::new(map.display(), format!("cannot be written: {error}")))?;
     }
-    (scene.level, scene.wall_layers) = (map.to_string_lossy().into_owned(), Vec::new());
+    scene = scene.for_text_map(&map.to_string_lossy(), &world.resource::<Session>().scenario.level);
     let saved = scene.save(path);
     if saved.is_err() && is_new {
         // The scene's own error is the one worth reporting.

@@ -163,12 +163,21 @@ settings_section! {
         value: u32 => Whole(1, u32::MAX, ""),
         /// Whether the magnet has caught it.
         flying: bool => Flag,
+        /// Whether it waits where it is, and is never merged into another.
+        stays: bool => Flag,
+    }
+}
+
+impl Moment {
+    pub(crate) fn with_chests(mut self, chests: &[Vec2]) -> Self {
+        self.drops.extend(chests.iter().map(|&at| LyingDrop { kind: DropKind::Chest, at, stays: true, ..default() }));
+        self
     }
 }
 
 impl Default for LyingDrop {
     fn default() -> Self {
-        Self { kind: DropKind::Experience, at: Vec2::ZERO, value: 1, flying: false }
+        Self { kind: DropKind::Experience, at: Vec2::ZERO, value: 1, flying: false, stays: false }
     }
 }
 

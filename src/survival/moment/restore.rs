@@ -39,7 +39,13 @@ impl Moment {
         wind_to(&mut streams.upgrades, self.draws.upgrades);
         let cards: Vec<Reward> = self.cards.iter().map(DealtCard::reward).collect();
         world.insert_resource(Offers { owed: self.picks.max(u32::from(!cards.is_empty())), cards });
-        let drops = self.drops.iter().map(|&LyingDrop { kind, at, value, flying }| Drop { kind, at, value, flying });
+        let drops = self.drops.iter().map(|&LyingDrop { kind, at, value, flying, stays }| Drop {
+            kind,
+            at,
+            value,
+            flying,
+            stays,
+        });
         world.insert_resource(Drops(drops.collect()));
         self.restore_shots(world, &kinds);
         self.restore_waves(world, &kinds, clock);

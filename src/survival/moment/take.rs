@@ -104,6 +104,7 @@ fn drops(world: &World) -> Vec<LyingDrop> {
             at: if drop.flying { drop.at.round() } else { on_floor(world, drop.at) },
             value: drop.value,
             flying: drop.flying,
+            stays: drop.stays,
         })
         .collect()
 }

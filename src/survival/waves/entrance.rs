@@ -1,11 +1,15 @@
-//! Where a wave comes in: off screen if there is any such place.
+//! Where a wave comes in: at a marked entrance, or else off screen if there is any such place.
+
+use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use rand::Rng;
+use rand::{Rng, seq::SliceRandom};
 
+use super::WaveSettings;
 use crate::{
     api::*,
     math::{unit_at, weighted_choice},
+    survival::player_position,
 };
 
 /// The area that the camera shows, centred on the player, at any window size. In centimetres.
@@ -16,9 +20,13 @@ const MARGIN: f32 = 250.0;
 const LONGEST_WALK: f32 = 3800.0;
 const TRIES: usize = 16;
 
+/// Those that the level marks. They stay the same all through a run.
+#[derive(Resource, Default)]
+pub(crate) struct LevelEntrances(pub(crate) Vec<Vec2>);
+
 pub(super) enum Entrance {
     Hidden(Vec2),
-    /// The farthest floor that connects to the player.
+    /// A marked one, or the farthest floor that connects to the player.
     InView(Vec2),
 }
 
@@ -26,31 +34,83 @@ pub(crate) fn is_on_screen(player: Vec2, point: Vec2, margin: f32) -> bool {
     (point - player).abs().cmplt(VIEW / 2.0 + margin).all()
 }
 
-/// For a party of this size. It may be a place that they cannot get to the player from, if no other will do.
-pub(super) fn find_entrance(mesh: &NavMesh, size: Clearance, player: Vec2, rng: &mut impl Rng) -> Entrance {
-    let routes = mesh.routes_to(Mobility::of(size), player, LONGEST_WALK);
-    let rim = VIEW / 2.0 + MARGIN + CELL;
-    let on_rim = |_| {
-        let direction = unit_at(rng.gen_range(0.0..std::f32::consts::TAU));
-        let at = Grid::centre(Grid::cell_at(player + direction / (direction / rim).abs().max_element()));
-        routes.distance(at).map(|_| at)
-    };
-    if let Some(at) = (0..TRIES).find_map(on_rim) {
-        return Entrance::Hidden(at);
+/// The ways in during one tick. Parties that get about alike share each search.
+pub(super) struct Entrances {
+    mesh: NavMesh,
+    grid: Grid,
+    player: Vec2,
+    marked: Vec<Vec2>,
+    /// Of the marked ones.
+    usable: BTreeMap<Mobility, Vec<Vec2>>,
+    routes: BTreeMap<Mobility, RouteMap>,
+    /// The floor in and just round the view.
+    nearby: BTreeMap<Mobility, Vec<Vec2>>,
+}
+
+impl Entrances {
+    pub(super) fn of(world: &mut World) -> Self {
+        Self {
+            player: player_position(world),
+            mesh: world.resource::<NavMesh>().clone(),
+            grid: world.resource::<Grid>().clone(),
+            marked: world.resource::<WaveSettings>().entrances_on(&world.resource::<LevelEntrances>().0).to_vec(),
+            usable: default(),
+            routes: default(),
+            nearby: default(),
+        }
     }
 
-    // Floor that leaves the view must cross its rim, so nothing farther out needs a look.
-    let (low, high) = (Grid::cell_at(player - rim - CELL), Grid::cell_at(player + rim + CELL));
-    let cells = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Grid::centre(IVec2::new(x, y))));
-    let mut floor: Vec<Vec2> = cells.filter(|&at| mesh.connects(player, at)).collect();
-    let is_way_in = |at: &Vec2| mesh.connects_for(Mobility::of(size), *at, player);
-    if floor.iter().any(is_way_in) {
-        floor.retain(is_way_in);
+    /// It may be a place that the party cannot get to the player from, if no other will do.
+    pub(super) fn draw(&mut self, kind: &Kind, rng: &mut impl Rng) -> Entrance {
+        match self.draw_marked(kind, rng) {
+            Some(at) if is_on_screen(self.player, at, MARGIN) => Entrance::InView(at),
+            Some(at) => Entrance::Hidden(at),
+            None => self.draw_near_view(Mobility::of(kind.size_class()), rng),
+        }
     }
-    let walk_from = |at: Vec2| routes.distance(at).unwrap_or(LONGEST_WALK + at.distance(player));
-    let hidden: Vec<f32> = floor.iter().map(|&at| if is_on_screen(player, at, MARGIN) { 0.0 } else { 1.0 }).collect();
-    match weighted_choice(&hidden, rng) {
-        Some(roll) => Entrance::Hidden(floor[roll.index]),
-        None => Entrance::InView(floor.into_iter().max_by_key(|&at| walk_from(at) as u32).unwrap_or(player)),
+
+    fn draw_marked(&mut self, kind: &Kind, rng: &mut impl Rng) -> Option<Vec2> {
+        let walking = Mobility::of(kind.size_class());
+        let mobility = if kind.doors == AtDoors::Stop { walking } else { walking.through_doors(CELL) };
+        let mobility = if kind.breaks_walls { mobility.through_weak_walls(CELL) } else { mobility };
+        let usable = self.usable.entry(mobility).or_insert_with(|| {
+            let open = self.marked.iter().copied().filter(|&at| !self.grid.is_wall(Grid::cell_at(at)));
+            ways_in(open.collect(), &self.mesh, mobility, self.player)
+        });
+        usable.choose(rng).copied()
     }
+
+    fn draw_near_view(&mut self, mobility: Mobility, rng: &mut impl Rng) -> Entrance {
+        let (mesh, player) = (&self.mesh, self.player);
+        let routes = self.routes.entry(mobility).or_insert_with(|| mesh.routes_to(mobility, player, LONGEST_WALK));
+        let rim = VIEW / 2.0 + MARGIN + CELL;
+        let on_rim = |_| {
+            let direction = unit_at(rng.gen_range(0.0..std::f32::consts::TAU));
+            let at = Grid::centre(Grid::cell_at(player + direction / (direction / rim).abs().max_element()));
+            routes.distance(at).map(|_| at)
+        };
+        if let Some(at) = (0..TRIES).find_map(on_rim) {
+            return Entrance::Hidden(at);
+        }
+
+        let floor = self.nearby.entry(mobility).or_insert_with(|| {
+            // Floor that leaves the view must cross its rim, so nothing farther out needs a look.
+            let (low, high) = (Grid::cell_at(player - rim - CELL), Grid::cell_at(player + rim + CELL));
+            let cells = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Grid::centre(IVec2::new(x, y))));
+            ways_in(cells.filter(|&at| mesh.connects(player, at)).collect(), mesh, mobility, player)
+        });
+        let walk_from = |at: Vec2| routes.distance(at).unwrap_or(LONGEST_WALK + at.distance(player));
+        let hidden: Vec<f32> =
+            floor.iter().map(|&at| if is_on_screen(player, at, MARGIN) { 0.0 } else { 1.0 }).collect();
+        match weighted_choice(&hidden, rng) {
+            Some(roll) => Entrance::Hidden(floor[roll.index]),
+            None => Entrance::InView(floor.iter().copied().max_by_key(|&at| walk_from(at) as u32).unwrap_or(player)),
+        }
+    }
+}
+
+/// The places from which such a body can get to the player, or all of them if there is none.
+fn ways_in(places: Vec<Vec2>, mesh: &NavMesh, mobility: Mobility, player: Vec2) -> Vec<Vec2> {
+    let connected: Vec<Vec2> = places.iter().copied().filter(|&at| mesh.connects_for(mobility, at, player)).collect();
+    if connected.is_empty() { places } else { connected }
 }

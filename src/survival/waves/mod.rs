@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 pub(super) use camps::pitch_camps;
 pub(crate) use director::{Director, DirectorSettings};
 pub(super) use director::{Record, direct};
-use entrance::{Entrance, find_entrance};
-pub(crate) use entrance::{VIEW, is_on_screen};
+use entrance::{Entrance, Entrances};
+pub(crate) use entrance::{LevelEntrances, VIEW, is_on_screen};
 pub(crate) use settings::{DEFAULTS, WaveSettings};
 
 use super::{Foe, FoeKind, Happening, Happenings, MAX_ENEMIES, RunStatus, player_position, run::Streams, spawn_foe};
@@ -140,7 +140,7 @@ impl Waves {
         if self.waiting.is_empty() && self.telegraphs.is_empty() {
             return;
         }
-        let (mesh, player) = (world.resource::<NavMesh>().clone(), player_position(world));
+        let mut entrances = Entrances::of(world);
         let mut promised: u32 = self.telegraphs.iter().map(|telegraph| telegraph.party.count).sum();
         for waiting in &mut self.waiting {
             let limit = if waiting.is_event { MAX_ENEMIES } else { world.resource::<WaveSettings>().max_alive };
@@ -150,7 +150,7 @@ impl Waves {
                 continue;
             }
             waiting.count -= party.count;
-            match find_entrance(&mesh, world.resource::<Kinds>()[party.kind].size_class(), player, &mut streams.waves) {
+            match entrances.draw(&world.resource::<Kinds>()[party.kind], &mut streams.waves) {
                 Entrance::Hidden(at) => spawn_party(world, party, at),
                 Entrance::InView(at) => {
                     self.telegraphs.push(SpawnTelegraph { at, lands_at: clock.after(WARNING), party });

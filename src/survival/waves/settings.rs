@@ -31,6 +31,8 @@ settings_section! {
         pub(crate) camp_size: u32 => Whole(1, 100, ""),
         /// The kinds that camps take in turn.
         pub(crate) camp_kinds: Vec<String> => EntriesOf("kinds"),
+        /// Where waves come in. Omitted: at the level's entrances, or else from just off screen.
+        pub(crate) entrances: Vec<Vec2> => Points; serde(default),
         /// What waves are drawn from.
         pub(crate) groups: BTreeMap<String, Group> => Named(Group::FIELDS),
         /// What happens once.
@@ -39,6 +41,11 @@ settings_section! {
 }
 
 impl WaveSettings {
+    /// The entrances in force on a level that marks these.
+    pub(crate) fn entrances_on<'a>(&'a self, marked: &'a [Vec2]) -> &'a [Vec2] {
+        if self.entrances.is_empty() { marked } else { &self.entrances }
+    }
+
     /// What the checksum covers: news may be reworded without changing a run.
     pub(crate) fn without_wording(&self) -> Self {
         let mut bare = self.clone();

@@ -76,8 +76,7 @@ pub(in crate::view) fn level_title(level: &str) -> String {
 
 /// Whether it differs from the defaults only in the seed, level and loadout.
 fn has_standard_rules(settings: &Settings) -> bool {
-    let (level, wall_layers) = (settings.level.clone(), settings.wall_layers.clone());
-    let mut standard = Settings { seed: settings.seed, level, wall_layers, ..default() };
+    let mut standard = Settings { seed: settings.seed, ..default() }.with_level_of(settings);
     standard.player.loadout.clone_from(&settings.player.loadout);
     standard.to_tree() == settings.to_tree()
 }

@@ -68,10 +68,12 @@ pub(super) fn restart(world: &mut World) {
     let file = SettingsFile::from(Settings { seed, ..Settings::clone(world.resource::<Tuning>()) });
     let (old, level) = (&session.scenario.settings, &session.level_on_file);
     let new = &file.settings;
-    // The level in hand has the old start written into it. One that came with a replay has no file to reopen.
-    let needs_own_start = new.player.at != old.player.at && (is_built_in(&new.level) || !level.files.is_empty());
-    let is_same = new.level == old.level && new.wall_layers == old.wall_layers && new.level != "generated";
-    let scenario = if is_same && !needs_own_start {
+    // The level in hand has the old start and the old kinds' markers. One from a replay has no file to reopen.
+    let is_outdated = new.player.at != old.player.at || !new.kinds.keys().eq(old.kinds.keys());
+    let can_reopen = is_built_in(&new.level) || !level.files.is_empty();
+    let (was, is) = (old.level_request(), new.level_request());
+    let is_same = (was.level, was.walls, was.markers) == (is.level, is.walls, is.markers) && is.level != "generated";
+    let scenario = if is_same && !(is_outdated && can_reopen) {
         Scenario::new(&file, Level { warnings: Vec::new(), ..Level::clone(level) })
     } else {
         Scenario::open(&file)

@@ -94,6 +94,8 @@ pub(super) fn follow_camera(
         }
     };
     (terrain.patch, terrain.torches) = (patch, torches);
+    let art = terrain.tileset.as_ref().zip(terrain.level.as_ref());
+    let grid = art.map_or(grid.clone(), |(tileset, level)| tileset.without_own_terrain(&grid, &level.grid, patch));
     layers.extend([stone, fixtures::build(&grid, patch)].map(|quads| (quads, materials.add(ATLAS))));
     let count = layers.len() as f32;
     for (index, (quads, material)) in layers.into_iter().enumerate() {

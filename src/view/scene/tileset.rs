@@ -1,4 +1,4 @@
-//! Draws a Tiled map with its own pictures.
+//! Draws a Tiled or LDtk map with its own pictures.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -6,7 +6,7 @@ use bevy::{image::ImageSampler, prelude::*};
 
 use super::quads::{Quads, corners, uv_corners};
 use crate::{
-    grid::{CELL, Grid},
+    grid::{CELL, CellKind, Grid, cells_in},
     level::{ArtLayer, ArtTile, LevelArt},
     view::atlas::texture,
 };
@@ -43,7 +43,7 @@ impl Tileset {
         let pictures = art.images.iter().map(|picture| images.add(texture(picture.clone(), ImageSampler::nearest())));
         let materials = pictures.map(|picture| materials.add(picture)).collect();
         let (mut buckets, mut oversize) = (HashMap::<IVec2, Vec<TileId>>::new(), Vec::new());
-        for (layer, ArtLayer { tiles, .. }) in (0..).zip(&art.layers) {
+        for (layer, ArtLayer { tiles }) in (0..).zip(&art.layers) {
             for (index, tile) in (0..).zip(tiles) {
                 let is_small = tile.area.size().max_element() <= BUCKET;
                 let list =
@@ -56,6 +56,18 @@ impl Tileset {
         };
         let is_flat = art.layers.iter().map(|layer| layer.tiles.iter().all(fills_a_cell)).collect();
         Ok(Self { art, materials, buckets, oversize, is_flat })
+    }
+
+    /// `grid` without the mud and water in `area` that these pictures show already. `drawn` is what they were drawn for.
+    pub(super) fn without_own_terrain(&self, grid: &Grid, drawn: &Grid, area: Rect) -> Grid {
+        let is_shown = |&cell: &IVec2| {
+            let is_terrain =
+                matches!(grid.kind(cell), CellKind::Mud | CellKind::Water) && grid.kind(cell) == drawn.kind(cell);
+            is_terrain && drawn.index(cell).is_some_and(|index| self.art.shows_terrain[index])
+        };
+        let mut bare = grid.clone();
+        cells_in(area.min, area.max).filter(is_shown).for_each(|cell| _ = bare.set(cell, CellKind::Floor));
+        bare
     }
 
     /// The tiles that touch `area`, bottom first, as one batch for each run that shares a picture.
@@ -73,7 +85,7 @@ impl Tileset {
             let size = UVec2::from(self.art.images[image].dimensions()).as_vec2();
             let mut quads = Quads::default();
             for &id in run {
-                let tint = LinearRgba::WHITE.with_alpha(self.art.layers[id.0 as usize].opacity);
+                let tint = LinearRgba::WHITE.with_alpha(tile(id).opacity);
                 quads.push(corners(tile(id).area), source_corners(tile(id)).map(|pixel| pixel / size), [tint; 4]);
             }
             (quads, self.materials[image].clone())
@@ -102,12 +114,23 @@ mod tests {
     use super::*;
 
     fn tile(image: u32, area: Rect) -> ArtTile {
-        ArtTile { image, area, source: URect::new(0, 0, 8, 8), flip_h: false, flip_v: false, flip_d: false }
+        ArtTile {
+            image,
+            area,
+            source: URect::new(0, 0, 8, 8),
+            opacity: 1.0,
+            flip_h: false,
+            flip_v: false,
+            flip_d: false,
+        }
     }
 
     fn tileset(tiles: Vec<ArtTile>, max_side: u32) -> Result<Tileset, String> {
-        let art =
-            LevelArt { images: vec![image::RgbaImage::new(8, 8); 2], layers: vec![ArtLayer { opacity: 1.0, tiles }] };
+        let art = LevelArt {
+            images: vec![image::RgbaImage::new(8, 8); 2],
+            layers: vec![ArtLayer { tiles }],
+            shows_terrain: Vec::new(),
+        };
         Tileset::new(Arc::new(art), max_side, &mut Assets::default(), &mut Assets::default())
     }
 

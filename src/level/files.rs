@@ -1,0 +1,65 @@
+//! Where a map's tilesets, templates and images come from.
+
+use std::{
+    cell::RefCell,
+    io::{BufRead, Cursor, Seek},
+    path::{Path, PathBuf},
+};
+
+use bevy::math::UVec2;
+use image::ImageReader;
+
+use super::{contents::MAX_LEVEL_BYTES, values::RelativePath};
+use crate::files::{InputError, decode_text, read_limited};
+
+pub(super) const CUT_SHORT: &str = "the file ends too soon, so it may be truncated; save it again from its editor";
+
+#[derive(Clone, Copy)]
+pub(super) enum Files<'a> {
+    /// Each path that is read joins the list.
+    Disk(&'a RefCell<Vec<PathBuf>>),
+    /// File names and contents that are compiled in.
+    Embedded(&'static [(&'static str, &'static [u8])]),
+}
+
+impl Files<'_> {
+    pub(super) fn read(self, path: &Path) -> Result<Vec<u8>, InputError> {
+        match self {
+            Self::Disk(read) => {
+                read.borrow_mut().push(path.to_owned());
+                read_limited(path, MAX_LEVEL_BYTES)
+            }
+            Self::Embedded(files) => {
+                let file = files.iter().find(|(name, _)| Path::new(name) == path);
+                file.map(|(_, bytes)| bytes.to_vec()).ok_or_else(|| InputError::new(path.display(), "is not built in"))
+            }
+        }
+    }
+
+    pub(super) fn read_text(self, path: &Path) -> Result<String, InputError> {
+        let text = decode_text(&self.read(path)?);
+        let cause = match () {
+            () if text.trim().is_empty() => "is empty; save it again from its editor",
+            () if text.contains('\0') => "is not text; expected a Tiled, LDtk or text map",
+            () => return Ok(text),
+        };
+        Err(InputError::new(path.display(), cause))
+    }
+
+    /// An image's size in pixels, from its header alone.
+    pub(super) fn measure(self, path: &Path) -> Option<UVec2> {
+        fn size_in(reader: ImageReader<impl BufRead + Seek>) -> Option<UVec2> {
+            reader.with_guessed_format().ok()?.into_dimensions().ok().map(UVec2::from)
+        }
+        match self {
+            Self::Disk(_) => size_in(path.is_file().then(|| ImageReader::open(path).ok())??),
+            Self::Embedded(_) => size_in(ImageReader::new(Cursor::new(self.read(path).ok()?))),
+        }
+    }
+}
+
+/// The file that `file` names. An editor writes an empty path for none.
+pub(super) fn beside(file: &Path, named: Option<&RelativePath>) -> Option<PathBuf> {
+    let RelativePath(named) = named.filter(|named| !named.0.as_os_str().is_empty())?;
+    Some(file.parent().unwrap_or(Path::new("")).join(named))
+}
