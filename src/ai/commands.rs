@@ -27,6 +27,10 @@ pub trait AiCommands: Sealed {
 
     /// Has it stand still for this long, as for the wind-up of an attack. It still senses, and changes state.
     fn halt(&mut self, seconds: f32) -> &mut Self;
+
+    /// Sends it to search a place, in world units, unless it is hunting, fleeing or stunned. Afterwards it goes
+    /// back to its order or its idling.
+    fn search(&mut self, place: Vec2) -> &mut Self;
 }
 
 impl AiCommands for EntityCommands<'_> {
@@ -43,6 +47,10 @@ impl AiCommands for EntityCommands<'_> {
 
     fn halt(&mut self, seconds: f32) -> &mut Self {
         queue(self, move |world, entity| (seconds > 0.0).then(|| halt(world, entity, seconds))?)
+    }
+
+    fn search(&mut self, place: Vec2) -> &mut Self {
+        queue(self, move |world, entity| place.is_finite().then(|| search(world, entity, place))?)
     }
 }
 
@@ -64,6 +72,18 @@ fn stun(world: &mut World, entity: Entity, seconds: f32) -> Option<()> {
     brain.until = earlier.max(clock.after(seconds));
     if let Some((Next::State(state), reason)) = machine::next(brain.state, &Facts { stunned: true, ..default() }) {
         let change = enemy.enter(state, reason, None, clock.tick, &scale);
+        engine::write(&mut world.resource_mut::<Messages<StateChanged>>(), change);
+    }
+    Some(())
+}
+
+fn search(world: &mut World, entity: Entity, place: Vec2) -> Option<()> {
+    let (tick, scale) = (world.get_resource::<SimClock>()?.tick, *world.get_resource::<GridScale>()?);
+    let mut query = world.query::<Entrant>();
+    let mut enemy = query.get_mut(world, entity).ok()?;
+    if let Some((Next::State(state), reason)) = machine::next(enemy.brain.state, &Facts { sent: true, ..default() }) {
+        enemy.brain.last_known = scale.to_cm(place);
+        let change = enemy.enter(state, reason, Some(scale.to_cm(place)), tick, &scale);
         engine::write(&mut world.resource_mut::<Messages<StateChanged>>(), change);
     }
     Some(())

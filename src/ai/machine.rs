@@ -24,6 +24,8 @@ pub(super) struct Facts {
     pub(super) heedless: Option<Reason>,
     /// The state that a host's decision asks for.
     pub(super) forced: Option<EnemyState>,
+    /// A host sends it to search.
+    pub(super) sent: bool,
     pub(super) stunned: bool,
     /// It had a target when it was stunned.
     pub(super) was_hunting: bool,
@@ -42,6 +44,8 @@ pub(super) fn next(state: EnemyState, facts: &Facts) -> Option<(Next, Reason)> {
     let to = |state, reason| Some((Next::State(state), reason));
     if facts.stunned {
         return to(Stunned, Reason::Stunned).filter(|_| state != Stunned);
+    } else if facts.sent {
+        return to(Search, Reason::Ordered).filter(|_| !state.is_aware() && state != Stunned);
     } else if let Some(forced) = facts.forced {
         return to(forced, Reason::Decided).filter(|_| state != forced);
     }

@@ -9,6 +9,9 @@ use crate::{
     nav::Mobility,
 };
 
+/// A door's delay is reckoned at the nearest multiple of this speed, in cm/s, so that like kinds share a field.
+const SPEED_STEP: f32 = 300.0;
+
 #[derive(SystemParam)]
 pub(crate) struct Mobilities<'w> {
     pub(crate) terrain: Res<'w, TerrainSettings>,
@@ -24,8 +27,9 @@ impl Mobilities<'_> {
         } else if !body.ignores_terrain {
             mobility = mobility.slowed_by(&self.terrain);
         }
+        let speed = Some((kind.speed / SPEED_STEP).round() * SPEED_STEP).filter(|&it| it > 0.0).unwrap_or(kind.speed);
         // A stroll is no reason to break anything.
-        let delay = |cell| self.breach.task(kind, cell).filter(|_| !state.is_idle()).map(|task| task.0 * kind.speed);
+        let delay = |cell| self.breach.task(kind, cell).filter(|_| !state.is_idle()).map(|task| task.0 * speed);
         mobility = delay(CellKind::Door).map_or(mobility, |delay| mobility.through_doors(delay));
         delay(CellKind::WeakWall).map_or(mobility, |delay| mobility.through_weak_walls(delay)).on(grid)
     }

@@ -20,7 +20,7 @@ pub(super) fn play(args: &RunArgs) -> Result<(), Failure> {
     let scenario = Scenario::open(&settings)?;
     if !window::has_display() {
         note(
-            "There is no display, so the `kite` bot plays a run with no window. To play, run this on a desktop with X11 or XWayland.",
+            "There is no display, so the `kite` bot plays a run with no window. To play, run this on a desktop with Wayland or X11.",
         );
         return simulate(&SimArgs { run: args.clone(), ..SimArgs::parse_from(["sim", "--bot", "kite"]) });
     }

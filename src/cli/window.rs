@@ -22,8 +22,8 @@ use crate::{
 
 const NO_LIBRARY: &str = "an X11 library is missing. Install libX11, libXcursor, libXi and libxkbcommon-x11; \
     on Debian or Ubuntu: sudo apt install libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0";
-const NO_DISPLAY: &str = "the display cannot be opened. Run this on a desktop with X11 or XWayland, \
-    and check that DISPLAY names it";
+const NO_DISPLAY: &str = "the display cannot be opened. Run this on a desktop with Wayland or X11, \
+    and check that WAYLAND_DISPLAY or DISPLAY names it";
 const NO_ADAPTER: &str = "there is no graphics adapter that can draw the game. Install or update your graphics \
     driver; on Debian or Ubuntu: sudo apt install mesa-vulkan-drivers libvulkan1";
 
@@ -39,7 +39,8 @@ const FAULTS: [(&str, &str); 7] = [
 ];
 
 pub(super) fn has_display() -> bool {
-    !cfg!(all(unix, not(target_os = "macos"))) || std::env::var_os("DISPLAY").is_some_and(|name| !name.is_empty())
+    !cfg!(all(unix, not(target_os = "macos")))
+        || ["WAYLAND_DISPLAY", "DISPLAY"].into_iter().filter_map(std::env::var_os).any(|name| !name.is_empty())
 }
 
 pub(super) fn open(launch: Launch) -> Result<(), Failure> {

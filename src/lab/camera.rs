@@ -12,7 +12,7 @@ use super::{
 use crate::{
     grid::Grid,
     overlay::palette,
-    view::{Gaze, InputCapture, Viewpoint},
+    view::{Gaze, InputCapture, KeyLayout, Viewpoint},
 };
 
 /// Farther out, building the terrain would stall a pan.
@@ -44,7 +44,9 @@ pub(super) fn keep_viewpoint(world: &mut World) {
             match key {
                 KeyCode::Equal | KeyCode::NumpadAdd => zoom_by(&mut viewpoint, ZOOM_STEP),
                 KeyCode::Minus | KeyCode::NumpadSubtract => zoom_by(&mut viewpoint, ZOOM_STEP.recip()),
-                KeyCode::KeyF if selection.is_some() => toggle_following(&mut viewpoint),
+                _ if selection.is_some() && world.resource::<KeyLayout>().letter_at(*key) == Some('f') => {
+                    toggle_following(&mut viewpoint)
+                }
                 KeyCode::Home | KeyCode::Digit0 | KeyCode::Numpad0 => viewpoint = default(),
                 _ => {}
             }
@@ -144,7 +146,11 @@ mod tests {
     fn f_follows_the_selected_enemy_and_closing_the_panel_gives_play_its_view_back() {
         let mut app = Scenario::on_grid(Grid::from_fn(3, 3, |_, _| false), "").unwrap().into_app();
         app.add_plugins(focus::plugin).init_resource::<Layers>().init_resource::<Viewpoint>();
-        let world = app.init_resource::<InputCapture>().init_resource::<ButtonInput<KeyCode>>().world_mut();
+        let world = app
+            .init_resource::<InputCapture>()
+            .init_resource::<KeyLayout>()
+            .init_resource::<ButtonInput<KeyCode>>()
+            .world_mut();
         focus::select(world, SimId::PLAYER);
         world.resource_mut::<ButtonInput<KeyCode>>().press(KeyCode::KeyF);
         world.resource_mut::<ButtonInput<KeyCode>>().press(KeyCode::Equal);

@@ -5,8 +5,10 @@ use std::path::Path;
 use super::{Level, LevelRequest, files::Files, generator::generate, layered, tiled};
 use crate::files::InputError;
 
-/// Each name, with a line for the title screen. The first is the default.
-pub(crate) const BUILT_IN_LEVELS: [(&str, &str); 4] = [
+pub(crate) const DEFAULT_LEVEL: &str = "keep";
+/// Each name, with a line for the title screen, in the title screen's order.
+pub(crate) const BUILT_IN_LEVELS: [(&str, &str); 5] = [
+    ("abbey", "Guards on their beats, doors to shut, mud, and treasure to take unseen"),
     ("keep", "A courtyard ringed by halls, with doors to funnel a crowd through"),
     ("moor", "Open ground and standing stones, with little to hide behind"),
     ("crypt", "Tight corridors and chambers, where every corner breaks sight"),
@@ -22,13 +24,23 @@ pub(crate) fn is_built_in(name: &str) -> bool {
     BUILT_IN_LEVELS.iter().any(|&(known, _)| known == name)
 }
 
+/// A name that was not built in at the first release still means the user's file, where there is one.
+pub(crate) fn yields_to_file(name: &str, folder: &Path) -> bool {
+    name == "abbey" && folder.join(name).is_file()
+}
+
 /// `None` if the request names no built-in level.
 pub(super) fn load(request: &LevelRequest) -> Option<Result<Level, InputError>> {
+    let from_tiled = |text: &str| {
+        let map = tiled::read_map(Path::new(request.level), text, CRYPT_FILES)?;
+        layered::to_level(&map, request, CRYPT_FILES)
+    };
     Some(match request.level {
+        name if yields_to_file(name, Path::new("")) => return None,
+        "abbey" => from_tiled(include_str!("../../assets/levels/abbey.tmx")),
         "keep" => Level::from_text_map(request, include_str!("../../assets/levels/keep.map")),
         "moor" => Level::from_text_map(request, include_str!("../../assets/levels/moor.map")),
-        "crypt" => tiled::read_map(Path::new("crypt"), include_str!("../../assets/levels/crypt.tmx"), CRYPT_FILES)
-            .and_then(|map| layered::to_level(&map, request, CRYPT_FILES)),
+        "crypt" => from_tiled(include_str!("../../assets/levels/crypt.tmx")),
         "generated" => {
             let (grid, start) = generate(request.seed);
             Ok(Level::plain(request, grid, Some(start)))

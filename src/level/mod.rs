@@ -17,7 +17,7 @@ mod tiled;
 mod values;
 
 pub(crate) use art::{ArtLayer, ArtTile, LevelArt};
-pub(crate) use built_in::{BUILT_IN_LEVELS, is_built_in};
+pub(crate) use built_in::{BUILT_IN_LEVELS, DEFAULT_LEVEL, is_built_in, yields_to_file};
 pub use contents::Level;
 pub(crate) use contents::{LevelRequest, Marker, WallChoice};
 pub use hosting::LevelFile;

@@ -177,9 +177,7 @@ impl<S: Simd> Pressure<S> {
             let sunk = only_if(is_apart & is_unlike, (depth * 2.0 - 1.4).min(1.0).max(0.0));
             // There is no squeezing past one that stands on its goal.
             let is_passing = own.remaining.simd_gt(other.radius * 2.0 + NEARLY_THERE);
-            let is_soft = other.weight.simd_eq(FEATHER)
-                & other.radius.simd_gt(own.radius * 0.7)
-                & is_passing;
+            let is_soft = other.weight.simd_eq(FEATHER) & other.radius.simd_gt(own.radius * 0.7) & is_passing;
             let sunk = is_soft.select(sunk * SQUEEZE, sunk);
             share = (other.weight / (other.weight + own.weight)).min(MOST_SHARE).max(sunk * sunk * 0.5);
             let is_heavier = other.weight.simd_ge(own.weight * OUTWEIGHS);

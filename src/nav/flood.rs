@@ -127,7 +127,7 @@ impl Flood {
         ground.index(block).map_or(UNREACHED, |index| self.links[index])
     }
 
-    #[inline]
+    #[inline(always)]
     fn reach(&mut self, ground: Ground, block: IVec2, link: Link) {
         // Ways that differ only by rounding would be spread twice.
         let is_better = |index: &usize| link.cost * 1.000_001 < self.links[*index].cost;
@@ -141,6 +141,8 @@ impl Flood {
 
     /// As [`Wavefront::advance`](super::wavefront::Wavefront::advance).
     pub(super) fn advance(&mut self, ground: Ground, limit: f32, stop_at: u32) -> bool {
+        let by_kind = CellKind::ALL.map(|kind| (ground.mobility.cost_of(kind), !kind.is_wall()));
+        let is_bare = ground.tolls.is_none() && ground.mobility.clearance().span() == 1;
         while self.frontier.bound() <= limit.min(f32::MAX)
             && self.goal.is_none_or(|goal| self.frontier.bound() < self.link(ground, goal).cost)
         {
@@ -151,21 +153,30 @@ impl Flood {
             let (cost, ahead) = (self.link(ground, block).cost, self.ahead(block));
             if bound == cost + ahead {
                 self.nearest = if ahead < self.nearest.0 { (ahead, block) } else { self.nearest };
-                self.spread(ground, block, cost);
+                // Nearly every flood is of single cells at their plain cost, and a table is much quicker.
+                if is_bare {
+                    self.spread(Ground { tolls: None, ..ground }, block, cost, |at| {
+                        by_kind[ground.grid.kind(at) as usize]
+                    });
+                } else {
+                    self.spread(ground, block, cost, |at| ground.cost_of(at));
+                }
             }
         }
         true
     }
 
-    #[inline]
-    fn spread(&mut self, ground: Ground, block: IVec2, so_far: f32) {
-        let ((own, is_free), around) = (ground.cost_of(block), STEPS.map(|step| ground.cost_of(block + step)));
-        for (step, &(cost, other_is_free)) in around.iter().enumerate() {
+    #[inline(always)]
+    fn spread(&mut self, ground: Ground, block: IVec2, so_far: f32, cost_of: impl Fn(IVec2) -> (f32, bool)) {
+        let ((own, is_free), mut around) = (cost_of(block), [false; STEPS.len()]);
+        for (step, offset) in STEPS.into_iter().enumerate() {
+            let (cost, other_is_free) = cost_of(block + offset);
+            around[step] = other_is_free;
             // Nobody cuts past a wall's corner, or comes at a door aslant.
-            let is_clear = || is_free && other_is_free && around[step % 4].1 && around[(step + 1) % 4].1;
+            let is_clear = || is_free && other_is_free && around[step % 4] && around[(step + 1) % 4];
             if step < 4 || is_clear() {
                 let cost = so_far + (own + cost) * if step < 4 { 0.5 } else { SQRT_2 / 2.0 };
-                self.reach(ground, block + STEPS[step], Link { cost, step: step as u8 });
+                self.reach(ground, block + offset, Link { cost, step: step as u8 });
             }
         }
     }

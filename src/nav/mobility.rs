@@ -58,14 +58,14 @@ impl Mobility {
         self.clearance
     }
 
-    /// Without what a level has none of. Open doors count, or it would change with every door that swings.
+    /// Without what a level has none of.
     #[inline]
     pub(crate) fn on(self, grid: &Grid) -> Self {
         let kept = |cost: u16, kind| if grid.count(kind) > 0 { cost } else { 0 };
         Self {
             mud: kept(self.mud, CellKind::Mud),
             water: kept(self.water, CellKind::Water),
-            door: kept(self.door, CellKind::Door).max(kept(self.door, CellKind::OpenDoor)),
+            door: kept(self.door, CellKind::Door),
             weak_wall: kept(self.weak_wall, CellKind::WeakWall),
             ..self
         }

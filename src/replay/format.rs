@@ -26,7 +26,7 @@ use crate::{
 };
 
 /// Raise this with any change to what the rules compute, and record the pinned replay again.
-pub(super) const RULES_REVISION: u32 = 2;
+pub(crate) const RULES_REVISION: u32 = 2;
 const FORMAT_VERSION: u32 = 2;
 pub(super) const SIGNATURE: &[u8] = b"TDSREPLAY\n";
 pub(super) const SIZE_LIMIT: u64 = 64 * MIB;

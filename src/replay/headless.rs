@@ -73,9 +73,7 @@ impl HostedScenario {
 pub(crate) fn headless_app() -> App {
     let mut app = App::new();
     app.add_plugins(GamePlugin).add_systems(Update, |world: &mut World| {
-        let mut controls = world.resource_mut::<PlayerInput>();
-        let input = *controls;
-        (controls.dash, controls.pick) = (false, None);
+        let input = world.resource_mut::<PlayerInput>().take();
         Session::step(world, input);
     });
     // The default executor would start a thread pool whatever the caller asked for.

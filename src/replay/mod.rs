@@ -19,7 +19,7 @@ mod tests;
 use bevy::prelude::*;
 
 pub(crate) use edit::Edit;
-pub(crate) use format::Replay;
+pub(crate) use format::{RULES_REVISION, Replay};
 pub use headless::HostedScenario;
 pub(crate) use headless::headless_app;
 pub(crate) use keyframe::Keyframe;

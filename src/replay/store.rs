@@ -29,6 +29,10 @@ impl ReplayStore {
         Self { recent: data.join("replays").join("recent"), kept: data.join("replays").join("kept") }
     }
 
+    pub(crate) fn folders(self) -> [PathBuf; 2] {
+        [self.recent, self.kept]
+    }
+
     /// Starts a new file, and drops the oldest beyond the last ten.
     pub(crate) fn record(&self, seed: u32) -> io::Result<Recorder> {
         fs::create_dir_all(&self.recent)?;

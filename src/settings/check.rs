@@ -18,6 +18,18 @@ use crate::{
 const MAX_ENTRIES: usize = 1000;
 const MAX_ABILITIES: usize = 16;
 const MAX_NAME: usize = 64;
+/// Built-ins that came after the first release have a hyphen, which no user's name has. So none takes a user's name.
+const RESERVED: [&str; 9] = [
+    "war-bull",
+    "bone-caller",
+    "night-guard",
+    "cave-ogre",
+    "hex-dart",
+    "night-knife",
+    "long-rifle",
+    "frost-bell",
+    "thorn-ring",
+];
 /// The most names that a message lists.
 const MOST_LISTED: usize = 40;
 
@@ -270,7 +282,8 @@ fn check(value: &Value, rule: Rule, scope: Scope) -> Result<(), Fault> {
         Rule::List(fields) => each(Rule::Section(fields), "a list of tables, each headed in double brackets"),
         Rule::Named(fields) => table()?.iter().enumerate().try_for_each(|(index, (name, entry))| {
             let is_name = (1..=MAX_NAME).contains(&name.len())
-                && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+                && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+                || RESERVED.contains(&name.as_str());
             if !is_name {
                 Err(Fault::new(&[name], format!("is not a name: use up to {MAX_NAME} letters, digits and underscores")))
             } else if index >= MAX_ENTRIES {

@@ -26,7 +26,7 @@ settings_section! {
     #[serde(default)]
     pub(crate) struct CheckSettings {
         /// Who plays, unless `--bot` says.
-        pub(crate) bot: String => Choice(&["still", "route", "circle", "kite"]),
+        pub(crate) bot: String => Choice(&["still", "route", "circle", "kite", "sneak"]),
         /// Whether the bot takes upgrades.
         pub(crate) upgrades: bool => Flag,
         /// How long it plays, unless `--ticks` says. 0: as long as usual.

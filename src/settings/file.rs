@@ -11,7 +11,7 @@ use toml_edit::{ImDocument, Item};
 use super::{Fault, Names, Settings, check, lookalikes};
 use crate::{
     files::{InputError, MIB, decode_text, line_of, read_limited},
-    level::{BUILT_IN_LEVELS, is_built_in, split_level_name},
+    level::{BUILT_IN_LEVELS, is_built_in, split_level_name, yields_to_file},
 };
 
 pub(super) const SIZE_LIMIT: u64 = 4 * MIB;
@@ -59,7 +59,7 @@ impl SettingsFile {
         if let Some(folder) = path.and_then(Path::parent) {
             let beside = |name: &str| folder.join(name).to_string_lossy().into_owned();
             file.settings.rename_pictures(beside);
-            if !is_built_in(&file.settings.level) {
+            if !is_built_in(&file.settings.level) || yields_to_file(&file.settings.level, folder) {
                 file.settings.level = beside(&file.settings.level);
                 file.own_level = Some(file.settings.level.clone());
             }

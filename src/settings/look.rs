@@ -16,9 +16,9 @@ use crate::{
     schema::settings_section,
 };
 
-pub(crate) const SPRITES: [&str; 17] = [
+pub(crate) const SPRITES: [&str; 20] = [
     "shambler", "crab", "sentry", "hound", "mantis", "wasp", "seer", "thief", "bat", "wolf", "spitter", "brute",
-    "warden", "blob", "ranger", "gunner", "mystic",
+    "warden", "bull", "caller", "guard", "blob", "ranger", "gunner", "mystic",
 ];
 const PICTURE_BYTES: u64 = 16 * MIB;
 const PICTURE_SIDE: u32 = 4096;

@@ -29,13 +29,13 @@ pub(crate) use crate::survival::Place;
 use crate::{
     ai::{self, BreachSettings, Enemy, GroupSettings, IdleSettings, Kind, Kinds, LearningSettings, SenseSettings},
     grid::{TERRAIN_DEFAULTS, TerrainSettings},
-    level::{BUILT_IN_LEVELS, Level, LevelRequest, WallChoice},
+    level::{DEFAULT_LEVEL, Level, LevelRequest, WallChoice},
     movement::Body,
     schema::{Field, Rule, settings_section},
     sim::{DEFAULT_SEED, Part, Track},
     survival::{
-        self, Armory, Change, Changes, DirectorSettings, FoeKind, Loadout, Moment, PlayerSettings, Upgrade,
-        WaveSettings, Weapon,
+        self, Armory, Change, Changes, DirectorSettings, FoeKind, Loadout, Moment, PlayerSettings, StealthSettings,
+        Upgrade, WaveSettings, Weapon,
     },
 };
 
@@ -55,6 +55,7 @@ const KIND_FIELDS: [Field; 1 + Look::FIELDS.len() + Kind::FIELDS.len() + FoeKind
 /// Has the game's settings rewind with a run, as the AI's do.
 pub(crate) fn plugin(app: &mut App) {
     app.track_given::<PlayerSettings>(Part::Settings, "game/player")
+        .track_given::<StealthSettings>(Part::Settings, "game/stealth")
         .track_given::<DirectorSettings>(Part::Settings, "game/director")
         .track_observed(Part::Settings, "game/waves", WaveSettings::without_wording)
         .track_observed(Part::Settings, "game/armory", Armory::without_wording)
@@ -79,6 +80,8 @@ settings_section! {
         pub(crate) markers: bool => Flag,
         /// The player.
         pub(crate) player: PlayerSettings => Section(PlayerSettings::FIELDS),
+        /// What the player gains by going unnoticed.
+        pub(crate) stealth: StealthSettings => Section(StealthSettings::FIELDS),
         /// What unaware enemies do.
         pub(crate) idle: IdleSettings => Section(IdleSettings::FIELDS),
         /// How enemies keep and lose the player.
@@ -124,7 +127,7 @@ settings_section! {
 }
 
 static DEFAULTS: LazyLock<Settings> = LazyLock::new(|| {
-    let mut tree = serde_json::json!({ "version": VERSION, "level": BUILT_IN_LEVELS[0].0, "wall_layers": [], "wall_classes": [], "wall_properties": [], "markers": true, "place": [], "change": [], "expect": [], "check": {} });
+    let mut tree = serde_json::json!({ "version": VERSION, "level": DEFAULT_LEVEL, "wall_layers": [], "wall_classes": [], "wall_properties": [], "markers": true, "place": [], "change": [], "expect": [], "check": {} });
     for text in [TERRAIN_DEFAULTS, ai::DEFAULTS, survival::ARMORY_DEFAULTS, survival::WAVE_DEFAULTS] {
         tree::merge(&mut tree, &toml::from_str(text).expect("embedded settings are TOML"));
     }
@@ -204,6 +207,7 @@ impl Settings {
         }
         world.insert_resource(kinds);
         world.insert_resource(self.player.clone());
+        world.insert_resource(self.stealth);
         world.insert_resource(self.idle.clone());
         world.insert_resource(self.senses.clone());
         world.insert_resource(self.groups.clone());

@@ -45,6 +45,7 @@ pub(super) fn land(mut events: EventReader<AbilityEvent>, mut field: Field, kind
         let foe_kind = FoeKind::of(kind);
         let blow = Blow { event, side, damage: ability.damage.unwrap_or(foe_kind.damage) * ability.power };
         match (event.phase, ability.action) {
+            (AbilityPhase::Began, _) => field.foes.happenings.note(Happening::WindUp { at: event.at }),
             (AbilityPhase::Struck, _) => event.target.into_iter().for_each(|target| field.hurt(target, blow)),
             (AbilityPhase::Landed, AbilityAction::Shoot) => field.shoot(ability, foe_kind.shot_speed, blow),
             (AbilityPhase::Landed, AbilityAction::Slam) => field.blast(ability.radius, blow),
@@ -101,6 +102,7 @@ impl Field<'_, '_> {
         let range = SHOT_RANGE.max(SHOT_CARRY * offset.length());
         let shot = |heading: Vec2| Shot::hostile(event.at, heading * speed, range, damage, event.kind, side);
         self.shots.0.extend(ability.headings(middle).map(shot));
+        self.foes.happenings.note(Happening::Spat { at: event.at });
     }
 
     /// It needs a clear line from both the attacker and the middle of the circle.

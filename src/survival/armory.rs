@@ -41,6 +41,7 @@ pub(crate) enum Action {
     Orbit,
     Pulse,
     Chain,
+    Charm,
 }
 
 settings_section! {
@@ -50,8 +51,8 @@ settings_section! {
         pub(crate) title: String => Text,
         /// One line for its card.
         pub(crate) description: String => Text,
-        /// Whether it shoots, circles the player, bursts round them, or leaps between enemies.
-        pub(crate) action: Action => Choice(&["shot", "orbit", "pulse", "chain"]),
+        /// Whether it shoots, circles the player, bursts round them, leaps between enemies, or turns one against the rest.
+        pub(crate) action: Action => Choice(&["shot", "orbit", "pulse", "chain", "charm"]),
         /// The damage of one hit at rank 1.
         pub(crate) damage: f32 => Number(0.0, 1e6, "hp"),
         /// The share of that damage that each further rank adds.
@@ -62,7 +63,7 @@ settings_section! {
         pub(crate) range: f32 => Number(50.0, 5000.0, "cm"),
         /// The speed of its shots or blades.
         pub(crate) speed: f32 => Number(50.0, 100_000.0, "cm/s"),
-        /// Its shots, blades or leaps at rank 1.
+        /// Its shots, blades, leaps or turned enemies at rank 1.
         pub(crate) count: u32 => Whole(1, 64, ""),
         /// How many more each further rank adds, rounded down.
         pub(crate) count_per_rank: f32 => Number(0.0, 8.0, ""),
@@ -74,12 +75,16 @@ settings_section! {
         pub(crate) spread: f32 => Number(0.0, 180.0, "°"),
         /// How far a hit throws an enemy of mass 1.
         pub(crate) knockback: f32 => Number(0.0, 1000.0, "cm"),
+        /// How long a pulse stuns an ordinary enemy.
+        pub(crate) stun: f32 => Number(0.0, 60.0, "s"),
         /// Enemies hear it from this many times their hearing. 0: silent.
         pub(crate) loudness: f32 => Number(0.0, 100.0, "×"),
         /// Its top rank.
         pub(crate) ranks: u32 => Whole(1, 20, ""),
         /// How often it is offered. At 0 it comes only from a loadout or an evolution, and has one rank.
         pub(crate) weight: f32 => Weight,
+        /// If true it is never offered. A goal of the played game unlocks it.
+        pub(crate) locked: bool => Flag,
         /// The weapon that it can become at its top rank.
         pub(crate) evolves_to: Option<String> => EntryOf("weapons"),
         /// The upgrade that the evolution needs.
@@ -104,9 +109,11 @@ impl Default for Weapon {
             pierce_per_rank: 0.0,
             spread: 10.0,
             knockback: 20.0,
+            stun: 0.0,
             loudness: 3.0,
             ranks: 5,
             weight: 1.5,
+            locked: false,
             evolves_to: None,
             evolves_with: None,
         }

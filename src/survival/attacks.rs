@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 
 use super::{
-    FoeKind,
+    Action, Armory, Build, FoeKind, PlayerSettings,
     foe::Foes,
+    ledger::{self, Ledger},
     player::{PlayerBody, Wounds},
 };
 use crate::api::*;
@@ -29,10 +30,12 @@ pub(super) fn touch(mut wounds: Wounds, mut foes: Foes, player: PlayerBody) {
 }
 
 /// Enemies of hostile factions strike each other once they are within reach, unless they keep at a range.
+/// The turned strike with the power of the player's charm.
 pub(super) fn brawl(
     mut foes: Foes,
     brains: Query<(Entity, &SimId, &Brain, &Body)>,
     sides: Query<&Faction, With<Brain>>,
+    (mut ledger, build, armory, settings): (ResMut<Ledger>, Res<Build>, Res<Armory>, Res<PlayerSettings>),
 ) {
     let (clock, first) = (*foes.clock, sides.iter().next());
     let is_mixed = || sides.iter().fold(false, |is_mixed, side| is_mixed | (Some(side) != first));
@@ -46,12 +49,19 @@ pub(super) fn brawl(
         blows.extend(brain.target().filter(is_in_sight).map(|victim| (id, entity, victim)));
     }
     blows.sort_unstable_by_key(|(id, ..)| *id);
+    let charm = build.weapons.iter().find_map(|held| {
+        let weapon = armory.weapons.get(&held.name).filter(|weapon| weapon.action == Action::Charm)?;
+        Some((&held.name, build.power(weapon, held.rank, &armory, &settings).damage))
+    });
     for (_, attacker, victim) in blows {
+        let charm = charm.filter(|_| foes.is_turned(attacker));
         let kind = foes.kind_of(victim).and(foes.kind_of(attacker)).map(|kind| &foes.kinds[kind]);
         let damage = kind.filter(|kind| kind.range <= 0.0).map_or(0.0, |kind| FoeKind::of(kind).damage);
         if let Some(mut foe) = foes.foe_mut(attacker).filter(|foe| foe.ready_at <= clock.tick && damage > 0.0) {
             foe.ready_at = clock.after(BLOW_SECONDS);
-            foes.hit(victim, damage, Vec2::ZERO);
+            foes.hit(victim, charm.map_or(damage, |(_, damage)| damage), Vec2::ZERO);
+            let harm = foes.take_harm();
+            charm.into_iter().for_each(|(weapon, _)| ledger::add(&mut ledger.dealt, weapon, harm));
         }
     }
 }

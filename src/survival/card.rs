@@ -1,7 +1,7 @@
 //! A reward in words and figures. No rule reads them.
 
 use super::{
-    Armory, Build, PlayerSettings, Reward,
+    Armory, Build, PlayerSettings, Reward, Weapon,
     armory::{Action, Stat},
     build::{Power, raise, rank_in},
     offers::RATIONS,
@@ -15,6 +15,8 @@ pub(crate) struct Card {
     pub(crate) rank: (u32, u32),
     /// What it changes: a label, the value before (empty if new), and the value after.
     pub(crate) changes: Vec<[String; 3]>,
+    /// The evolution that it leads to: the names of the weapon, the upgrade that it needs, and what it becomes.
+    pub(crate) recipe: Option<[String; 3]>,
 }
 
 impl Card {
@@ -32,19 +34,30 @@ impl Card {
                     _ => (held_power(name), (rank_in(&build.weapons, name) + 1, weapon.ranks)),
                 };
                 let changes = weapon_changes(weapon.action, before, build.power(&weapon, rank.0, armory, player));
-                Self { title: title_or(&weapon.title, name), description: weapon.description, rank, changes }
+                Self {
+                    title: armory.title_of(name).into(),
+                    recipe: recipe_of(name, &weapon),
+                    description: weapon.description,
+                    rank,
+                    changes,
+                }
             }
             Reward::Upgrade(name) => {
                 let upgrade = armory.upgrades.get(name).cloned().unwrap_or_default();
                 let mut raised = build.clone();
                 raise(&mut raised.upgrades, name);
                 let [(label, before), (_, after)] =
-                    [build, &raised].map(|build| show(upgrade.stat, build.stat(upgrade.stat, armory, player)));
+                    [build, &raised].map(|build| upgrade.stat.show(build.stat(upgrade.stat, armory, player)));
+                let recipes = armory.weapons.iter().filter_map(|(name, weapon)| recipe_of(name, weapon));
+                let recipe = recipes
+                    .filter(|[_, with, _]| with == name)
+                    .max_by_key(|[weapon, ..]| rank_in(&build.weapons, weapon));
                 Self {
-                    title: title_or(&upgrade.title, name),
+                    title: armory.title_of(name).into(),
                     description: upgrade.description,
                     rank: (rank_in(&raised.upgrades, name), upgrade.ranks),
                     changes: vec![[label.into(), before, after]],
+                    recipe,
                 }
             }
             Reward::Rations => Self {
@@ -52,9 +65,14 @@ impl Card {
                 description: "A moment's rest.".into(),
                 rank: (1, 1),
                 changes: vec![["Heals".into(), String::new(), format!("{:.0}%", RATIONS * 100.0)]],
+                recipe: None,
             },
         }
     }
+}
+
+fn recipe_of(name: &str, weapon: &Weapon) -> Option<[String; 3]> {
+    Some([name.to_owned(), weapon.evolves_with.clone()?, weapon.evolves_to.clone()?])
 }
 
 fn weapon_changes(action: Action, before: Option<Power>, after: Power) -> Vec<[String; 3]> {
@@ -63,6 +81,7 @@ fn weapon_changes(action: Action, before: Option<Power>, after: Power) -> Vec<[S
         Action::Orbit => "Blades",
         Action::Chain => "Targets",
         Action::Pulse => "Blasts",
+        Action::Charm => "Turned",
     };
     let values = |power: Power| {
         [
@@ -79,22 +98,29 @@ fn weapon_changes(action: Action, before: Option<Power>, after: Power) -> Vec<[S
         .collect()
 }
 
-fn title_or(title: &str, name: &str) -> String {
-    if title.is_empty() { name } else { title }.to_owned()
+impl Armory {
+    /// A weapon's or an upgrade's name on screen.
+    pub(crate) fn title_of<'a>(&'a self, name: &'a str) -> &'a str {
+        let title = self.weapons.get(name).map(|it| &it.title).or(self.upgrades.get(name).map(|it| &it.title));
+        title.filter(|title| !title.is_empty()).map_or(name, String::as_str)
+    }
 }
 
-fn show(stat: Stat, value: f32) -> (&'static str, String) {
-    let percent = format!("{:.0}%", value * 100.0);
-    match stat {
-        Stat::Damage => ("Damage", percent),
-        Stat::FireRate => ("Fire rate", percent),
-        Stat::Range => ("Range", percent),
-        Stat::Armor => ("Damage taken", percent),
-        Stat::Quiet => ("Noise", percent),
-        Stat::Speed => ("Speed", format!("{:.1} m/s", value / 100.0)),
-        Stat::Magnet => ("Pick-up", format!("{:.1} m", value / 100.0)),
-        Stat::Health => ("Health", format!("{value:.0}")),
-        Stat::Regeneration => ("Heals", format!("{value:.2}/s")),
-        Stat::DashRate => ("Dash every", format!("{value:.1} s")),
+impl Stat {
+    /// Its label, and a value with its unit.
+    pub(crate) fn show(self, value: f32) -> (&'static str, String) {
+        let percent = format!("{:.0}%", value * 100.0);
+        match self {
+            Stat::Damage => ("Damage", percent),
+            Stat::FireRate => ("Fire rate", percent),
+            Stat::Range => ("Range", percent),
+            Stat::Armor => ("Damage taken", percent),
+            Stat::Quiet => ("Noise", percent),
+            Stat::Speed => ("Speed", format!("{:.1} m/s", value / 100.0)),
+            Stat::Magnet => ("Pick-up", format!("{:.1} m", value / 100.0)),
+            Stat::Health => ("Health", format!("{value:.0}")),
+            Stat::Regeneration => ("Heals", format!("{value:.2}/s")),
+            Stat::DashRate => ("Dash every", format!("{value:.1} s")),
+        }
     }
 }

@@ -1,13 +1,12 @@
-//! What changes the level in a run: `[[change]]`, and the player at a door.
+//! Cells that change at set times: `[[change]]`.
+
+use std::{cmp::Reverse, ops::DerefMut};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{PlayerBody, RunStatus, moment::LONGEST};
+use super::{RunStatus, moment::LONGEST};
 use crate::{api::*, schema::settings_section};
-
-/// The player opens a door that is this near ahead of their middle, in centimetres.
-const ARMS_LENGTH: f32 = 45.0;
 
 settings_section! {
     #[serde(default)]
@@ -33,11 +32,31 @@ impl Default for Change {
 pub(crate) struct Changes(pub(crate) Vec<Change>);
 
 impl Change {
-    /// Whether it makes its cell wall or floor on this tick, if either.
-    fn due(&self, clock: SimClock) -> Option<bool> {
+    /// The ticks since it last acted, and whether it made its cell wall then. `None` before its time.
+    fn latest(&self, clock: SimClock) -> Option<(u32, bool)> {
         let ticks = |seconds: f64| ((seconds * f64::from(clock.dt.recip().round())).round() as u32).max(1);
         let (since, period) = (clock.tick.checked_sub(ticks(self.time))?, self.period.map_or(u32::MAX, ticks));
-        since.is_multiple_of(period).then_some(self.wall == (since / period).is_multiple_of(2))
+        Some((since % period, self.wall == (since / period).is_multiple_of(2)))
+    }
+}
+
+impl Changes {
+    /// Makes those that last acted within so many ticks, the earliest first.
+    pub(super) fn make(&self, grid: &mut impl DerefMut<Target = Grid>, clock: SimClock, within: u32) {
+        let acted = self.0.iter().filter_map(|change| change.at.zip(change.latest(clock)));
+        let mut acted: Vec<_> = acted.filter(|(_, (ago, _))| *ago <= within).collect();
+        acted.sort_by_key(|(_, (ago, _))| Reverse(*ago));
+        for (at, (_, wall)) in acted {
+            let cell = Grid::cell_at(at);
+            let kind = match (grid.kind(cell), wall) {
+                (kind, _) if kind.is_wall() == wall => continue,
+                (CellKind::Door, _) => CellKind::OpenDoor,
+                (CellKind::OpenDoor, _) => CellKind::Door,
+                (_, true) => CellKind::Wall,
+                (_, false) => CellKind::Floor,
+            };
+            grid.set(cell, kind);
+        }
     }
 }
 
@@ -47,29 +66,5 @@ pub(super) fn make_changes(
     status: Res<RunStatus>,
     clock: Res<SimClock>,
 ) {
-    let due = changes.0.iter().filter_map(|change| Some((change.at?, change.due(status.clock(*clock))?)));
-    for (at, wall) in due {
-        let cell = Grid::cell_at(at);
-        let kind = match (grid.kind(cell), wall) {
-            (kind, _) if kind.is_wall() == wall => continue,
-            (CellKind::Door, _) => CellKind::OpenDoor,
-            (CellKind::OpenDoor, _) => CellKind::Door,
-            (_, true) => CellKind::Wall,
-            (_, false) => CellKind::Floor,
-        };
-        grid.set(cell, kind);
-    }
-}
-
-pub(super) fn open_doors(mut grid: ResMut<Grid>, input: Res<super::Input>, player: PlayerBody) {
-    let Some(heading) = input.heading().filter(|_| grid.count(CellKind::Door) > 0) else {
-        return;
-    };
-    // Each axis is tried by itself, so that a door is never reached past a wall's corner.
-    for ahead in [heading.with_y(0.0), heading.with_x(0.0)] {
-        let cell = Grid::cell_at(player.position + ahead * ARMS_LENGTH);
-        if grid.kind(cell) == CellKind::Door {
-            grid.set(cell, CellKind::OpenDoor);
-        }
-    }
+    changes.make(&mut grid, status.clock(*clock), 0);
 }

@@ -4,7 +4,8 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Armory, Build, Happening, Happenings, Offers, PlayerSettings, PlayerTimers, RunStatus,
+    Armory, Build, Exposure, Happening, Happenings, Offers, PlayerSettings, PlayerTimers, RunStatus, Stealth,
+    StealthSettings,
     armory::Stat,
     player::{PlayerBody, heal},
 };
@@ -62,6 +63,7 @@ pub(super) fn collect(
     (mut status, mut offers, mut happenings): (ResMut<RunStatus>, ResMut<Offers>, ResMut<Happenings>),
     (player, grid, clock): (PlayerBody, Res<Grid>, Res<SimClock>),
     (build, armory, settings): (Res<Build>, Res<Armory>, Res<PlayerSettings>),
+    (mut stealth, stealth_settings): (ResMut<Stealth>, Res<StealthSettings>),
 ) {
     let magnet = build.stat(Stat::Magnet, &armory, &settings);
     drops.0.retain_mut(|drop| {
@@ -83,6 +85,11 @@ pub(super) fn collect(
         match drop.kind {
             DropKind::Experience => offers.owed = offers.owed.saturating_add(status.gain_experience(drop.value)),
             DropKind::Heart => heal(&mut health, drop.value as f32),
+            DropKind::Chest if stealth.exposure(&clock) < Exposure::Seen && stealth_settings.unseen_picks > 0 => {
+                offers.owed = offers.owed.saturating_add(drop.value).saturating_add(stealth_settings.unseen_picks);
+                stealth.unseen_chests += 1;
+                happenings.note(Happening::News("Taken unseen: the chest holds more".into()));
+            }
             DropKind::Chest => offers.owed = offers.owed.saturating_add(drop.value),
         }
         happenings.note(Happening::PickedUp { at: drop.at, kind: drop.kind });

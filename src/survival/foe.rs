@@ -4,7 +4,10 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::{DropKind, Drops, FoeKind, Happening, Happenings, PlayerTimers, RunStatus, player::heal, run::Streams};
+use super::{
+    DropKind, Drops, FoeKind, Happening, Happenings, PlayerTimers, RunStatus, Stealth, StealthSettings, player::heal,
+    run::Streams,
+};
 use crate::api::*;
 
 /// The most enemies in one run.
@@ -13,13 +16,15 @@ pub(crate) const MAX_ENEMIES: u32 = 200_000;
 const HEART_CHANCE: f32 = 0.02;
 const HEART_VALUE: u32 = 20;
 const ELITE_EXPERIENCE: u32 = 10;
+/// An enemy that is turned gets this many times its full health.
+const TURNED_HEALTH: f32 = 3.0;
 
 #[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Foe {
     /// Much tougher, and it drops a chest.
     pub(crate) elite: bool,
     /// It came with a wave, and may be withdrawn once it idles far from the player.
-    pub(super) transient: bool,
+    pub(crate) transient: bool,
     /// The tick on which it can next strike another enemy.
     pub(super) ready_at: u32,
     /// Blades cannot cut it again before this tick.
@@ -55,6 +60,10 @@ type Victim<'a> = (&'a Enemy, &'a Faction, &'a Body, &'a mut Health, &'a mut Foe
 pub(super) struct Foes<'w, 's> {
     commands: Commands<'w, 's>,
     enemies: Query<'w, 's, Victim<'static>, Without<PlayerTimers>>,
+    brains: Query<'w, 's, &'static Brain>,
+    player: Single<'w, (Entity, &'static Body), With<PlayerTimers>>,
+    stealth_settings: Res<'w, StealthSettings>,
+    pub(super) stealth: ResMut<'w, Stealth>,
     fallen: ResMut<'w, Fallen>,
     harm: Local<'s, f32>,
     nearby: Nearby<'w>,
@@ -132,6 +141,52 @@ impl Foes<'_, '_> {
             health.current = 0.0;
             self.happenings.note(Happening::EnemyDied { at: body.position, kind: enemy.kind_id(), elite: foe.elite });
             self.commands.entity(entity).despawn();
+        }
+    }
+
+    /// Whether it is no boss, elite or bearer of loot.
+    pub(super) fn is_ordinary(&self, entity: Entity) -> bool {
+        self.enemies.get(entity).is_ok_and(|(enemy, .., foe)| {
+            let kind = FoeKind::of(&self.kinds[enemy.kind_id()]);
+            !foe.elite && !kind.boss && !kind.loot
+        })
+    }
+
+    /// Whether it is on the player's side, and its kind is not.
+    pub(super) fn is_turned(&self, entity: Entity) -> bool {
+        let is_so = |kind: KindId| Faction::named(&self.kinds[kind].faction) != Faction::PLAYER;
+        self.side_of(entity) == Some(Faction::PLAYER) && self.kind_of(entity).is_some_and(is_so)
+    }
+
+    pub(super) fn turn(&mut self, entity: Entity) {
+        if let Ok((_, _, body, mut health, _)) = self.enemies.get_mut(entity) {
+            *health = Health::full(health.max * TURNED_HEALTH);
+            self.commands.entity(entity).insert(Faction::PLAYER);
+            self.happenings.note(Happening::Turned { at: body.position });
+        }
+    }
+
+    pub(super) fn stun(&mut self, entity: Entity, seconds: f32) {
+        self.commands.entity(entity).stun(seconds);
+    }
+
+    /// A hit by the player, which is an ambush unless the enemy is after them.
+    pub(super) fn strike(&mut self, target: &Neighbour, damage: f32, knockback: Vec2) {
+        let ((player, body), entity) = (*self.player, target.entity);
+        let Ok(&brain) = self.brains.get(entity) else {
+            return;
+        };
+        if brain.target() == Some(player) {
+            return self.hit(entity, damage, knockback);
+        }
+        self.hit(entity, damage * self.stealth_settings.ambush, knockback);
+        self.happenings.note(Happening::Ambush { at: target.position });
+        if self.side_of(entity).is_none() {
+            self.stealth.ambushes += 1;
+        } else if brain.state() != EnemyState::Search
+            && self.kind_of(entity).is_some_and(|it| self.kinds[it].sight > 0.0)
+        {
+            self.commands.entity(entity).search(body.position);
         }
     }
 

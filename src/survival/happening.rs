@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::DropKind;
+use super::{DropKind, Exposure};
 use crate::api::*;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +12,10 @@ pub(crate) enum Happening {
     Pulse { at: Vec2, radius: f32 },
     Lightning { from: Vec2, to: Vec2 },
     EnemyHit { at: Vec2, damage: f32 },
+    Ambush { at: Vec2 },
+    Turned { at: Vec2 },
+    WindUp { at: Vec2 },
+    Spat { at: Vec2 },
     EnemyDied { at: Vec2, kind: KindId, elite: bool },
     Slam { at: Vec2, radius: f32 },
     Healed { at: Vec2 },
@@ -19,6 +23,11 @@ pub(crate) enum Happening {
     PlayerHurt { damage: f32 },
     Dashed { from: Vec2, direction: Vec2 },
     PickedUp { at: Vec2, kind: DropKind },
+    Noticed(Exposure),
+    LureThrown { from: Vec2, to: Vec2 },
+    LureRang { at: Vec2, loudness: f32 },
+    Door { at: Vec2 },
+    Smashed { at: Vec2 },
     News(String),
 }
 

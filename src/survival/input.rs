@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::math::unit_at;
 
-/// The controls, as a resource. `dash` and `pick` are cleared once a tick has used them.
+/// The controls, as a resource. All but `movement` and `hold_fire` are cleared once a tick has used them.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct PlayerInput {
@@ -18,6 +18,19 @@ pub struct PlayerInput {
     pub hold_fire: bool,
     /// Which of the upgrades on offer to take, from 0.
     pub pick: Option<u8>,
+    /// Throw a lure the way that the player runs or faces, if the cooldown allows.
+    pub lure: bool,
+    /// Shut or open the nearest door within reach.
+    pub door: bool,
+    /// Have the cards on offer dealt again, if any rerolls are left.
+    pub reroll: bool,
+}
+
+impl PlayerInput {
+    /// The controls for one tick. Only those that are held stay.
+    pub(crate) fn take(&mut self) -> Self {
+        std::mem::replace(self, Self { movement: self.movement, hold_fire: self.hold_fire, ..default() })
+    }
 }
 
 /// [`PlayerInput`] in the two bytes that a replay stores. Live play runs on these too, so the two agree.
@@ -28,13 +41,23 @@ const MOVING: u8 = 1;
 const DASH: u8 = 2;
 const HOLD_FIRE: u8 = 4;
 const PICK_SHIFT: u8 = 3;
+const LURE: u8 = 32;
+const DOOR: u8 = 64;
+const REROLL: u8 = 128;
 
 impl From<PlayerInput> for Input {
     fn from(input: PlayerInput) -> Self {
         let moving = input.movement.is_finite() && input.movement != Vec2::ZERO;
         let turns = if moving { libm::atan2f(input.movement.y, input.movement.x) / TAU } else { 0.0 };
         let pick = input.pick.filter(|&pick| pick < 3).map_or(0, |pick| pick + 1);
-        let flags = [(moving, MOVING), (input.dash, DASH), (input.hold_fire, HOLD_FIRE)];
+        let flags = [
+            (moving, MOVING),
+            (input.dash, DASH),
+            (input.hold_fire, HOLD_FIRE),
+            (input.lure, LURE),
+            (input.door, DOOR),
+            (input.reroll, REROLL),
+        ];
         let flags: u8 = flags.into_iter().map(|(set, bit)| if set { bit } else { 0 }).sum();
         Self([(turns * 256.0).round() as i32 as u8, flags | pick << PICK_SHIFT])
     }
@@ -53,6 +76,18 @@ impl Input {
 
     pub(crate) fn hold_fire(self) -> bool {
         self.0[1] & HOLD_FIRE != 0
+    }
+
+    pub(super) fn lure(self) -> bool {
+        self.0[1] & LURE != 0
+    }
+
+    pub(super) fn door(self) -> bool {
+        self.0[1] & DOOR != 0
+    }
+
+    pub(super) fn reroll(self) -> bool {
+        self.0[1] & REROLL != 0
     }
 
     pub(super) fn pick(self) -> Option<usize> {

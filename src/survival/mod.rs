@@ -6,6 +6,7 @@ mod attacks;
 mod build;
 mod card;
 mod changes;
+mod doors;
 mod drops;
 mod foe;
 mod foe_kind;
@@ -17,15 +18,17 @@ mod offers;
 mod place;
 mod player;
 mod run;
+mod stealth;
 mod waves;
 mod weapons;
 
 use bevy::prelude::*;
 
-pub(crate) use armory::{Action, Armory, DEFAULTS as ARMORY_DEFAULTS, Loadout, Upgrade, Weapon};
+pub(crate) use armory::{Action, Armory, DEFAULTS as ARMORY_DEFAULTS, Loadout, Stat, Upgrade, Weapon};
 pub(crate) use build::{Build, Held};
 pub(crate) use card::Card;
 pub(crate) use changes::{Change, Changes};
+pub(crate) use doors::door_in_reach;
 pub(crate) use drops::{DropKind, Drops};
 pub(crate) use foe::{Foe, MAX_ENEMIES, spawn_foe};
 pub(crate) use foe_kind::FoeKind;
@@ -39,8 +42,10 @@ pub(crate) use place::{Place, STATES};
 pub(crate) use player::{PlayerBody, PlayerSettings, PlayerTimers, player_position};
 pub(crate) use run::begin_run;
 pub use run::{Outcome, RunStatus};
+pub(crate) use stealth::{Exposure, Stealth, StealthSettings};
 pub(crate) use waves::{
-    DEFAULTS as WAVE_DEFAULTS, Director, DirectorSettings, LevelEntrances, VIEW, WaveSettings, Waves, is_on_screen,
+    DEFAULTS as WAVE_DEFAULTS, Director, DirectorSettings, LevelEntrances, TIERS, VIEW, WaveSettings, Waves,
+    is_on_screen,
 };
 pub(crate) use weapons::{Shooter, Shot, Shots, blade_positions};
 
@@ -64,6 +69,7 @@ impl Plugin for SurvivalPlugin {
             .track_resource::<Drops>("drops")
             .track_resource::<Waves>("waves")
             .track_resource::<Director>("director")
+            .track_resource::<Stealth>("stealth")
             .track_resource::<Changes>("changes")
             .init_resource::<Input>()
             .init_resource::<LevelEntrances>()
@@ -72,8 +78,10 @@ impl Plugin for SurvivalPlugin {
         let combat = (
             offers::take_pick,
             player::act,
-            changes::open_doors,
+            doors::work_doors,
             weapons::fire,
+            stealth::use_lure,
+            stealth::keep_contact,
             abilities::land,
             attacks::brawl,
             weapons::fly_shots,

@@ -13,7 +13,6 @@ use super::{
 use crate::{api::*, math::weighted_choice};
 
 pub(super) const CARDS: usize = 3;
-pub(super) const MAX_WEAPONS: usize = 4;
 /// An evolution that has been earned should turn up almost at once.
 const EVOLUTION_WEIGHT: f32 = 30.0;
 /// The share of full health that the fallback reward restores.
@@ -37,6 +36,13 @@ pub(crate) struct Offers {
     /// Picks earned and not yet made, the one on the table included.
     pub(crate) owed: u32,
     pub(crate) cards: Vec<Reward>,
+    pub(super) rerolled: u32,
+}
+
+impl Offers {
+    pub(crate) fn rerolls_left(&self, player: &PlayerSettings) -> u32 {
+        player.rerolls.saturating_sub(self.rerolled)
+    }
 }
 
 pub(super) fn take_pick(
@@ -74,12 +80,19 @@ pub(super) fn take_pick(
 pub(super) fn make_offer(
     mut offers: ResMut<Offers>,
     mut streams: ResMut<Streams>,
-    (build, armory, player): (Res<Build>, Res<Armory>, Res<PlayerSettings>),
+    (build, armory, player, input): (Res<Build>, Res<Armory>, Res<PlayerSettings>, Res<Input>),
 ) {
-    if offers.owed == 0 || !offers.cards.is_empty() {
+    let rerolls = input.reroll() && !offers.cards.is_empty() && offers.rerolls_left(&player) > 0;
+    if offers.owed == 0 || !(offers.cards.is_empty() || rerolls) {
         return;
     }
-    let (mut deck, mut weights): (Vec<Reward>, Vec<f32>) = deck(&build, &armory, player.armed).into_iter().unzip();
+    offers.rerolled += u32::from(rerolls);
+    let (refused, mut deck) = (std::mem::take(&mut offers.cards), deck(&build, &armory, &player));
+    // Those that were refused come back only if there are too few others.
+    if deck.iter().filter(|(card, weight)| *weight > 0.0 && !refused.contains(card)).count() >= CARDS {
+        deck.retain(|(card, _)| !refused.contains(card));
+    }
+    let (mut deck, mut weights): (Vec<Reward>, Vec<f32>) = deck.into_iter().unzip();
     while offers.cards.len() < CARDS
         && let Some(roll) = weighted_choice(&weights, &mut streams.upgrades)
     {
@@ -92,12 +105,13 @@ pub(super) fn make_offer(
 }
 
 /// Every reward that could be offered now, with its weight.
-fn deck(build: &Build, armory: &Armory, is_armed: bool) -> Vec<(Reward, f32)> {
+fn deck(build: &Build, armory: &Armory, player: &PlayerSettings) -> Vec<(Reward, f32)> {
     let holds_evolved = |name: &str| build.weapons.iter().any(|held| armory.base_of(&held.name) == name);
     let mut deck = Vec::new();
-    for (name, weapon) in armory.weapons.iter().filter(|_| is_armed) {
+    for (name, weapon) in armory.weapons.iter().filter(|_| player.armed) {
         let rank = rank_in(&build.weapons, name);
-        let has_room = rank > 0 || (build.weapons.len() < MAX_WEAPONS && !holds_evolved(name));
+        let has_room =
+            rank > 0 || (build.weapons.len() < player.weapon_slots as usize && !weapon.locked && !holds_evolved(name));
         if rank < weapon.ranks && has_room {
             deck.push((Reward::Weapon(name.clone()), weapon.weight));
         } else if rank >= weapon.ranks
@@ -108,7 +122,10 @@ fn deck(build: &Build, armory: &Armory, is_armed: bool) -> Vec<(Reward, f32)> {
             deck.push((Reward::Evolution { from: name.clone(), to: to.clone() }, EVOLUTION_WEIGHT));
         }
     }
-    let unfinished = armory.upgrades.iter().filter(|(name, upgrade)| rank_in(&build.upgrades, name) < upgrade.ranks);
+    let unfinished = armory.upgrades.iter().filter(|(name, upgrade)| match rank_in(&build.upgrades, name) {
+        0 => build.upgrades.len() < player.upgrade_slots as usize,
+        rank => rank < upgrade.ranks,
+    });
     deck.extend(unfinished.map(|(name, upgrade)| (Reward::Upgrade(name.clone()), upgrade.weight)));
     deck
 }

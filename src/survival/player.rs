@@ -39,6 +39,12 @@ settings_section! {
         pub(crate) dash_cooldown: f32 => Number(0.0, 60.0, "s"),
         /// How near a drop must be to fly to the player.
         pub(crate) magnet: f32 => Number(0.0, 10_000.0, "cm"),
+        /// How many weapons can be held.
+        pub(crate) weapon_slots: u32 => Whole(1, 16, ""),
+        /// How many different upgrades can be held.
+        pub(crate) upgrade_slots: u32 => Whole(1, 1000, ""),
+        /// How many times in a run the cards can be dealt again.
+        pub(crate) rerolls: u32 => Whole(0, 1000, ""),
     }
 }
 

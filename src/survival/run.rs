@@ -156,7 +156,7 @@ pub(super) fn judge(
 ) {
     if health.current <= 0.0 {
         status.outcome = Outcome::Died;
-    } else if waves.enabled && status.clock(*clock).seconds() + clock.dt / 2.0 >= waves.duration {
+    } else if waves.enabled && !waves.endless && status.clock(*clock).seconds() + clock.dt / 2.0 >= waves.duration {
         status.outcome = Outcome::Won;
     }
 }

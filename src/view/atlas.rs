@@ -172,7 +172,7 @@ fn colour_of(picture: &RgbaImage, slot: Slot) -> Color {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::settings::{SPRITES, Settings};
+    use crate::settings::{Look, SPRITES, Settings};
 
     #[test]
     fn the_picture_has_the_layout_that_slots_assume() {
@@ -185,7 +185,8 @@ mod tests {
     fn everything_built_in_has_a_picture_of_its_own() {
         let Settings { kinds, weapons, upgrades, loadouts, .. } = Settings::default();
         let armory = Armory { weapons, upgrades, loadouts };
-        for name in kinds.keys().chain(armory.loadouts.keys()) {
+        let sprites: Vec<String> = kinds.values().map(|kind| Look::of(kind).sprite).collect();
+        for name in sprites.iter().chain(armory.loadouts.keys()) {
             assert_ne!(Slot::creature(name), Slot::named("blob"), "{name}");
         }
         for name in armory.weapons.keys().chain(armory.upgrades.keys()) {

@@ -1,12 +1,14 @@
-//! The window: input devices, camera, sprites, HUD and menus.
+//! The window: input devices, camera, sprites, HUD, menus and sound.
 
 mod atlas;
-mod best_runs;
 mod control;
+mod input;
 mod looks;
 mod palette;
 mod play;
 mod scene;
+mod sound;
+mod stored;
 mod ui;
 
 use bevy::prelude::*;
@@ -14,6 +16,7 @@ use bevy::prelude::*;
 pub(crate) use control::{
     Gaze, InputCapture, Launch, Lesson, Pace, Restart, Screen, TickSet, Toast, Viewpoint, WorldCamera,
 };
+pub(crate) use input::{KeyLayout, Pressed, Tap};
 pub(crate) use looks::Looks;
 pub(crate) use play::Overlay;
 
@@ -28,6 +31,7 @@ impl Plugin for ViewPlugin {
         if let Ok(font) = Font::try_from_bytes(self.font.clone()) {
             app.world_mut().resource_mut::<Assets<Font>>().insert(&Handle::default(), font);
         }
-        app.add_plugins((atlas::plugin, looks::plugin, play::plugin, scene::plugin, ui::plugin));
+        app.insert_resource(KeyLayout::of_system()).add_plugins((input::plugin, stored::plugin, play::plugin));
+        app.add_plugins((atlas::plugin, looks::plugin, scene::plugin, ui::plugin, sound::plugin));
     }
 }

@@ -20,6 +20,7 @@ mod replays;
 mod right_of_way;
 mod routes;
 mod senses;
+mod stealth;
 mod support;
 mod survival;
 mod sweep;

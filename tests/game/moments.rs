@@ -86,3 +86,11 @@ fn any_figure_of_a_moment_at_an_extreme_plays_or_is_refused_with_a_line() {
     }
     assert!(played > 50);
 }
+
+#[test]
+fn a_typed_moment_has_the_changes_that_came_before_it() {
+    let changes = "moment.time = 10\nchange = [{ time = 5, at = [250, 50], wall = false }, { time = 2, at = [250, 50] }, \
+                   { time = 3, at = [350, 50] }, { time = 11, at = [450, 50] }]";
+    let game = TestGame::new(open_floor(5, 2), at(50.0, 50.0), changes);
+    assert_eq!(game.app.world().resource::<Grid>().changes(), [(IVec2::new(3, 0), CellKind::Wall)]);
+}

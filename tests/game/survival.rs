@@ -2,7 +2,8 @@
 
 use crate::support::*;
 
-const TARGET: &str = "kinds.target = { sight = 0, hearing = 0, speed = 0, health = 1000, mass = 1000 }\n";
+const TARGET: &str =
+    "stealth.ambush = 1\nkinds.target = { sight = 0, hearing = 0, speed = 0, health = 1000, mass = 1000 }\n";
 
 fn range(map: &str, settings: &str) -> TestGame {
     let (grid, [player, target]) = read_map(map, ['P', 'e']);
@@ -30,6 +31,10 @@ fn every_weapon_hurts_in_the_open_but_not_through_a_wall_or_when_held() {
         "supernova",
         "chain",
         "tempest",
+        "night-knife",
+        "long-rifle",
+        "frost-bell",
+        "thorn-ring",
     ];
     for weapon in weapons {
         for (map, hold_fire, hurts) in [("P.e", false, true), ("P#e", false, false), ("P.e", true, false)] {

@@ -11,12 +11,12 @@ use crate::{
     grid::Grid,
     math::{distance_to_segment, unit_at},
     movement::Body,
-    sim::{Health, Player, SimClock, SimId},
-    survival::{DropKind, Drops, PlayerInput, PlayerSettings, PlayerTimers, Shooter, Shots, is_on_screen},
+    sim::{Faction, Health, Player, SimClock, SimId},
+    survival::{DropKind, Drops, PlayerInput, PlayerSettings, PlayerTimers, Shots, is_on_screen},
 };
 
 /// It looks again once in this many ticks, which is about a person's pace.
-const REACTION: u32 = 6;
+pub(super) const REACTION: u32 = 6;
 const HEADINGS: usize = 16;
 /// The moments at which it imagines each move, in seconds.
 const MOMENTS: [f32; 3] = [0.15, 0.35, 0.65];
@@ -49,7 +49,8 @@ impl Kite {
         Self { rng: ChaCha8Rng::seed_from_u64(seed.into()), heading: Vec2::ZERO }
     }
 
-    pub(super) fn play(&mut self, world: &mut World, body: &Body) -> PlayerInput {
+    /// `urge` draws it one way. A drop draws it with a length of 1.4.
+    pub(super) fn play(&mut self, world: &mut World, body: &Body, urge: Vec2) -> PlayerInput {
         let tick = world.resource::<SimClock>().tick;
         if !tick.is_multiple_of(REACTION) {
             return PlayerInput { movement: self.heading, ..default() };
@@ -59,7 +60,7 @@ impl Kite {
         let sight = Sight::of(world, body.position);
         let headings = || (0..HEADINGS).map(|index| unit_at(index as f32 * TAU / HEADINGS as f32));
         let mut cost = |heading: Vec2| {
-            sight.danger_along(heading) - sight.appeal(heading) - 0.3 * heading.dot(self.heading)
+            sight.danger_along(heading) - sight.appeal(heading) - heading.dot(0.3 * self.heading + urge)
                 + self.rng.gen_range(0.0..0.05)
         };
         let best =
@@ -83,12 +84,14 @@ impl<'a> Sight<'a> {
         let on_screen = |point: Vec2| is_on_screen(at, point, 0.0);
         let health = world.query_filtered::<&Health, With<Player>>().single(world).fraction();
         let slams = warned_circles(world, on_screen);
-        let mut bodies = world.query_filtered::<(&SimId, &Body), With<Enemy>>();
+        let mut bodies = world.query_filtered::<(&SimId, &Body, &Faction), With<Enemy>>();
         let mut near: Vec<_> = bodies
             .iter(world)
-            .filter(|(_, body)| on_screen(body.position) && body.position.distance(at) < 900.0)
+            .filter(|(_, body, side)| {
+                **side != Faction::PLAYER && on_screen(body.position) && body.position.distance(at) < 900.0
+            })
             .collect();
-        near.sort_unstable_by_key(|(id, _)| **id);
+        near.sort_unstable_by_key(|(id, ..)| **id);
 
         let grid = world.resource::<Grid>();
         let drops = world
@@ -104,16 +107,13 @@ impl<'a> Sight<'a> {
             };
             (value / (drop.at.distance(at) + 150.0), drop.at)
         });
-        let shots = world
-            .resource::<Shots>()
-            .0
-            .iter()
-            .filter(|shot| matches!(shot.shooter, Shooter::Enemy(_)) && on_screen(shot.position));
+        let shots =
+            world.resource::<Shots>().0.iter().filter(|shot| shot.side != Faction::PLAYER && on_screen(shot.position));
         Self {
             grid,
             at,
             speed: world.resource::<PlayerSettings>().speed,
-            enemies: near.into_iter().map(|(_, body)| *body).collect(),
+            enemies: near.into_iter().map(|(_, body, _)| *body).collect(),
             shots: shots.map(|shot| (shot.position, shot.velocity)).collect(),
             slams,
             prize: worth.filter(|(worth, _)| *worth > 0.0).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, at)| at),

@@ -1,6 +1,7 @@
 //! Players for runs with no window. They act only through [`PlayerInput`], so their runs replay.
 
 mod kite;
+mod sneak;
 
 use bevy::prelude::*;
 
@@ -28,6 +29,8 @@ pub(super) enum BotKind {
     Circle,
     /// Keeps its distance, dodges, and gathers drops
     Kite,
+    /// As kite, but takes chests unseen, and shakes the horde off with lures, doors and held fire
+    Sneak,
 }
 
 impl BotKind {
@@ -47,6 +50,7 @@ enum Gait {
     Route { next_stop: usize, corners: Vec<Vec2> },
     Circle { centre: Vec2 },
     Kite(Box<kite::Kite>),
+    Sneak(Box<sneak::Sneak>),
 }
 
 impl Bot {
@@ -59,6 +63,7 @@ impl Bot {
             BotKind::Route => Gait::Route { next_stop: 0, corners: Vec::new() },
             BotKind::Circle => Gait::Circle { centre: scenario.start() - Vec2::X * CIRCLE_RADIUS },
             BotKind::Kite => Gait::Kite(Box::new(kite::Kite::new(scenario.seed()))),
+            BotKind::Sneak => Gait::Sneak(Box::new(sneak::Sneak::new(scenario.seed()))),
         };
         Ok(Self { gait, takes_upgrades })
     }
@@ -70,7 +75,8 @@ impl Bot {
         match &mut self.gait {
             Gait::Still => {}
             Gait::Circle { centre } => input.movement = round_circle(body.position, *centre, CIRCLE_RADIUS),
-            Gait::Kite(kite) => input = kite.play(world, &body),
+            Gait::Kite(kite) => input = kite.play(world, &body, Vec2::ZERO),
+            Gait::Sneak(sneak) => input = sneak.play(world, &body),
             Gait::Route { next_stop, corners } => {
                 let settings = world.resource::<PlayerSettings>();
                 let step = body.velocity.length().max(settings.speed) * world.resource::<SimClock>().dt;

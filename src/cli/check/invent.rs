@@ -56,7 +56,7 @@ pub(super) fn scene(mut settings: Settings) -> Result<Scenario, InputError> {
                 2 => (kind.sight, kind.hearing) = (0.0, 0.0),
                 _ => (kind.sight, kind.hearing) = (0.0, 1500.0),
             }
-            name = format!("{name}_{group}");
+            name = format!("{}_{group}", name.replace('-', "_"));
             settings.kinds.insert(name.clone(), kind.clone());
         }
         // Exactly in line with the player or the group before, or anywhere.

@@ -10,7 +10,7 @@ mod vectors;
 use bevy::prelude::*;
 use bevy_egui::egui;
 
-use crate::view::{InputCapture, Lesson, Screen};
+use crate::view::{Lesson, Pressed, Screen, Tap};
 
 /// After a stall a lesson carries on from where it was, and does not leap. In seconds.
 const LONGEST_FRAME: f32 = 0.25;
@@ -41,8 +41,7 @@ impl Open {
 
 pub(super) fn show(context: &egui::Context, world: &mut World, lesson: Lesson) {
     let seconds = world.resource::<Time<Real>>().delta_secs().min(LONGEST_FRAME);
-    let escapes = world.resource::<ButtonInput<KeyCode>>().just_pressed(KeyCode::Escape)
-        && !world.resource::<InputCapture>().keyboard;
+    let escapes = world.resource::<Pressed>().has(Tap::Back);
     let Some(mut open) = world.get_non_send_resource_mut::<Open>() else {
         return;
     };

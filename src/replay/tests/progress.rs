@@ -46,7 +46,7 @@ fn levels_gained_at_once_queue_their_picks() {
 
 #[test]
 fn picking_for_ever_evolves_four_weapons_and_ends_in_rations() {
-    let mut app = start("");
+    let mut app = start("player.upgrade_slots = 10\nweapons.hex-dart.weight = 0\nweapons.night-knife.weight = 0");
     app.world_mut().resource_mut::<Offers>().owed = 200;
     for _ in 0..100 {
         let world = app.world();
@@ -67,9 +67,19 @@ fn picking_for_ever_evolves_four_weapons_and_ends_in_rations() {
 }
 
 #[test]
+fn picks_keep_to_the_slots_and_never_offer_a_locked_weapon() {
+    let mut app = start("player.weapon_slots = 16");
+    app.world_mut().resource_mut::<Offers>().owed = 200;
+    (0..100).for_each(|_| pick(&mut app, 0));
+    let build = app.world().resource::<Build>();
+    assert_eq!((build.weapons.len(), build.upgrades.len()), (7, 6));
+}
+
+#[test]
 fn a_thief_drops_a_chest_that_gives_a_pick() {
-    let mut app =
-        start("kinds.thief = { speed = 0, health = 1, experience = 0 }\nplace = [{ kind = 'thief', at = [600, 550] }]");
+    let mut app = start(
+        "stealth.unseen_picks = 0\nkinds.thief = { speed = 0, health = 1, experience = 0 }\nplace = [{ kind = 'thief', at = [600, 550] }]",
+    );
     run(&mut app, 30);
     assert_eq!((app.world().resource::<RunStatus>().kills, app.world().resource::<Offers>().owed), (1, 1));
 }

@@ -38,7 +38,15 @@ fn record(world: &mut World, path: &Path) {
 
 fn input(heading: u8, flags: u8) -> PlayerInput {
     let movement = Vec2::from_angle(f32::from(heading) / 40.0);
-    PlayerInput { movement, dash: flags & 1 != 0, hold_fire: flags & 6 == 0, pick: Some(flags >> 6) }
+    PlayerInput {
+        movement,
+        dash: flags & 1 != 0,
+        hold_fire: flags & 6 == 0,
+        pick: Some(flags >> 6),
+        lure: flags & 8 != 0,
+        door: flags & 16 != 0,
+        reroll: flags & 32 != 0,
+    }
 }
 
 /// Returns the checksum after each tick.

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::Moment;
-use crate::{api::*, schema::settings_section};
+use crate::{api::*, schema::settings_section, survival::Changes};
 
 settings_section! {
     #[derive(Default)]
@@ -47,6 +47,12 @@ impl Moment {
     }
 
     pub(in crate::survival) fn restore_level(&self, world: &mut World) {
+        // A saved moment lists its cells. One that was typed has only its time.
+        if self.spawned.is_none() {
+            let mut clock = SimClock::default();
+            clock.tick = clock.after(self.time as f32);
+            world.resource::<Changes>().clone().make(&mut world.resource_mut::<Grid>(), clock, u32::MAX);
+        }
         world.insert_resource(self.changed(world.resource()));
         for cell in self.cells.iter().filter(|cell| cell.breached > 0.0) {
             world.resource_mut::<Breaches>().set(Grid::cell_at(cell.at), cell.breached);

@@ -3,11 +3,7 @@
 use bevy::prelude::*;
 
 use super::Moment;
-use crate::survival::{
-    Armory, MAX_ENEMIES, PlayerSettings, WaveSettings,
-    armory::Stat,
-    offers::{CARDS, MAX_WEAPONS},
-};
+use crate::survival::{Armory, MAX_ENEMIES, PlayerSettings, WaveSettings, armory::Stat, offers::CARDS};
 
 /// A run ends on the tick nearest its duration, which may be this much later. In seconds.
 const OVERRUN: f64 = 0.02;
@@ -31,11 +27,14 @@ impl Moment {
 
         Err(if let Some((table, held, Some(top))) = past_top {
             (format!("{table}.{}", held.name), format!("is {}, but its top rank is {top}", held.rank))
-        } else if build.weapons.len() > MAX_WEAPONS {
-            ("weapons".into(), format!("has {}, but the player holds up to {MAX_WEAPONS}", build.weapons.len()))
+        } else if build.weapons.len() > player.weapon_slots as usize {
+            (
+                "weapons".into(),
+                format!("has {}, but the player holds up to {}", build.weapons.len(), player.weapon_slots),
+            )
         } else if let Some(health) = self.health.filter(|&health| health > most_health) {
             ("health".into(), format!("is {health}, but this build has at most {most_health}; raise `player.health`"))
-        } else if waves.enabled && self.time > f64::from(waves.duration) + OVERRUN {
+        } else if waves.enabled && !waves.endless && self.time > f64::from(waves.duration) + OVERRUN {
             ("time".into(), format!("is {}, but the run is won at {} s (`waves.duration`)", self.time, waves.duration))
         } else if self.cards.len() > CARDS {
             ("cards".into(), format!("has {}, but an offer is of up to {CARDS}", self.cards.len()))

@@ -5,6 +5,7 @@
 mod cells;
 mod check;
 mod restore;
+mod stealth;
 mod take;
 mod units;
 
@@ -13,6 +14,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use cells::ChangedCell;
 pub(crate) use cells::on_floor;
+use stealth::StealthMoment;
 pub(crate) use units::seconds_until;
 pub(super) use units::{changed_side, degrees_of, draws_of, wind_to};
 
@@ -46,12 +48,16 @@ settings_section! {
         pub(crate) upgrades: Option<Ranks> => PerEntry("upgrades", &Whole(1, 20, "")),
         /// Picks of an upgrade that are earned and not yet made.
         pub(crate) picks: u32 => Whole(0, u32::MAX, ""),
+        /// The rerolls that have been used.
+        rerolled: u32 => Whole(0, 1000, ""),
         /// Enemies killed.
         pub(crate) kills: u32 => Whole(0, MOST, ""),
         /// How many ids are used up. If set, the level's own enemies and the camps have come, and do not come again.
         pub(crate) spawned: Option<u32> => Whole(0, MAX_ID, ""),
         /// The player's timers.
         player: PlayerMoment => Section(PlayerMoment::FIELDS),
+        /// What the horde knows, and the lure.
+        stealth: StealthMoment => Section(StealthMoment::FIELDS),
         /// Who has done how much harm.
         harm: Harm => Section(Harm::FIELDS),
         /// How far the waves and their director have got.

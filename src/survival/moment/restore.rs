@@ -38,7 +38,12 @@ impl Moment {
         wind_to(&mut streams.loot, self.draws.loot);
         wind_to(&mut streams.upgrades, self.draws.upgrades);
         let cards: Vec<Reward> = self.cards.iter().map(DealtCard::reward).collect();
-        world.insert_resource(Offers { owed: self.picks.max(u32::from(!cards.is_empty())), cards });
+        world.insert_resource(Offers {
+            owed: self.picks.max(u32::from(!cards.is_empty())),
+            cards,
+            rerolled: self.rerolled,
+        });
+        world.insert_resource(self.stealth.restored(at, world.resource(), clock));
         let drops = self.drops.iter().map(|&LyingDrop { kind, at, value, flying, stays }| Drop {
             kind,
             at,

@@ -34,6 +34,7 @@ impl Moment {
             weapons: Some(held_weapons.map(|held| rank(held, weapons[&held.name].ranks)).collect()),
             upgrades: Some(held_upgrades.map(|held| rank(held, upgrades[&held.name].ranks)).collect()),
             picks: world.resource::<Offers>().owed,
+            rerolled: world.resource::<Offers>().rerolled,
             kills: status.kills,
             spawned: Some(status.spawned.max(last_id.unwrap_or(0))),
             player: PlayerMoment {
@@ -44,6 +45,7 @@ impl Moment {
                 safe_for: seconds_until(timers.safe_until, clock),
                 ready_in: reloading.map(|held| (held.name.clone(), seconds_until(held.ready_at, clock))).collect(),
             },
+            stealth: StealthMoment::of(world.resource(), clock),
             harm: harm(world),
             waves: wave_progress(world),
             draws: Draws {

@@ -16,11 +16,11 @@ pub(in crate::survival) fn degrees_of(direction: Vec2) -> f32 {
     degrees.rem_euclid(360) as f32
 }
 
-/// The name of a side that is not the kind's own. It is that of whoever summoned it.
+/// The name of a side that is not the kind's own. It is the player's, or that of whoever summoned it.
 pub(in crate::survival) fn changed_side(side: Faction, kind: KindId, kinds: &Kinds) -> Option<String> {
-    let is_it = |name: &&String| Faction::named(name) == side;
-    let mut names = kinds.iter().map(|(.., kind)| &kind.faction);
-    if is_it(&&kinds[kind].faction) { None } else { names.find(is_it).cloned() }
+    let is_it = |name: &&str| Faction::named(name) == side;
+    let mut names = kinds.iter().map(|(.., kind)| kind.faction.as_str()).chain(["player"]);
+    if is_it(&kinds[kind].faction.as_str()) { None } else { names.find(is_it).map(String::from) }
 }
 
 /// The seed and the order of forking give a stream's key, so its position is all that need be kept.

@@ -10,9 +10,11 @@ use crate::{
     survival::{DropKind, Drops, Foe, MAX_ENEMIES, RunStatus, spawn_foe},
 };
 
-/// Camps keep this far from the start, out of sight and shot, and from each other. In centimetres.
+/// Camps keep this far from each other, and the first from the start, out of sight and shot. In centimetres.
 const KEEP_AWAY: f32 = 1300.0;
 const CAMP_RADIUS: f32 = 120.0;
+/// The first camp is at most this far above the start, so that the minimap and the gauges do not cover it.
+const BELOW_HUD: f32 = 250.0;
 const TRIES: usize = 40;
 
 pub(in crate::survival) fn pitch_camps(world: &mut World, start: Vec2, reachable: &[IVec2], rng: &mut impl Rng) {
@@ -20,16 +22,19 @@ pub(in crate::survival) fn pitch_camps(world: &mut World, start: Vec2, reachable
     if !settings.enabled {
         return;
     }
-    let in_view =
-        reachable.iter().map(|&cell| Grid::centre(cell)).filter(|&at| is_on_screen(start, at, -CAMP_RADIUS - 80.0));
-    let far_and_open = |at: &Vec2| {
-        (at.distance(start).min(KEEP_AWAY + 100.0) + 300.0 * grid.openness(*at) - 0.1 * (at.y - start.y).abs()) as i32
+    let is_in_view = |at: &Vec2| is_on_screen(start, *at, -CAMP_RADIUS - 80.0) && at.y - start.y < BELOW_HUD;
+    let worth_watching = |at: &Vec2| {
+        let plain = if grid.sees(start, *at) { 250.0 } else { 0.0 };
+        (at.distance(start).min(KEEP_AWAY + 100.0) + plain + 200.0 * grid.openness(*at) - 0.1 * (at.y - start.y).abs())
+            as i32
     };
-    let mut sites: Vec<Vec2> = in_view.max_by_key(far_and_open).into_iter().collect();
+    let in_view = reachable.iter().map(|&cell| Grid::centre(cell)).filter(is_in_view);
+    let mut sites: Vec<Vec2> = in_view.max_by_key(worth_watching).into_iter().collect();
     for _ in 0..settings.camps as usize * TRIES {
         if sites.len() < settings.camps as usize
             && let Some(at) = reachable.choose(rng).map(|&cell| Grid::centre(cell))
-            && sites.iter().chain([&start]).all(|other| other.distance(at) > KEEP_AWAY)
+            && !is_on_screen(start, at, CAMP_RADIUS)
+            && sites.iter().all(|other| other.distance(at) > KEEP_AWAY)
         {
             sites.push(at);
         }

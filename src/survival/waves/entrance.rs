@@ -1,4 +1,4 @@
-//! Where a wave comes in: at a marked entrance, or else off screen if there is any such place.
+//! Where a wave comes in: at a marked entrance, or else round the horde's last contact, off screen if it can.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ use super::WaveSettings;
 use crate::{
     api::*,
     math::{unit_at, weighted_choice},
-    survival::player_position,
+    survival::{Stealth, player_position},
 };
 
 /// The area that the camera shows, centred on the player, at any window size. In centimetres.
@@ -26,7 +26,7 @@ pub(crate) struct LevelEntrances(pub(crate) Vec<Vec2>);
 
 pub(super) enum Entrance {
     Hidden(Vec2),
-    /// A marked one, or the farthest floor that connects to the player.
+    /// A marked one, or the farthest floor that connects to the contact.
     InView(Vec2),
 }
 
@@ -39,11 +39,12 @@ pub(super) struct Entrances {
     mesh: NavMesh,
     grid: Grid,
     player: Vec2,
+    contact: Vec2,
     marked: Vec<Vec2>,
     /// Of the marked ones.
     usable: BTreeMap<Mobility, Vec<Vec2>>,
     routes: BTreeMap<Mobility, RouteMap>,
-    /// The floor in and just round the view.
+    /// The floor within a screen of the contact, and just past that.
     nearby: BTreeMap<Mobility, Vec<Vec2>>,
 }
 
@@ -51,6 +52,7 @@ impl Entrances {
     pub(super) fn of(world: &mut World) -> Self {
         Self {
             player: player_position(world),
+            contact: world.resource::<Grid>().nearest_floor(world.resource::<Stealth>().contact),
             mesh: world.resource::<NavMesh>().clone(),
             grid: world.resource::<Grid>().clone(),
             marked: world.resource::<WaveSettings>().entrances_on(&world.resource::<LevelEntrances>().0).to_vec(),
@@ -60,57 +62,60 @@ impl Entrances {
         }
     }
 
-    /// It may be a place that the party cannot get to the player from, if no other will do.
+    /// It may be a place that the party cannot get to the contact from, if no other will do.
     pub(super) fn draw(&mut self, kind: &Kind, rng: &mut impl Rng) -> Entrance {
-        match self.draw_marked(kind, rng) {
-            Some(at) if is_on_screen(self.player, at, MARGIN) => Entrance::InView(at),
-            Some(at) => Entrance::Hidden(at),
-            None => self.draw_near_view(Mobility::of(kind.size_class()), rng),
-        }
-    }
-
-    fn draw_marked(&mut self, kind: &Kind, rng: &mut impl Rng) -> Option<Vec2> {
         let walking = Mobility::of(kind.size_class());
         let mobility = if kind.doors == AtDoors::Stop { walking } else { walking.through_doors(CELL) };
         let mobility = if kind.breaks_walls { mobility.through_weak_walls(CELL) } else { mobility };
+        match self.draw_marked(mobility, rng) {
+            Some(at) if is_on_screen(self.player, at, MARGIN) => Entrance::InView(at),
+            Some(at) => Entrance::Hidden(at),
+            None => self.draw_near_contact(mobility, rng),
+        }
+    }
+
+    fn draw_marked(&mut self, mobility: Mobility, rng: &mut impl Rng) -> Option<Vec2> {
         let usable = self.usable.entry(mobility).or_insert_with(|| {
             let open = self.marked.iter().copied().filter(|&at| !self.grid.is_wall(Grid::cell_at(at)));
-            ways_in(open.collect(), &self.mesh, mobility, self.player)
+            ways_in(open.collect(), &self.mesh, mobility, self.contact)
         });
         usable.choose(rng).copied()
     }
 
-    fn draw_near_view(&mut self, mobility: Mobility, rng: &mut impl Rng) -> Entrance {
-        let (mesh, player) = (&self.mesh, self.player);
-        let routes = self.routes.entry(mobility).or_insert_with(|| mesh.routes_to(mobility, player, LONGEST_WALK));
+    fn draw_near_contact(&mut self, mobility: Mobility, rng: &mut impl Rng) -> Entrance {
+        let (mesh, contact) = (&self.mesh, self.contact);
+        let is_hidden = |at: Vec2| !is_on_screen(self.player, at, MARGIN);
+        let routes = self.routes.entry(mobility).or_insert_with(|| mesh.routes_to(mobility, contact, LONGEST_WALK));
         let rim = VIEW / 2.0 + MARGIN + CELL;
         let on_rim = |_| {
             let direction = unit_at(rng.gen_range(0.0..std::f32::consts::TAU));
-            let at = Grid::centre(Grid::cell_at(player + direction / (direction / rim).abs().max_element()));
-            routes.distance(at).map(|_| at)
+            let cell = Grid::cell_at(contact + direction / (direction / rim).abs().max_element());
+            let at = Grid::centre(cell);
+            (is_hidden(at) && !self.grid.is_wall(cell) && routes.distance(at).is_some()).then_some(at)
         };
         if let Some(at) = (0..TRIES).find_map(on_rim) {
             return Entrance::Hidden(at);
         }
 
         let floor = self.nearby.entry(mobility).or_insert_with(|| {
-            // Floor that leaves the view must cross its rim, so nothing farther out needs a look.
-            let (low, high) = (Grid::cell_at(player - rim - CELL), Grid::cell_at(player + rim + CELL));
-            let cells = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| Grid::centre(IVec2::new(x, y))));
-            ways_in(cells.filter(|&at| mesh.connects(player, at)).collect(), mesh, mobility, player)
+            // Floor that leads away must cross the rim, so nothing farther out needs a look.
+            let (low, high) = (Grid::cell_at(contact - rim - CELL), Grid::cell_at(contact + rim + CELL));
+            let cells = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)));
+            let floor = cells.filter(|&cell| !self.grid.is_wall(cell)).map(Grid::centre);
+            let small = Mobility::default().through_doors(CELL);
+            ways_in(floor.filter(|&at| mesh.connects_for(small, contact, at)).collect(), mesh, mobility, contact)
         });
-        let walk_from = |at: Vec2| routes.distance(at).unwrap_or(LONGEST_WALK + at.distance(player));
-        let hidden: Vec<f32> =
-            floor.iter().map(|&at| if is_on_screen(player, at, MARGIN) { 0.0 } else { 1.0 }).collect();
+        let walk_from = |at: Vec2| routes.distance(at).unwrap_or(LONGEST_WALK + at.distance(contact));
+        let hidden: Vec<f32> = floor.iter().map(|&at| f32::from(is_hidden(at))).collect();
         match weighted_choice(&hidden, rng) {
             Some(roll) => Entrance::Hidden(floor[roll.index]),
-            None => Entrance::InView(floor.iter().copied().max_by_key(|&at| walk_from(at) as u32).unwrap_or(player)),
+            None => Entrance::InView(floor.iter().copied().max_by_key(|&at| walk_from(at) as u32).unwrap_or(contact)),
         }
     }
 }
 
-/// The places from which such a body can get to the player, or all of them if there is none.
-fn ways_in(places: Vec<Vec2>, mesh: &NavMesh, mobility: Mobility, player: Vec2) -> Vec<Vec2> {
-    let connected: Vec<Vec2> = places.iter().copied().filter(|&at| mesh.connects_for(mobility, at, player)).collect();
+/// The places from which such a body can get to the goal, or all of them if there is none.
+fn ways_in(places: Vec<Vec2>, mesh: &NavMesh, mobility: Mobility, goal: Vec2) -> Vec<Vec2> {
+    let connected: Vec<Vec2> = places.iter().copied().filter(|&at| mesh.connects_for(mobility, at, goal)).collect();
     if connected.is_empty() { places } else { connected }
 }

@@ -4,6 +4,7 @@ mod camps;
 mod director;
 mod entrance;
 mod settings;
+mod stragglers;
 
 use std::collections::VecDeque;
 
@@ -15,9 +16,12 @@ pub(crate) use director::{Director, DirectorSettings};
 pub(super) use director::{Record, direct};
 use entrance::{Entrance, Entrances};
 pub(crate) use entrance::{LevelEntrances, VIEW, is_on_screen};
-pub(crate) use settings::{DEFAULTS, WaveSettings};
+pub(crate) use settings::{DEFAULTS, TIERS, WaveSettings};
 
-use super::{Foe, FoeKind, Happening, Happenings, MAX_ENEMIES, RunStatus, player_position, run::Streams, spawn_foe};
+use super::{
+    Exposure, Foe, FoeKind, Happening, Happenings, MAX_ENEMIES, RunStatus, Stealth, StealthSettings, run::Streams,
+    spawn_foe, stealth::search_point,
+};
 use crate::{
     api::*,
     math::{scatter_direction, weighted_choice},
@@ -29,9 +33,8 @@ const WARNING: f32 = 1.5;
 const PARTY: u32 = 12;
 /// How far the members of a party stand from its middle, in centimetres.
 const PARTY_SPREAD: f32 = 90.0;
-/// Wave enemies that idle this far off are withdrawn, to keep the limit for those in the fight.
-const STRAGGLER_DISTANCE: f32 = 2600.0;
-const STRAGGLER_PERIOD: u32 = 120;
+/// An endless run's rate stops rising here, in enemies a second.
+const MOST_RATE: f32 = 10_000.0;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Party {
@@ -63,11 +66,11 @@ pub(super) fn send_waves(world: &mut World) {
         return;
     }
     let clock = *world.resource::<SimClock>();
-    if clock.tick.is_multiple_of(STRAGGLER_PERIOD) {
-        withdraw_stragglers(world);
-    }
     world.resource_scope(|world, mut waves: Mut<Waves>| {
         world.resource_scope(|world, mut streams: Mut<Streams>| {
+            if clock.tick.is_multiple_of(stragglers::PERIOD) {
+                stragglers::gather(world, !waves.waiting.is_empty(), &mut streams.waves);
+            }
             waves.follow_schedule(world);
             waves.draw_groups(world, clock, &mut streams);
             waves.admit(world, clock, &mut streams);
@@ -79,9 +82,12 @@ impl Waves {
     fn follow_schedule(&mut self, world: &mut World) {
         let clock = run_clock(world);
         let (settings, kinds) = (world.resource::<WaveSettings>(), world.resource::<Kinds>());
-        let is_now = |seconds: f32| SimClock::default().after(seconds).max(1) == clock.tick;
+        let tick_of = |seconds: f32| SimClock::default().after(seconds).max(1);
+        let is_now = |seconds: f32| tick_of(seconds) == clock.tick;
+        let lap = if settings.endless { tick_of(settings.duration) } else { u32::MAX };
+        let is_due = |seconds: f32| clock.tick.checked_sub(tick_of(seconds)).is_some_and(|ago| ago.is_multiple_of(lap));
         let mut news = Vec::new();
-        for event in settings.events.values().filter(|event| is_now(event.at) && event.count > 0) {
+        for event in settings.events.values().filter(|event| is_due(event.at) && event.count > 0) {
             self.waiting.extend(kinds.id(&event.kind).map(|kind| Party {
                 kind,
                 count: event.count,
@@ -116,7 +122,10 @@ impl Waves {
             return;
         }
         let rise = progress(world) * progress(world);
-        self.owed += settings.first_rate.lerp(settings.last_rate, rise) * director.pace(clock) * clock.dt;
+        let is_hidden = world.resource::<Stealth>().exposure(&clock) == Exposure::Hidden;
+        let pace = director.pace(clock) * if is_hidden { world.resource::<StealthSettings>().hidden_pace } else { 1.0 };
+        let rate = settings.first_rate.lerp(settings.last_rate, rise).clamp(0.0, MOST_RATE);
+        self.owed += rate * settings.severity() * pace * clock.dt;
         if self.owed <= 0.0 {
             return;
         }
@@ -151,7 +160,7 @@ impl Waves {
             }
             waiting.count -= party.count;
             match entrances.draw(&world.resource::<Kinds>()[party.kind], &mut streams.waves) {
-                Entrance::Hidden(at) => spawn_party(world, party, at),
+                Entrance::Hidden(at) => spawn_party(world, party, at, streams),
                 Entrance::InView(at) => {
                     self.telegraphs.push(SpawnTelegraph { at, lands_at: clock.after(WARNING), party });
                     promised += party.count;
@@ -160,7 +169,7 @@ impl Waves {
         }
         self.waiting.retain(|party| party.count > 0);
         for telegraph in self.telegraphs.extract_if(.., |telegraph| telegraph.lands_at <= clock.tick) {
-            spawn_party(world, telegraph.party, telegraph.at);
+            spawn_party(world, telegraph.party, telegraph.at, streams);
         }
     }
 }
@@ -169,16 +178,17 @@ fn run_clock(world: &World) -> SimClock {
     world.resource::<RunStatus>().clock(*world.resource())
 }
 
-/// How far through the run it is, from 0 to 1.
+/// How far through the run it is, from 0 to 1. An endless run goes past that.
 fn progress(world: &World) -> f32 {
-    (run_clock(world).seconds() / world.resource::<WaveSettings>().duration).min(1.0)
+    let settings = world.resource::<WaveSettings>();
+    (run_clock(world).seconds() / settings.duration).min(if settings.endless { f32::INFINITY } else { 1.0 })
 }
 
-fn spawn_party(world: &mut World, party: Party, middle: Vec2) {
-    let player = player_position(world);
+fn spawn_party(world: &mut World, party: Party, middle: Vec2, streams: &mut Streams) {
+    let goal = search_point(world, &mut streams.waves);
     let settings = world.resource::<WaveSettings>();
-    let toughness =
-        (1.0 + settings.health_growth * progress(world)) * if party.elite { settings.elite_health } else { 1.0 };
+    let growth = (1.0 + settings.health_growth * progress(world)) * settings.severity();
+    let toughness = growth * if party.elite { settings.elite_health } else { 1.0 };
     let kind = FoeKind::of(&world.resource::<Kinds>()[party.kind]);
     let (is_boss, is_prize) = (kind.boss, party.elite || kind.loot);
     for _ in 0..party.count.min(MAX_ENEMIES.saturating_sub(world.resource::<RunStatus>().enemies)) {
@@ -186,23 +196,9 @@ fn spawn_party(world: &mut World, party: Party, middle: Vec2) {
             .resource::<Grid>()
             .slide(middle, scatter_direction(world.resource::<RunStatus>().spawned + 1) * PARTY_SPREAD);
         let enemy = NewEnemy::new(party.kind, at);
-        let (enemy, toughness) = if is_boss { (enemy.alert(), 1.0) } else { (enemy.searching(player), toughness) };
+        let (enemy, toughness) = if is_boss { (enemy.alert(), 1.0) } else { (enemy.searching(goal), toughness) };
         let foe = Foe { elite: party.elite, transient: !is_prize && !is_boss, ..default() };
         spawn_foe(world, enemy, foe, toughness);
     }
     world.resource_mut::<Director>().note_sent(party.kind, party.count);
-}
-
-fn withdraw_stragglers(world: &mut World) {
-    let player = player_position(world);
-    let is_straggler = |(entity, foe, brain, body): (Entity, &Foe, &Brain, &Body)| {
-        let is_far = body.position.distance(player) > STRAGGLER_DISTANCE && !is_on_screen(player, body.position, 0.0);
-        (foe.transient && brain.state().is_idle() && is_far).then_some(entity)
-    };
-    let stragglers: Vec<Entity> =
-        world.query::<(Entity, &Foe, &Brain, &Body)>().iter(world).filter_map(is_straggler).collect();
-    world.resource_mut::<RunStatus>().enemies -= stragglers.len() as u32;
-    for straggler in stragglers {
-        world.despawn(straggler);
-    }
 }

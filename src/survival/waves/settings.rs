@@ -8,6 +8,10 @@ use crate::{schema::settings_section, survival::MAX_ENEMIES};
 
 pub(crate) const DEFAULTS: &str = include_str!("../../../assets/waves.toml");
 
+pub(crate) const TIERS: u32 = 4;
+/// The share that each tier adds to the rate of waves and to their health.
+const PER_TIER: f32 = 0.2;
+
 settings_section! {
     #[derive(Resource)]
     pub(crate) struct WaveSettings {
@@ -15,6 +19,10 @@ settings_section! {
         pub(crate) enabled: bool => Flag,
         /// How long the player must last to win.
         pub(crate) duration: f32 => Number(1.0, 86_400.0, "s"),
+        /// If true the run is never won: waves go on rising, and events come round again after each `duration`.
+        pub(crate) endless: bool => Flag,
+        /// The difficulty. Each tier after the first adds a fifth to the rate of waves and to their health.
+        pub(crate) tier: u32 => Whole(1, TIERS, ""),
         /// How fast enemies arrive at the start.
         pub(crate) first_rate: f32 => Number(0.0, 10_000.0, "/s"),
         /// How fast they arrive at the end. The rate rises with the square of the time.
@@ -41,6 +49,11 @@ settings_section! {
 }
 
 impl WaveSettings {
+    /// What the tier multiplies rate and health by.
+    pub(super) fn severity(&self) -> f32 {
+        1.0 + PER_TIER * (self.tier - 1) as f32
+    }
+
     /// The entrances in force on a level that marks these.
     pub(crate) fn entrances_on<'a>(&'a self, marked: &'a [Vec2]) -> &'a [Vec2] {
         if self.entrances.is_empty() { marked } else { &self.entrances }

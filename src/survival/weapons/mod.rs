@@ -25,6 +25,8 @@ use crate::{
 /// In centimetres.
 const BLADE_RADIUS: f32 = 38.0;
 const LIGHTNING_LEAP: f32 = 320.0;
+/// The turned count against a charm while they are this near.
+const RETINUE: f32 = 1500.0;
 
 pub(super) fn fire(
     mut foes: Foes,
@@ -47,10 +49,12 @@ pub(super) fn fire(
             Action::Orbit => cut(&mut foes, from, weapon, power),
             Action::Pulse => pulse(&mut foes, from, weapon, power),
             Action::Chain => chain(&mut foes, from, weapon, power),
+            Action::Charm => charm(&mut foes, from, power),
         };
         if used {
             ledger::add(&mut ledger.dealt, &held.name, foes.take_harm());
             noises.make_as(Faction::PLAYER, from, power.loudness);
+            foes.stealth.noise = foes.stealth.noise.max(power.loudness);
         }
         // Blades turn all the time; their cooldown is kept on each enemy that they cut.
         if used && weapon.action != Action::Orbit {
@@ -89,7 +93,7 @@ fn cut(foes: &mut Foes, from: Vec2, weapon: &Weapon, power: Power) -> bool {
                 && let Some(mut foe) = foes.foe_mut(target.entity).filter(|foe| foe.cut_until <= clock.tick)
             {
                 foe.cut_until = clock.after(power.cooldown);
-                foes.hit(target.entity, power.damage, direction_2d(from, target.position) * weapon.knockback);
+                foes.strike(&target, power.damage, direction_2d(from, target.position) * weapon.knockback);
                 any = true;
             }
         }
@@ -101,7 +105,10 @@ fn pulse(foes: &mut Foes, from: Vec2, weapon: &Weapon, power: Power) -> bool {
     let mut struck = foes.near(from, power.range);
     struck.retain(|target| foes.grid.sees(from, target.position));
     for target in &struck {
-        foes.hit(target.entity, power.damage, direction_2d(from, target.position) * weapon.knockback);
+        foes.strike(target, power.damage, direction_2d(from, target.position) * weapon.knockback);
+        if weapon.stun > 0.0 && foes.is_ordinary(target.entity) {
+            foes.stun(target.entity, weapon.stun);
+        }
     }
     if !struck.is_empty() {
         foes.happenings.note(Happening::Pulse { at: from, radius: power.range });
@@ -115,9 +122,19 @@ fn chain(foes: &mut Foes, mut from: Vec2, weapon: &Weapon, power: Power) -> bool
         && let Some(target) = foes.nearest_visible(from, reach, &struck)
     {
         foes.happenings.note(Happening::Lightning { from, to: target.position });
-        foes.hit(target.entity, power.damage, direction_2d(from, target.position) * weapon.knockback);
+        foes.strike(&target, power.damage, direction_2d(from, target.position) * weapon.knockback);
         struck.push(target.id);
         (from, reach) = (target.position, LIGHTNING_LEAP);
     }
     !struck.is_empty()
+}
+
+fn charm(foes: &mut Foes, from: Vec2, power: Power) -> bool {
+    let retinue = foes.allied_to(Faction::PLAYER, from, RETINUE);
+    if retinue.iter().filter(|ally| foes.is_turned(ally.entity)).count() >= power.count as usize {
+        return false;
+    }
+    let is_fair = |body: &Neighbour| foes.is_ordinary(body.entity) && foes.grid.sees(from, body.position);
+    let target = foes.near(from, power.range).into_iter().find(is_fair);
+    target.map(|target| foes.turn(target.entity)).is_some()
 }

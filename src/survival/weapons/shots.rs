@@ -34,7 +34,7 @@ pub(crate) struct Shot {
     pub(crate) velocity: Vec2,
     pub(crate) shooter: Shooter,
     /// It hits those who are hostile to this.
-    pub(in crate::survival) side: Faction,
+    pub(crate) side: Faction,
     pub(in crate::survival) range_left: f32,
     pub(in crate::survival) damage: f32,
     pub(in crate::survival) knockback: f32,
@@ -120,7 +120,10 @@ fn strike_enemies(shot: &mut Shot, from: Vec2, direction: Vec2, foes: &mut Foes)
             && !shot.struck.contains(&target.id)
             && foes.grid.sees(from, target.position)
         {
-            foes.hit(target.entity, shot.damage, direction * shot.knockback);
+            match shot.shooter {
+                Shooter::Player { .. } => foes.strike(&target, shot.damage, direction * shot.knockback),
+                Shooter::Enemy(_) => foes.hit(target.entity, shot.damage, direction * shot.knockback),
+            }
             shot.struck.push(target.id);
             if shot.struck.len() > shot.pierce as usize {
                 return true;

@@ -1,4 +1,4 @@
-//! The keyboard during a run. Keys are physical positions, so WASD is the same shape on any layout.
+//! What the controls do during a run.
 
 use bevy::{prelude::*, window::WindowFocused};
 
@@ -7,54 +7,43 @@ use crate::{
     replay::Session,
     sim::SimClock,
     survival::PlayerInput,
-    view::{InputCapture, Pace, Restart},
+    view::{InputCapture, Pace, Pressed, Restart, Tap},
 };
-
-const DIRECTIONS: [([KeyCode; 2], Vec2); 4] = [
-    ([KeyCode::KeyW, KeyCode::ArrowUp], Vec2::Y),
-    ([KeyCode::KeyA, KeyCode::ArrowLeft], Vec2::NEG_X),
-    ([KeyCode::KeyS, KeyCode::ArrowDown], Vec2::NEG_Y),
-    ([KeyCode::KeyD, KeyCode::ArrowRight], Vec2::X),
-];
-const PICKS: [[KeyCode; 2]; 3] =
-    [[KeyCode::Digit1, KeyCode::Numpad1], [KeyCode::Digit2, KeyCode::Numpad2], [KeyCode::Digit3, KeyCode::Numpad3]];
 
 pub(super) fn read_controls(
     mut input: ResMut<PlayerInput>,
-    (keys, capture): (Res<ButtonInput<KeyCode>>, Res<InputCapture>),
-    (overlay, pace): (Res<Overlay>, Res<Pace>),
+    pressed: Res<Pressed>,
+    overlay: Res<Overlay>,
+    pace: Res<Pace>,
 ) {
-    // A key that went down and up within one slow frame still counts for that frame.
-    let held = |either: [KeyCode; 2]| !capture.keyboard && (keys.any_pressed(either) || keys.any_just_pressed(either));
-    let tapped = |key| !capture.keyboard && keys.just_pressed(key);
-    input.movement = DIRECTIONS.into_iter().filter(|(either, _)| held(*either)).map(|(_, direction)| direction).sum();
-    input.hold_fire = held([KeyCode::ShiftLeft, KeyCode::ShiftRight]);
+    (input.movement, input.hold_fire) = (pressed.movement, pressed.hold_fire);
     // A tap waits for the next tick, which may be frames away, but it does not wait out a pause.
-    input.dash = *overlay == Overlay::None && (tapped(KeyCode::Space) || input.dash && !pace.frozen);
+    let is_due = |tap, waits: bool| *overlay == Overlay::None && (pressed.has(tap) || waits && !pace.frozen);
+    input.dash = is_due(Tap::Dash, input.dash);
+    input.lure = is_due(Tap::Lure, input.lure);
+    input.door = is_due(Tap::Door, input.door);
     if *overlay == Overlay::Cards {
-        let pick = PICKS.into_iter().position(|either| either.into_iter().any(tapped));
-        input.pick = pick.map(|pick| pick as u8).or(input.pick);
+        input.pick = (0..3).find(|pick| pressed.has(Tap::Digit(pick + 1))).or(input.pick);
+        input.reroll |= pressed.has(Tap::Reroll);
     }
 }
 
 pub(super) fn read_shortcuts(
     mut commands: Commands,
-    mut overlay: ResMut<Overlay>,
-    (keys, capture, session): (Res<ButtonInput<KeyCode>>, Res<InputCapture>, Res<Session>),
+    (mut overlay, mut pressed): (ResMut<Overlay>, ResMut<Pressed>),
+    session: Res<Session>,
 ) {
-    if capture.keyboard {
-        return;
-    }
-    for key in keys.get_just_pressed() {
-        match (key, *overlay) {
-            (KeyCode::Escape | KeyCode::KeyP, Overlay::Paused) => *overlay = Overlay::None,
-            (KeyCode::Escape | KeyCode::KeyP, Overlay::None | Overlay::Cards) => *overlay = Overlay::Paused,
-            (KeyCode::KeyR | KeyCode::KeyN, Overlay::Paused | Overlay::Ended) => {
-                commands.send_event(Restart { seed: (*key == KeyCode::KeyR).then(|| session.scenario.seed()) });
+    for tap in pressed.taps.clone() {
+        match (tap, *overlay) {
+            (Tap::Pause | Tap::Back, Overlay::Paused) => *overlay = Overlay::None,
+            (Tap::Pause, Overlay::None | Overlay::Cards) => *overlay = Overlay::Paused,
+            (Tap::Restart { same_seed }, Overlay::Paused | Overlay::Ended) => {
+                commands.send_event(Restart { seed: same_seed.then(|| session.scenario.seed()) });
             }
-            (KeyCode::F5, _) => commands.queue(keep_replay),
-            _ => {}
+            (Tap::KeepReplay, _) => commands.queue(keep_replay),
+            _ => continue,
         }
+        return pressed.taps.clear();
     }
 }
 

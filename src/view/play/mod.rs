@@ -9,17 +9,17 @@ mod starting;
 #[cfg(test)]
 mod tests;
 
-use std::{fmt::Display, io, io::Write, path::PathBuf};
+use std::{fmt::Display, io, io::Write};
 
 use bevy::prelude::*;
 
 pub(super) use recording::keep_replay;
-pub(super) use scoring::{Standing, level_title, load_best_runs};
-pub(super) use starting::{Baking, start_run};
+pub(super) use scoring::{Standing, level_title};
+pub(super) use starting::{Baking, start_run, watch_replay};
 
 use super::{InputCapture, Pace, Restart, Screen, TickSet, Toast};
 use crate::{
-    replay::{Session, data_folder},
+    replay::Session,
     sim::{SimClock, StateRegistry},
     survival::{Happening, Happenings, Offers, Outcome, RunStatus},
 };
@@ -29,7 +29,6 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Pace>()
         .init_resource::<InputCapture>()
         .init_resource::<Overlay>()
-        .init_resource::<DataFolder>()
         .init_resource::<Standing>()
         .init_resource::<pacing::TicksOwed>()
         .init_resource::<recording::Recordings>()
@@ -76,24 +75,6 @@ pub(super) struct Happened(pub(super) Happening);
 /// The run began or jumped in time, so whatever lingers from before is stale.
 #[derive(Event)]
 pub(super) struct TimeJumped;
-
-/// Where replays and best runs go, or why there is no such place.
-#[derive(Resource)]
-struct DataFolder(Result<PathBuf, String>);
-
-impl Default for DataFolder {
-    fn default() -> Self {
-        Self(data_folder().map_err(|error| error.to_string()))
-    }
-}
-
-impl DataFolder {
-    /// Does something in the folder, and names the folder if that fails.
-    fn visit<T>(&self, work: impl FnOnce(&PathBuf) -> io::Result<T>) -> Result<T, String> {
-        let folder = self.0.as_ref()?;
-        work(folder).map_err(|error| format!("{}: {error}", folder.display()))
-    }
-}
 
 pub(super) fn in_run(screen: Res<State<Screen>>, session: Option<Res<Session>>) -> bool {
     *screen.get() == Screen::Run && session.is_some()

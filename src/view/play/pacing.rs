@@ -33,8 +33,9 @@ pub(super) fn advance(world: &mut World) {
 
     let began = Instant::now();
     if pace.seek.is_none() {
-        // A pick takes a tick, and the cards must close even while time is frozen.
-        let picks = u32::from(world.resource::<PlayerInput>().pick.is_some());
+        // A pick or a reroll takes a tick, and must work even while time is frozen.
+        let input = world.resource::<PlayerInput>();
+        let picks = u32::from(input.pick.is_some() || input.reroll);
         for _ in 0..std::mem::take(&mut world.resource_mut::<Pace>().steps).max(picks) {
             step(world);
         }
@@ -54,11 +55,10 @@ pub(super) fn advance(world: &mut World) {
 
 /// Returns false if the run cannot go on.
 fn step(world: &mut World) -> bool {
-    let mut controls = world.resource_mut::<PlayerInput>();
-    let input = *controls;
-    (controls.dash, controls.pick) = (false, None);
-    let has_picked = input.pick.is_some_and(|pick| usize::from(pick) < world.resource::<Offers>().cards.len());
-    (has_picked || !awaits_pick(world)) && Session::step(world, input)
+    let (input, offers) = (world.resource_mut::<PlayerInput>().take(), world.resource::<Offers>());
+    let has_picked = input.pick.is_some_and(|pick| usize::from(pick) < offers.cards.len());
+    let rerolls = input.reroll && offers.rerolls_left(world.resource()) > 0;
+    (has_picked || rerolls || !awaits_pick(world)) && Session::step(world, input)
 }
 
 /// `last_slice` is how long the frame before spent on a seek that it did not finish.

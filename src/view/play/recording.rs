@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 
-use super::{DataFolder, report};
+use super::report;
 use crate::{
     replay::{Recorder, ReplayStore, Session},
     survival::{Outcome, RunStatus},
-    view::{Launch, Toast},
+    view::{Launch, Toast, stored::DataFolder},
 };
 
 #[derive(Resource, Default)]

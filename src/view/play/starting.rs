@@ -20,7 +20,7 @@ use crate::{
     settings::{Settings, SettingsFile, Tuning},
     sim::DEFAULT_SEED,
     survival::{Happenings, PlayerInput},
-    view::{InputCapture, Launch, Pace, Restart, Screen},
+    view::{InputCapture, Launch, Pace, Restart, Screen, stored::Progress},
 };
 
 enum Start {
@@ -59,13 +59,22 @@ pub(in crate::view) fn start_run(world: &mut World, mut file: SettingsFile) {
     prepare_live(world, Scenario::open(&file));
 }
 
+pub(in crate::view) fn watch_replay(world: &mut World, replay: Replay) {
+    world.resource_mut::<Launch>().replay = Some((replay.clone(), 0));
+    prepare(world, Start::Watch(replay, 0));
+}
+
 pub(super) fn restart(world: &mut World) {
     let request = world.resource_mut::<Events<Restart>>().drain().last();
     let (Some(Restart { seed }), Some(session)) = (request, world.get_resource::<Session>()) else {
         return;
     };
     let seed = Some(seed.unwrap_or_else(fresh_seed));
-    let file = SettingsFile::from(Settings { seed, ..Settings::clone(world.resource::<Tuning>()) });
+    let mut file = SettingsFile::from(Settings { seed, ..Settings::clone(world.resource::<Tuning>()) });
+    // A run that was named on the command line stays the same for everyone.
+    if !world.resource::<Launch>().skip_title && !session.is_replay {
+        world.resource::<Progress>().unlock_in(&mut file.settings);
+    }
     let (old, level) = (&session.scenario.settings, &session.level_on_file);
     let new = &file.settings;
     // The level in hand has the old start and the old kinds' markers. One from a replay has no file to reopen.

@@ -2,14 +2,26 @@
 
 use std::time::Duration;
 
-use bevy::{state::app::StatesPlugin, time::TimePlugin, time::TimeUpdateStrategy, window::WindowFocused};
+use bevy::{
+    input::{
+        ButtonState, InputPlugin,
+        keyboard::{Key, KeyboardInput},
+    },
+    state::app::StatesPlugin,
+    time::TimePlugin,
+    time::TimeUpdateStrategy,
+    window::WindowFocused,
+};
 
 use super::*;
 use crate::{
     grid::{CellKind, Grid},
     replay::{Edit, GamePlugin, Replay},
     settings::SettingsFile,
-    view::Launch,
+    view::{
+        Launch, input,
+        stored::{self, DataFolder},
+    },
 };
 
 struct Game {
@@ -27,9 +39,8 @@ impl Game {
         let mut app = App::new();
         app.insert_resource(Launch { settings, skip_title: true, record, replay: None })
             .insert_resource(DataFolder(Ok(folder.path().to_owned())))
-            .init_resource::<ButtonInput<KeyCode>>()
             .add_event::<WindowFocused>()
-            .add_plugins((TimePlugin, StatesPlugin, GamePlugin, plugin));
+            .add_plugins((TimePlugin, StatesPlugin, InputPlugin, GamePlugin, input::plugin, stored::plugin, plugin));
         let mut game = Self { app, folder };
         while *game.app.world().resource::<State<Screen>>() != Screen::Run {
             game.frame(0.0);
@@ -40,18 +51,23 @@ impl Game {
     /// Returns the number of dashes begun.
     fn frame(&mut self, seconds: f32) -> usize {
         self.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f32(seconds))).update();
-        self.keys().clear();
         let mut events = self.app.world_mut().resource_mut::<Events<Happened>>();
         events.drain().filter(|Happened(what)| matches!(what, Happening::Dashed { .. })).count()
     }
 
-    fn keys(&mut self) -> Mut<'_, ButtonInput<KeyCode>> {
-        self.app.world_mut().resource_mut()
+    /// On a layout on which the key types `text`.
+    fn send(&mut self, key_code: KeyCode, text: &str, state: ButtonState) {
+        let (logical_key, window) = (Key::Character(text.into()), Entity::PLACEHOLDER);
+        self.app.world_mut().send_event(KeyboardInput { key_code, logical_key, state, repeat: false, window });
+    }
+
+    fn press(&mut self, key: KeyCode) {
+        self.send(key, "", ButtonState::Pressed);
     }
 
     fn tap(&mut self, key: KeyCode) {
-        self.keys().press(key);
-        self.keys().release(key);
+        self.press(key);
+        self.send(key, "", ButtonState::Released);
     }
 
     fn tick(&self) -> u32 {
@@ -81,7 +97,7 @@ fn a_stall_does_not_fast_forward() {
 #[test]
 fn typing_in_the_panel_does_not_move_the_player() {
     let mut game = Game::new();
-    game.keys().press(KeyCode::KeyW);
+    game.press(KeyCode::KeyW);
     for (keyboard, movement) in [(true, Vec2::ZERO), (false, Vec2::Y)] {
         game.app.insert_resource(InputCapture { keyboard, ..default() });
         game.frame(0.1);
@@ -92,7 +108,7 @@ fn typing_in_the_panel_does_not_move_the_player() {
 #[test]
 fn cards_stop_time_and_ignore_a_key_that_was_already_held() {
     let mut game = Game::new();
-    game.keys().press(KeyCode::Digit1);
+    game.press(KeyCode::Digit1);
     game.app.world_mut().resource_mut::<Offers>().owed = 1;
     for _ in 0..3 {
         game.frame(0.1);
@@ -143,4 +159,50 @@ fn a_restart_keeps_what_was_painted_and_forgets_what_play_did() {
         assert_eq!(game.app.world().resource::<Grid>().rows()[5], "+.....");
         assert!(game.tick() <= 1 && game.app.world().resource::<Session>().tampered);
     }
+}
+
+#[test]
+fn on_dvorak_p_pauses_and_resumes_and_the_keys_of_wasd_still_move() {
+    let mut game = Game::new();
+    for overlay in [Overlay::Paused, Overlay::None] {
+        game.send(KeyCode::KeyR, "p", ButtonState::Pressed);
+        game.send(KeyCode::KeyR, "p", ButtonState::Released);
+        game.frame(0.0);
+        assert_eq!(*game.app.world().resource::<Overlay>(), overlay);
+        assert!(game.app.world().resource::<Events<Restart>>().is_empty());
+    }
+    game.send(KeyCode::KeyW, ",", ButtonState::Pressed);
+    game.frame(0.1);
+    assert_eq!(game.app.world().resource::<crate::PlayerInput>().movement, Vec2::Y);
+    assert_eq!(input::label_of(input::Control::Up, game.app.world()), ",");
+}
+
+#[test]
+fn a_reroll_deals_other_cards_three_times_and_no_more() {
+    let mut game = Game::new();
+    game.app.world_mut().resource_mut::<Offers>().owed = 1;
+    game.frame(0.1);
+    for is_left in [true, true, true, false] {
+        let before = game.app.world().resource::<Offers>().cards.clone();
+        game.tap(KeyCode::KeyR);
+        game.frame(0.1);
+        let after = &game.app.world().resource::<Offers>().cards;
+        assert_eq!(after.iter().filter(|card| before.contains(card)).count(), if is_left { 0 } else { 3 });
+    }
+}
+
+#[test]
+fn a_standard_win_opens_the_next_tier_and_a_met_goal_its_weapon() {
+    let mut game = Game::new();
+    start_run(game.app.world_mut(), SettingsFile::parse("level = 'moor'", None).unwrap());
+    while game.app.world().resource::<Session>().scenario.level.name != "moor" {
+        game.frame(0.0);
+    }
+    game.frame(0.0);
+    game.app.world_mut().resource_mut::<crate::survival::Stealth>().unseen_chests = 5;
+    game.app.world_mut().resource_mut::<RunStatus>().outcome = Outcome::Won;
+    game.frame(0.0);
+    let opened = vec!["Hard".into(), "Frost bell".into()];
+    assert_eq!(*game.app.world().resource::<Standing>(), Standing::Counted { place: Some(1), opened });
+    assert!(std::fs::read_to_string(game.folder.path().join("progress.json")).unwrap().contains("frost-bell"));
 }

@@ -11,6 +11,7 @@ use crate::{
     view::{
         Gaze, Viewpoint, WorldCamera,
         palette::{BLOOD, INK},
+        stored::Options,
     },
 };
 
@@ -22,19 +23,12 @@ const HURT_FLASH_SECONDS: f32 = 0.4;
 /// Wider than the bars of any window, in centimetres.
 const BAR_WIDTH: f32 = 100_000.0;
 
-#[derive(Resource)]
-pub(in crate::view) struct Shake {
-    pub(in crate::view) enabled: bool,
+#[derive(Resource, Default)]
+pub(super) struct Shake {
     /// In centimetres.
     strength: f32,
     /// In game seconds.
     began: f32,
-}
-
-impl Default for Shake {
-    fn default() -> Self {
-        Self { enabled: true, strength: 0.0, began: 0.0 }
-    }
 }
 
 impl Shake {
@@ -51,8 +45,7 @@ impl Shake {
     }
 
     fn offset(&self, now: f32) -> Vec2 {
-        let wobble = Vec2::new((now * 83.0).sin(), (now * 67.0).cos());
-        if self.enabled { wobble * self.left(now) } else { Vec2::ZERO }
+        Vec2::new((now * 83.0).sin(), (now * 67.0).cos()) * self.left(now)
     }
 }
 
@@ -67,11 +60,11 @@ pub(super) fn aim(
     mut moment: ResMut<Moment>,
     player: Single<&Body, With<Player>>,
     bodies: Query<(&SimId, &Body)>,
-    (viewpoint, shake): (Res<Viewpoint>, Res<Shake>),
+    (viewpoint, shake, options): (Res<Viewpoint>, Res<Shake>, Res<Options>),
 ) {
     let drawn_at = |body: &Body| moment.place(body.position, body.velocity);
     let centre = match viewpoint.gaze {
-        Gaze::Player => drawn_at(&player) + shake.offset(moment.seconds),
+        Gaze::Player => drawn_at(&player) + shake.offset(moment.seconds) * f32::from(options.shake),
         Gaze::Spotlight => {
             let followed = bodies.iter().find(|(id, _)| viewpoint.spotlight == Some(**id));
             followed.map_or(moment.view.center(), |(_, body)| drawn_at(body))

@@ -11,12 +11,12 @@ use super::{
 use crate::{
     ai::{Brain, Enemy, EnemyState, Kinds, Reason},
     movement::Body,
-    sim::{Health, SimClock, SimId},
+    sim::{Faction, Health, SimClock, SimId},
     survival::{Foe, PlayerSettings, PlayerTimers},
     view::{
         Looks, Viewpoint,
         atlas::Slot,
-        palette::{BLOOD, GOLD, ICE, INK},
+        palette::{BLOOD, GOLD, ICE, INK, LEAF},
     },
 };
 
@@ -34,7 +34,7 @@ const MARK_GAP: f32 = 120.0;
 /// The spacing of a dash's after-images, in seconds of travel.
 const GHOST_GAP: f32 = 0.03;
 
-type Seen<'a> = (&'a Body, &'a Enemy, &'a SimId, &'a Health, &'a Brain, &'a Foe);
+type Seen<'a> = (&'a Body, &'a Enemy, &'a SimId, &'a Health, &'a Brain, &'a Foe, &'a Faction);
 
 pub(super) fn paint(
     mut canvas: ResMut<Canvas>,
@@ -47,14 +47,20 @@ pub(super) fn paint(
     let looks: Vec<(Slot, f32)> = kinds.iter().map(|(_, name, kind)| (looks.of(name), side_of(kind))).collect();
     let reach = looks.iter().fold(0.0, |reach, (_, side)| side.max(reach)) * ELITE_SCALE;
     let (mut figures, mut marked, mut singled_out) = (Vec::new(), Vec::new(), None);
-    for (body, enemy, id, health, brain, foe) in enemies.iter().filter(|(body, ..)| moment.shows(body.position, reach))
+    for (body, enemy, id, health, brain, foe, faction) in
+        enemies.iter().filter(|(body, ..)| moment.shows(body.position, reach))
     {
         let (slot, side) = looks[enemy.kind.index()];
         let side = if foe.elite { side * ELITE_SCALE } else { side };
         let seconds = moment.seconds + (id.get() % 97) as f32 * 0.37;
-        let figure = Figure { faces_left: body.facing.x < 0.0, ..pose(slot, side, seconds, body, foe.hurt_at, moment) };
+        let mut figure =
+            Figure { faces_left: body.facing.x < 0.0, ..pose(slot, side, seconds, body, foe.hurt_at, moment) };
         if foe.elite {
             canvas.sprite(Slot::named("glow"), figure.at, side * 1.5, GOLD.with_alpha(0.3));
+        }
+        if *faction == Faction::PLAYER {
+            canvas.ring(figure.feet(), side * 0.5, side * 0.3, LEAF.with_alpha(0.8));
+            figure.tint = LinearRgba::rgb(0.5, 1.7, 1.2);
         }
         let mark = mark_of(brain).map(|mark| (mark, moment.seconds_since(brain.since())));
         let mark = mark.filter(|(_, age)| *age < MARK_SHOWN);

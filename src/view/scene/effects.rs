@@ -16,8 +16,9 @@ use crate::{
     view::{
         Looks,
         atlas::{Atlas, Slot},
-        palette::{BLOOD, EMBER, GOLD, ICE, LEAF, PAPER},
+        palette::{BLOOD, EMBER, GOLD, ICE, LEAF, OAK, PAPER},
         play::{Happened, TimeJumped},
+        stored::Options,
     },
 };
 
@@ -35,7 +36,7 @@ pub(super) fn stage_happenings(
     (mut happened, mut jumps): (EventReader<Happened>, EventReader<TimeJumped>),
     (mut particles, mut shake): (ResMut<Particles>, ResMut<Shake>),
     (moment, kinds, player): (Res<Moment>, Res<Kinds>, PlayerBody),
-    (atlas, looks): (Res<Atlas>, Res<Looks>),
+    (atlas, looks, options): (Res<Atlas>, Res<Looks>, Res<Options>),
 ) {
     if jumps.read().count() > 0 {
         *particles = Particles::default();
@@ -57,7 +58,9 @@ pub(super) fn stage_happenings(
                 stage.add(Shape::Wave { radius, width: 10.0 }, at, Vec2::ZERO, PAPER, 0.35);
             }
             Happening::Lightning { from, to } => stage.lightning(from, to),
-            Happening::EnemyHit { at, damage } if moment.shows(at, 0.0) => stage.tally(damage, at),
+            Happening::EnemyHit { at, damage } if options.damage_numbers && moment.shows(at, 0.0) => {
+                stage.tally(damage, at)
+            }
             Happening::EnemyDied { at, kind, elite } if moment.shows(at, 0.0) => {
                 let is_great = elite || FoeKind::of(&kinds[kind]).boss;
                 stage.burst(at, side_of(&kinds[kind]), atlas.colour_of(looks.of(kinds.name(kind))));
@@ -77,7 +80,9 @@ pub(super) fn stage_happenings(
             Happening::Summoned { at } => stage.flash("burst", at, [60.0, 190.0], ICE, 0.3),
             Happening::PlayerHurt { damage } => {
                 stage.scatter("disc", player.position, 8, 120.0, BLOOD);
-                stage.number(damage, player.position, 62.0, BLOOD);
+                if options.damage_numbers {
+                    stage.number(damage, player.position, 62.0, BLOOD);
+                }
                 shake.jolt(16.0, now);
             }
             Happening::Dashed { from, .. } => stage.scatter("glow", from, 6, 80.0, ICE),
@@ -86,7 +91,21 @@ pub(super) fn stage_happenings(
                 DropKind::Heart => stage.scatter("spark", at, 8, 130.0, LEAF),
                 DropKind::Chest => stage.scatter("spark", at, 14, 220.0, GOLD),
             },
-            Happening::EnemyHit { .. } | Happening::EnemyDied { .. } | Happening::News(_) => {}
+            Happening::Ambush { at } => stage.flash("spark", at, [190.0, 40.0], GOLD, 0.22),
+            Happening::Turned { at } => {
+                stage.add(Shape::Bolt { to: at }, player.position, Vec2::ZERO, LEAF, 0.3);
+                stage.scatter("spark", at, 8, 150.0, LEAF);
+            }
+            Happening::LureThrown { from, to } => {
+                let bell = stage.sprite("lure", [50.0, 80.0]);
+                stage.add(bell, from, to - from, Color::WHITE, 0.3);
+            }
+            Happening::LureRang { at, loudness } => {
+                let wave = Shape::Wave { radius: loudness * Kind::default().hearing, width: 30.0 };
+                stage.add(wave, at, Vec2::ZERO, GOLD.with_alpha(0.08), 1.2);
+            }
+            Happening::Smashed { at } => stage.scatter("disc", at, 12, 170.0, OAK),
+            _ => {}
         }
     }
 }

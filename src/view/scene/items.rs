@@ -6,7 +6,7 @@ use super::{Canvas, Moment};
 use crate::{
     grid::CELL,
     movement::Body,
-    sim::Player,
+    sim::{Faction, Player},
     survival::{Action, Armory, Build, DropKind, Drops, Input, PlayerSettings, Shooter, Shots, blade_positions},
     view::{
         atlas::Slot,
@@ -46,6 +46,7 @@ pub(super) fn paint_shots(
         let (name, side, colour) = match shot.shooter {
             Shooter::Player { slot } if is_pellet(slot) => ("pellet", 48.0, ICE),
             Shooter::Player { .. } => ("bolt", 72.0, ICE),
+            Shooter::Enemy(_) if shot.side == Faction::PLAYER => ("pellet", 56.0, ICE),
             Shooter::Enemy(_) => ("spit", 68.0, VENOM),
         };
         let at = moment.place(shot.position, shot.velocity);

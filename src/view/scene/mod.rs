@@ -10,15 +10,16 @@ mod items;
 mod particles;
 mod quads;
 mod spotlight;
+mod stealth;
 mod stonework;
 mod tableau;
 mod terrain;
+mod theme;
 mod tileset;
 mod warnings;
 
 use bevy::{prelude::*, render::view::NoFrustumCulling};
 
-pub(super) use camera::Shake;
 pub(super) use tableau::Tableau;
 
 use super::{
@@ -28,6 +29,7 @@ use super::{
     play::{Overlay, Playing, in_run},
 };
 use crate::sim::SimClock;
+use camera::Shake;
 use quads::Quads;
 
 /// Above every layer of terrain.
@@ -38,6 +40,7 @@ pub(super) fn plugin(app: &mut App) {
         effects::stage_happenings,
         particles::paint_stains,
         fixtures::paint_breaches,
+        (stealth::paint_cones, stealth::paint_aims, stealth::paint_signs).chain(),
         warnings::paint,
         items::paint_drops,
         creatures::paint,

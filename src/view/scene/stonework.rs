@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::quads::{Quads, corners, uv_corners};
+use super::{
+    quads::{Quads, corners, uv_corners},
+    theme::Theme,
+};
 use crate::{
     grid::{CELL, CellKind, Grid},
     view::{atlas::Slot, palette::INK},
@@ -13,22 +16,16 @@ use crate::{
 const FACE_HEIGHT: f32 = 55.0;
 const OUTLINE: f32 = 5.0;
 const TORCH_REACH: f32 = 520.0;
-/// Cells between torches along a wall.
-const TORCH_SPACING: i32 = 7;
 /// What the stone's colour is multiplied by far from any torch, and what a torch adds beside it.
 const MOONLIGHT: Vec3 = Vec3::new(1.2, 1.25, 1.3);
 const TORCHLIGHT: Vec3 = Vec3::new(6.5, 2.6, 0.1);
-/// Plain flagstones come up more often than cracked and mossy ones.
-const FLOORS: [u32; 16] = [0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5];
-const DECALS: [&str; 6] = ["grass", "grass", "rubble", "rubble", "bones", "puddle"];
-const CELLS_PER_DECAL: usize = 26;
 
 /// The foot of every torch whose light could reach `area`.
-pub(super) fn torches(grid: &Grid, area: Rect) -> Vec<Vec2> {
+pub(super) fn torches(grid: &Grid, area: Rect, theme: &Theme) -> Vec<Vec2> {
     let has_torch = |&cell: &IVec2| {
         grid.kind(cell) == CellKind::Wall
             && has_face(grid, cell)
-            && (cell.x + 3 * cell.y).rem_euclid(TORCH_SPACING) == 0
+            && (cell.x + 3 * cell.y).rem_euclid(theme.torch_spacing) == 0
     };
     cells_in(area.inflate(TORCH_REACH))
         .filter(has_torch)
@@ -36,8 +33,8 @@ pub(super) fn torches(grid: &Grid, area: Rect) -> Vec<Vec2> {
         .collect()
 }
 
-pub(super) fn build(grid: &Grid, cells: impl Iterator<Item = IVec2>, torches: &[Vec2]) -> Quads {
-    let mut mason = Mason { grid, torches, quads: Quads::default() };
+pub(super) fn build(grid: &Grid, cells: impl Iterator<Item = IVec2>, torches: &[Vec2], theme: &Theme) -> Quads {
+    let mut mason = Mason { grid, torches, theme, quads: Quads::default() };
     let (walls, floors): (Vec<IVec2>, Vec<IVec2>) = cells.partition(|&cell| grid.is_wall(cell));
     floors.into_iter().for_each(|cell| mason.lay_floor(cell));
     walls.into_iter().for_each(|cell| mason.raise_wall(cell));
@@ -64,6 +61,7 @@ pub(super) fn dice(cell: IVec2) -> [usize; 8] {
 struct Mason<'a> {
     grid: &'a Grid,
     torches: &'a [Vec2],
+    theme: &'a Theme,
     quads: Quads,
 }
 
@@ -72,11 +70,13 @@ impl Mason<'_> {
         let (area, dice) = (area_of(cell), dice(cell));
         let wear = 0.93 + 0.14 * dice[1] as f32 / 255.0;
         // Light is sampled just inside the cell, as a corner may belong to a wall.
-        let light = corners(area.inflate(-1.0)).map(|corner| LinearRgba::from_vec3(self.light_at(corner) * wear));
-        let slot = Slot::named("floor_0").variant(FLOORS[dice[0] % FLOORS.len()]);
+        let light = corners(area.inflate(-1.0))
+            .map(|corner| LinearRgba::from_vec3(self.light_at(corner) * self.theme.floor * wear));
+        let Theme { tiles, decals, cells_per_decal, .. } = *self.theme;
+        let slot = Slot::named("floor_0").variant(tiles[dice[0] % tiles.len()]);
         self.quads.push(corners(area), uv_corners(slot.tile_uv()), light);
-        if dice[2].is_multiple_of(CELLS_PER_DECAL) {
-            let slot = Slot::named(DECALS[dice[3] % DECALS.len()]);
+        if dice[2].is_multiple_of(cells_per_decal) {
+            let slot = Slot::named(decals[dice[3] % decals.len()]);
             self.quads.sprite(slot, area.center(), 0.8 * CELL, Color::WHITE.with_alpha(0.6));
         }
         for (side, length) in [(IVec2::Y, 60.0), (IVec2::X, 40.0), (IVec2::NEG_X, 18.0), (IVec2::NEG_Y, 12.0)] {
@@ -93,13 +93,13 @@ impl Mason<'_> {
         let light = corners(area).map(|corner| {
             let is_exposed =
                 cells_in(Rect::from_center_size(corner, Vec2::splat(3.0 * CELL))).any(|cell| !self.grid.is_wall(cell));
-            LinearRgba::from_vec3(Vec3::splat(if is_exposed { 1.0 } else { 0.16 }))
+            LinearRgba::from_vec3(self.theme.wall * if is_exposed { 1.0 } else { 0.16 })
         });
         self.quads.push(corners(area), uv_corners(Slot::named("wall_top_0").variant(variant).tile_uv()), light);
         if has_face(self.grid, cell) {
             let face = Rect { max: Vec2::new(area.max.x, area.min.y + FACE_HEIGHT), ..area };
             let lit = |corner: Vec2| self.light_at(Vec2::new(corner.x, area.min.y - 1.0)).lerp(Vec3::ONE, 0.45);
-            let light = corners(face.inflate(-1.0)).map(|corner| LinearRgba::from_vec3(lit(corner)));
+            let light = corners(face.inflate(-1.0)).map(|corner| LinearRgba::from_vec3(lit(corner) * self.theme.wall));
             self.quads.push(corners(face), uv_corners(Slot::named("wall_face_0").variant(variant).tile_uv()), light);
         }
         for side in [IVec2::X, IVec2::Y, IVec2::NEG_X] {

@@ -41,7 +41,11 @@ pub(in crate::view) struct Tableau {
 impl Tableau {
     pub(in crate::view) fn of(scenario: &Scenario) -> Self {
         let (player, settings) = (scenario.start(), &scenario.settings);
-        let (bosses, rabble): (Vec<_>, Vec<_>) = settings.kinds.iter().partition(|(_, kind)| FoeKind::of(kind).boss);
+        let (bosses, rabble): (Vec<_>, Vec<_>) = settings
+            .kinds
+            .iter()
+            .filter(|(_, kind)| kind.radius < CROWDING)
+            .partition(|(_, kind)| FoeKind::of(kind).boss);
         let places = (0..EXTRAS).map(|index| {
             let distance = CLEARING.hypot(CROWDING * (index as f32).sqrt());
             player + Vec2::from_angle(index as f32 * GOLDEN_ANGLE) * distance * Vec2::new(1.25, 0.95)

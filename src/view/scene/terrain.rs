@@ -7,7 +7,7 @@ use bevy::{
     render::{renderer::RenderDevice, view::NoFrustumCulling},
 };
 
-use super::{CANVAS_DEPTH, Canvas, Moment, Tableau, fixtures, stonework, tileset::Tileset};
+use super::{CANVAS_DEPTH, Canvas, Moment, Tableau, fixtures, stonework, theme::Theme, tileset::Tileset};
 use crate::{
     grid::{CELL, Grid},
     level::Level,
@@ -79,17 +79,17 @@ pub(super) fn follow_camera(
     let Some((grid, level)) = grid.zip(terrain.level.clone()) else {
         return;
     };
-    let patch = moment.view.inflate(MARGIN);
+    let (patch, theme) = (moment.view.inflate(MARGIN), Theme::of(&level.name));
     let (mut layers, torches, stone) = match &terrain.tileset {
         // A map's own art cannot show what has changed, so those cells are laid in our stone.
         Some(tileset) => {
             let changed = grid.differences(&level.grid).into_iter();
-            let stone = stonework::build(&grid, changed.filter(|&cell| patch.contains(Grid::centre(cell))), &[]);
+            let stone = stonework::build(&grid, changed.filter(|&cell| patch.contains(Grid::centre(cell))), &[], theme);
             (tileset.build(patch), Vec::new(), stone)
         }
         None => {
-            let torches = stonework::torches(&grid, patch);
-            let stone = stonework::build(&grid, stonework::cells_in(patch), &torches);
+            let torches = stonework::torches(&grid, patch, theme);
+            let stone = stonework::build(&grid, stonework::cells_in(patch), &torches, theme);
             (Vec::new(), torches, stone)
         }
     };

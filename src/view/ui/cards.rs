@@ -3,13 +3,14 @@
 use bevy::{prelude::*, ui::Val::Px};
 
 use super::{
-    menu::{Item, Order},
+    menu::{Item, Order, button},
     widget::{FREE, Widget, centred_text, column, heading, icon, pips, row, spread, text},
 };
 use crate::{
     survival::{Armory, Card, Offers, Reward},
     view::{
         atlas::Slot,
+        input::either,
         palette::{GOLD, ICE, LEAF, MUTED, PAPER, VENOM},
     },
 };
@@ -20,10 +21,16 @@ pub(super) fn table(world: &World) -> Vec<Widget> {
     let cards = (0..).zip(&offers.cards).map(|(number, reward)| {
         card(number, reward, &Card::of(reward, world.resource(), armory, world.resource()), armory)
     });
+    let left = offers.rerolls_left(world.resource());
+    let label = format!("Reroll, {left} left");
+    let reroll =
+        (left > 0).then(|| button(offers.cards.len(), &label, either(world, "R", "Y"), Order::Reroll).wide(252.0));
+    let how = either(world, "Press its number, click it, or use the arrows and Enter", "Choose with the stick and A");
     vec![
         heading("Choose one", 60.0, GOLD),
         row(16.0, cards).aligned(AlignItems::Stretch),
-        text(format!("Press its number, click it, or use the arrows and Enter{more}"), 16.0, MUTED),
+        row(0.0, reroll),
+        text(format!("{how}{more}"), 16.0, MUTED),
     ]
 }
 
@@ -49,5 +56,12 @@ fn card(number: u8, reward: &Reward, offer: &Card, armory: &Armory) -> Widget {
         centred_text(&offer.description, 16.0, MUTED).style(|node| node.min_height = Px(46.0)),
         column(3.0, offer.changes.iter().map(change)).style(|node| node.align_self = AlignSelf::Stretch),
     ];
-    column(10.0, face).wide(252.0).framed(16.0, 17.0).with((Item(number.into()), Order::Pick(number)))
+    let recipe = offer.recipe.as_ref().map(|names| {
+        let [weapon, with, to] = names.each_ref().map(|name| icon(Slot::belonging(name, armory), 30.0));
+        let [from, needs, becomes] = names.each_ref().map(|name| armory.title_of(name));
+        let words = centred_text(format!("Top-rank {from} and {needs} make {becomes}"), 13.0, MUTED);
+        column(2.0, [row(6.0, [weapon, text("+", 18.0, PAPER), with, text("=", 18.0, PAPER), to]), words])
+            .style(|node| node.margin.top = Val::Auto)
+    });
+    column(10.0, face).holding(recipe).wide(252.0).framed(16.0, 17.0).with((Item(number.into()), Order::Pick(number)))
 }

@@ -10,26 +10,30 @@ use crate::{
     ai::{Enemy, Kinds},
     replay::Session,
     sim::{Health, SimClock, SimId},
-    survival::{Armory, Build, FoeKind, PlayerTimers, RunStatus},
+    survival::{
+        Armory, Build, Exposure, FoeKind, Input, PlayerTimers, RunStatus, Stealth, StealthSettings, seconds_until,
+    },
     view::{
         Launch, Screen,
         atlas::Slot,
+        input::{Control, either, label_of, movement_label},
         palette::{BLOOD, EDGE, EMBER, GOLD, ICE, INK, LEAF, MUTED, PAPER, VENOM},
     },
 };
 
 /// The gap to the edge of the screen.
 pub(super) const MARGIN: Val = Px(14.0);
-const ACROSS: UiRect = UiRect { left: Val::ZERO, right: Val::ZERO, ..FREE };
+pub(super) const ACROSS: UiRect = UiRect { left: Val::ZERO, right: Val::ZERO, ..FREE };
 /// Bars move in this many steps.
 const STEPS: f32 = 50.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_part(watch_vitals, vitals)
         .add_part(watch_score, score)
+        .add_part(watch_exposure, exposure)
         .add_part(watch_boss, boss_bar)
         .add_part(watch_footer, footer)
-        .add_part(watch_build, |world, _| on_hud(belongings(world), UiRect { left: MARGIN, top: Px(98.0), ..FREE }));
+        .add_part(watch_build, |world, _| on_hud(belongings(world), UiRect { left: MARGIN, top: Px(124.0), ..FREE }));
 }
 
 pub(super) fn shows_run(world: &World) -> bool {
@@ -52,18 +56,21 @@ struct Vitals {
     /// Shares, from 0 to 1.
     experience: f32,
     dash: f32,
+    lure: f32,
 }
 
 fn watch_vitals(world: &mut World) -> Option<Vitals> {
     let (health, timers) = world.query::<(&Health, &PlayerTimers)>().iter(world).find(|_| shows_run(world))?;
     let (status, tick) = (world.resource::<RunStatus>(), world.resource::<SimClock>().tick);
     let cooldown = timers.dash_ready_at.saturating_sub(timers.dashed_at).max(1);
+    let lure_in = seconds_until(world.resource::<Stealth>().lure_ready_at, world.resource());
     Some(Vitals {
         health: health.current.ceil(),
         full_health: health.max.ceil(),
         level: status.level(),
         experience: stepped(status.experience as f32 / status.experience_needed() as f32),
         dash: stepped(1.0 - timers.dash_ready_at.saturating_sub(tick) as f32 / cooldown as f32),
+        lure: stepped(1.0 - lure_in / world.resource::<StealthSettings>().lure_cooldown.max(f32::EPSILON)),
     })
 }
 
@@ -72,10 +79,12 @@ fn vitals(_: &World, vitals: &Vitals) -> Widget {
         row(6.0, [icon(Slot::named(picture), 26.0), bar, heading(&words, 21.0, colour)])
     };
     let dash = if vitals.dash < 1.0 { EDGE } else { ICE };
+    let lure = if vitals.lure < 1.0 { EDGE } else { GOLD };
     let gauges = [
         gauge("heart", bar(210.0, 20.0, vitals.health / vitals.full_health, BLOOD), vitals.health.to_string(), PAPER),
         gauge("gem_medium", bar(210.0, 14.0, vitals.experience, LEAF), format!("Lv {}", vitals.level), LEAF),
         gauge("wind", bar(110.0, 12.0, vitals.dash, dash), "Dash".into(), dash),
+        gauge("lure", bar(110.0, 12.0, vitals.lure, lure), "Lure".into(), lure),
     ];
     on_hud(column(0.0, gauges).aligned(AlignItems::Start), UiRect { left: MARGIN, top: MARGIN, ..FREE })
 }
@@ -92,6 +101,27 @@ fn watch_score(world: &mut World) -> Option<(String, u32)> {
 fn score(_: &World, (time, kills): &(String, u32)) -> Widget {
     let kills = row(4.0, [icon(Slot::named("skull"), 22.0), heading(&kills.to_string(), 22.0, PAPER)]);
     on_hud(column(0.0, [heading(time, 46.0, PAPER), kills]), UiRect { top: MARGIN, ..ACROSS })
+}
+
+/// With whether the player holds fire.
+fn watch_exposure(world: &mut World) -> Option<(Exposure, bool)> {
+    shows_run(world)
+        .then(|| (world.resource::<Stealth>().exposure(world.resource()), world.resource::<Input>().hold_fire()))
+}
+
+fn exposure(_: &World, &(exposure, holds_fire): &(Exposure, bool)) -> Widget {
+    let (word, colour) = match exposure {
+        Exposure::Hidden => ("hidden", ICE),
+        Exposure::Heard => ("heard", GOLD),
+        Exposure::Seen => ("seen", BLOOD),
+    };
+    let badge = |picture, words, colour| {
+        row(6.0, [icon(Slot::named(picture), 30.0), heading(words, 24.0, colour)])
+            .framed(10.0, 2.0)
+            .with(BorderColor(colour))
+    };
+    let badges = [badge(word, word, colour)].into_iter().chain(holds_fire.then(|| badge("hush", "Holding fire", ICE)));
+    on_hud(row(8.0, badges).justified(JustifyContent::Center), UiRect { bottom: Px(44.0), ..ACROSS })
 }
 
 fn watch_build(world: &mut World) -> Option<Vec<(String, u32)>> {
@@ -126,9 +156,10 @@ fn watch_boss(world: &mut World) -> Option<(String, f32)> {
     Some((kinds.name(boss.kind).to_owned(), stepped(health.fraction()).max(1.0 / STEPS)))
 }
 
+/// It lies along the very edge, where it cannot cover him.
 fn boss_bar(_: &World, (name, health): &(String, f32)) -> Widget {
-    let parts = [heading(name, 28.0, EMBER), bar(480.0, 20.0, *health, BLOOD)];
-    on_hud(column(2.0, parts), UiRect { bottom: Px(52.0), ..ACROSS })
+    let parts = [heading(name, 16.0, EMBER), bar(420.0, 10.0, *health, BLOOD)];
+    on_hud(row(8.0, parts).justified(JustifyContent::Center), UiRect { top: Px(0.0), ..ACROSS })
 }
 
 /// The line of hints, and anything wrong with the replay.
@@ -136,8 +167,18 @@ fn watch_footer(world: &mut World) -> Option<(String, Vec<String>)> {
     let session = world.get_resource::<Session>().filter(|_| shows_run(world))?;
     let (tick, seed) = (world.resource::<SimClock>().tick, session.scenario.seed());
     if session.is_live(tick) {
-        let hints = "WASD move  ·  Space dash  ·  Shift hold fire  ·  Esc pause  ·  F5 keep replay  ·  F1 AI lab";
-        return Some((format!("{hints}  ·  Seed {seed}"), Vec::new()));
+        let controls = [
+            (Control::Dash, "dash"),
+            (Control::HoldFire, "hold fire"),
+            (Control::Lure, "lure"),
+            (Control::Door, "door"),
+        ];
+        let controls = controls.map(|(control, what)| format!("{} {what}", label_of(control, world))).join("  ·  ");
+        let (movement, pause) = (movement_label(world), either(world, "Esc", "Start"));
+        return Some((
+            format!("{movement} move  ·  {controls}  ·  {pause} pause  ·  F1 AI lab  ·  Seed {seed}"),
+            Vec::new(),
+        ));
     }
     let watched = world.resource::<Launch>().replay.iter().filter(|_| session.is_replay);
     let warnings =

@@ -1,39 +1,53 @@
-//! Menu items, which the keyboard and the mouse work alike.
+//! Menu items, which the keyboard, the mouse and a gamepad work alike.
 
 use bevy::prelude::*;
 
 use super::{
+    library::{Listing, open_file, read_shelf},
+    pages::Page,
     stage::Showing,
-    title::{Field, play_choice, turn_choice},
-    widget::{Widget, spread, text},
+    title::{Field, play_on, turn_choice},
+    widget::{Widget, centred_text, spread, text},
 };
 use crate::{
     survival::PlayerInput,
     view::{
-        InputCapture, Restart, Screen, TickSet,
+        InputCapture, Pressed, Restart, Screen, Tap, TickSet,
+        input::Bindings,
         palette::{EDGE, GOLD, MUTED, PANEL, PAPER, RAISED},
         play::{Overlay, keep_replay},
-        scene::Shake,
+        stored::{self, Options, Switch},
     },
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Focus>().add_systems(Update, (operate.before(TickSet), highlight.after(Showing)));
+    app.init_resource::<Focus>()
+        .add_systems(Update, ((rebind, operate).chain().before(TickSet), highlight.after(Showing)));
 }
 
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[require(Button)]
 pub(super) enum Order {
     Play,
-    /// Moves one of the title's choices on or back.
-    Turn(Field, isize),
+    /// Moves a choice on or back.
+    Turn(Turn, i32),
     GoTo(Screen),
+    Open(Page),
+    /// By its place in the [`Listing`].
+    OpenFile(usize),
+    ResetKeys,
     Quit,
     Resume,
     Restart(Option<u32>),
     KeepReplay,
-    SwitchShake,
     Pick(u8),
+    Reroll,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Turn {
+    Field(Field),
+    Switch(Switch),
 }
 
 /// A stop for the keyboard. A menu's items are numbered from 0 with no gaps.
@@ -48,16 +62,36 @@ pub(super) fn button(number: usize, label: &str, hint: &str, order: Order) -> Wi
     spread([text(label, 19.0, PAPER), text(hint, 15.0, MUTED)]).framed(16.0, 7.0).with((Item(number), order))
 }
 
+pub(super) fn arrows_round(turn: Turn, value: Widget) -> [Widget; 3] {
+    let arrow = |sign, step| centred_text(sign, 34.0, GOLD).wide(26.0).with(Order::Turn(turn, step));
+    [arrow("‹", -1), value, arrow("›", 1)]
+}
+
+fn rebind(
+    mut commands: Commands,
+    mut page: ResMut<Page>,
+    mut pressed: ResMut<Pressed>,
+    keys: Res<ButtonInput<KeyCode>>,
+) {
+    if let Page::Keys(Some(control)) = *page
+        && let Some(&key) = keys.get_just_pressed().find(|&&key| Bindings::can_bind(key))
+    {
+        commands.queue(move |world: &mut World| stored::change(world, |it: &mut Options| it.keys.bind(control, key)));
+        *page = page.behind();
+        pressed.taps.clear();
+    }
+}
+
 fn operate(
     mut commands: Commands,
-    mut focus: ResMut<Focus>,
+    (mut focus, mut pressed, mut page): (ResMut<Focus>, ResMut<Pressed>, ResMut<Page>),
     buttons: Query<(&Order, &Interaction, Option<&Item>)>,
     mut cursor: EventReader<CursorMoved>,
-    (keys, mouse, capture): (Res<ButtonInput<KeyCode>>, Res<ButtonInput<MouseButton>>, Res<InputCapture>),
+    (mouse, capture): (Res<ButtonInput<MouseButton>>, Res<InputCapture>),
     (overlay, screen): (Res<Overlay>, Res<State<Screen>>),
 ) {
     if overlay.is_changed() || screen.is_changed() {
-        focus.0 = 0;
+        (focus.0, *page) = (0, Page::Closed);
     }
     // A pointer at rest must not take the focus back from the keyboard.
     let has_moved = cursor.read().count() > 0;
@@ -71,19 +105,21 @@ fn operate(
     }
 
     let items = || buttons.iter().filter_map(|(order, _, item)| Some((*order, item?.0)));
-    let focused = items().find(|(_, number)| *number == focus.0).map(|(order, _)| order);
     let count = items().count().max(1);
-    for key in keys.get_just_pressed().filter(|_| !capture.keyboard) {
-        use KeyCode::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Enter, KeyA, KeyD, KeyS, KeyW, NumpadEnter};
-        match (key, focused) {
-            (Enter | NumpadEnter, Some(Order::Turn(Field::Seed, _))) => chosen = Some(Order::Play),
-            (Enter | NumpadEnter, _) => chosen = focused,
-            (ArrowLeft | KeyA, Some(Order::Turn(field, _))) => chosen = Some(Order::Turn(field, -1)),
-            (ArrowRight | KeyD, Some(Order::Turn(field, _))) => chosen = Some(Order::Turn(field, 1)),
-            (ArrowUp | KeyW | ArrowLeft | KeyA, _) => focus.0 = (focus.0 + count - 1) % count,
-            (ArrowDown | KeyS | ArrowRight | KeyD, _) => focus.0 = (focus.0 + 1) % count,
+    focus.0 = focus.0.min(count - 1);
+    let focused = items().find(|(_, number)| *number == focus.0).map(|(order, _)| order);
+    for &tap in &pressed.taps {
+        match (tap, focused) {
+            (Tap::Back, _) if *page != Page::Closed => chosen = Some(Order::Open(page.behind())),
+            (Tap::Confirm, Some(Order::Turn(Turn::Field(Field::Seed), _))) => chosen = Some(Order::Play),
+            (Tap::Confirm, _) => chosen = focused,
+            (Tap::Step(step), Some(Order::Turn(turn, _))) if step.x != 0 => chosen = Some(Order::Turn(turn, step.x)),
+            (Tap::Step(step), _) => focus.0 = (focus.0 as i32 + step.x - step.y).rem_euclid(count as i32) as usize,
             _ => {}
         }
+    }
+    if chosen.is_some() || *page != Page::Closed {
+        pressed.taps.clear();
     }
     if let Some(order) = chosen {
         commands.queue(move |world: &mut World| carry_out(order, world));
@@ -92,15 +128,31 @@ fn operate(
 
 fn carry_out(order: Order, world: &mut World) {
     match order {
-        Order::Play => play_choice(world),
-        Order::Turn(field, step) => turn_choice(world, field, step),
+        Order::Play => play_on(world, None),
+        Order::Turn(Turn::Field(field), step) => turn_choice(world, field, step),
+        Order::Turn(Turn::Switch(switch), step) => stored::change(world, |it: &mut Options| it.turn(switch, step)),
         Order::GoTo(screen) => world.resource_mut::<NextState<Screen>>().set(screen),
+        Order::Open(page) => open(page, world),
+        Order::OpenFile(index) => {
+            world.resource::<Listing>().0.get(index).cloned().into_iter().for_each(|file| open_file(world, &file));
+        }
+        Order::ResetKeys => stored::change(world, |options: &mut Options| options.keys = default()),
         Order::Quit => _ = world.send_event(AppExit::Success),
         Order::Resume => world.insert_resource(Overlay::None),
         Order::Restart(seed) => _ = world.send_event(Restart { seed }),
         Order::KeepReplay => keep_replay(world),
-        Order::SwitchShake => world.resource_mut::<Shake>().enabled ^= true,
         Order::Pick(card) => world.resource_mut::<PlayerInput>().pick = Some(card),
+        Order::Reroll => world.resource_mut::<PlayerInput>().reroll = true,
+    }
+}
+
+fn open(page: Page, world: &mut World) {
+    let before = std::mem::replace(&mut *world.resource_mut::<Page>(), page);
+    if std::mem::discriminant(&before) != std::mem::discriminant(&page) {
+        world.insert_resource(Focus(0));
+        if let Page::Files(shelf, _) = page {
+            read_shelf(world, shelf);
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use bevy::{prelude::*, ui::Val::Px};
 
 use super::{
     hud::shows_run,
+    pages::Page,
     stage::{AddPart, Layer, Showing, is_on, staged},
     widget::{Widget, bar, centred_text, column, heading, row},
 };
@@ -23,7 +24,8 @@ const NEWS_SECONDS: f32 = 4.5;
 const TOAST_SECONDS: f32 = 7.0;
 const MAX_LINES: usize = 3;
 const NEAR_TOP: UiRect = UiRect { top: Px(96.0), bottom: Val::Auto, ..UiRect::ZERO };
-const NEAR_BOTTOM: UiRect = UiRect { top: Val::Auto, bottom: Px(44.0), ..UiRect::ZERO };
+const NEAR_BOTTOM: UiRect = UiRect { top: Val::Auto, bottom: Px(140.0), ..UiRect::ZERO };
+const BELOW_MENU: UiRect = UiRect { bottom: Px(6.0), ..NEAR_BOTTOM };
 /// Beside the title's menu, and above its best runs.
 const BESIDE_TITLE: UiRect = UiRect { left: Px(550.0), right: Px(20.0), top: Px(20.0), bottom: Val::Auto };
 
@@ -72,7 +74,12 @@ fn watch_news(world: &mut World) -> Option<Vec<String>> {
 }
 
 fn watch_toasts(world: &mut World) -> Option<(Vec<String>, UiRect)> {
-    let place = if is_on(world, Screen::Title) { BESIDE_TITLE } else { NEAR_BOTTOM };
+    let is_covered = *world.resource::<Overlay>() != Overlay::None || *world.resource::<Page>() != Page::Closed;
+    let place = match is_on(world, Screen::Title) {
+        _ if is_covered => BELOW_MENU,
+        true => BESIDE_TITLE,
+        false => NEAR_BOTTOM,
+    };
     newest(&world.resource::<Notices>().toasts).map(|toasts| (toasts, place))
 }
 

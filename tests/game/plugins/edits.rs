@@ -29,6 +29,12 @@ fn seconds_to_attack(host: &mut Host, hunter: Entity, player: Entity) -> Option<
         .then(|| host.world().resource::<SimClock>().seconds_since(began))
 }
 
+fn stop_at_doors(host: &mut Host) {
+    for name in ["hound", "shambler", "mantis", "bat", "brute", "crab"] {
+        host.world().resource_mut::<Kinds>().get_mut(name).unwrap().doors = AtDoors::Stop;
+    }
+}
+
 #[test]
 fn a_kind_opens_a_door_batters_it_or_is_stopped_by_it() {
     // The walk is 745 cm, at 300 cm/s.
@@ -47,6 +53,7 @@ fn a_kind_opens_a_door_batters_it_or_is_stopped_by_it() {
         }
     }
     let mut host = gate(CellKind::Door, None);
+    stop_at_doors(&mut host);
     let (player, hunter) = (host.player(PLAYER), host.hunter("hound", START));
     assert_eq!((seconds_to_attack(&mut host, hunter, player), door_of(&mut host)), (None, CellKind::Door));
 }
@@ -97,6 +104,7 @@ fn a_closing_door_eases_bodies_out_and_cuts_sight_in_the_same_tick() {
 #[test]
 fn those_who_are_shut_out_wait_calmly_at_the_nearest_point_and_go_on_when_it_opens() {
     let mut host = gate(CellKind::Door, None);
+    stop_at_doors(&mut host);
     host.app.add_plugins(WatchdogPlugin::default());
     host.player(PLAYER);
     let mut cast: Vec<_> = ["hound", "shambler", "mantis", "bat", "brute", "crab"]
@@ -128,6 +136,7 @@ fn hunters_and_marchers_turn_back_from_a_door_that_shuts_and_take_one_that_opens
     {
         for is_ordered in [false, true] {
             let (mut host, from) = (gate(first, Some(25)), at(650.0, 450.0));
+            stop_at_doors(&mut host);
             let walker = if is_ordered {
                 host.enemy_with("hound", from, Order::go_to(PLAYER))
             } else {

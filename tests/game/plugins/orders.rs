@@ -175,3 +175,17 @@ fn orders_that_make_no_sense_do_no_harm() {
         host.world().despawn(hound);
     }
 }
+
+#[test]
+fn one_that_is_sent_searches_the_place_unless_it_is_hunting() {
+    let mut host = Host::on(open_floor(60, 9));
+    let player = host.player(at(5850.0, 450.0));
+    let [idler, hunter] = [host.enemy("hound", at(50.0, 450.0)), host.hunter("hound", at(5050.0, 450.0))];
+    host.run(0.5);
+    for enemy in [idler, hunter] {
+        host.world().commands().entity(enemy).search(at(950.0, 450.0));
+    }
+    host.world().flush();
+    host.run(3.5);
+    assert!(host.position(idler).distance(at(950.0, 450.0)) < 60.0 && host.is_attacking(hunter, player));
+}

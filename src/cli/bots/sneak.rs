@@ -1,0 +1,191 @@
+//! A bot that outwits the horde, from what a player has: the screen, the gauges and the dots of the minimap.
+
+use std::{collections::HashMap, f32::consts::TAU};
+
+use bevy::prelude::*;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::kite::{Kite, REACTION};
+use crate::{
+    ai::Enemy,
+    grid::{CELL, CellKind, Grid},
+    math::unit_at,
+    movement::Body,
+    nav::{Mobility, NavMesh, RouteMap},
+    sim::{Health, Player, SimClock},
+    survival::{
+        DropKind, Drops, Exposure, PlayerInput, PlayerSettings, RunStatus, Stealth, StealthSettings, WaveSettings,
+        door_in_reach, is_on_screen,
+    },
+};
+
+/// It chooses an errand once in this many ticks.
+const RETHINK: u32 = 60;
+/// It minds the minimap this far round it, in centimetres. That much is always shown.
+const MAP_RANGE: f32 = 3500.0;
+const REFUGES: usize = 24;
+/// The side of the squares in which it judges how thick the dots are, in centimetres.
+const SQUARE: f32 = 400.0;
+/// It fights for levels until this share of the run is over, and then lies low.
+const FIGHTS_UNTIL: f32 = 0.53;
+/// Before that it escapes from so many enemies within so many centimetres, and from fewer when it is hurt.
+const TOO_MANY: f32 = 60.0;
+const PRESSING: f32 = 1000.0;
+/// Each enemy on the way to a prize counts as this much farther to walk, and the second is too far. In centimetres.
+const RISK: f32 = 60.0;
+const TOO_FAR: f32 = 6000.0;
+/// It stops this near a chest while it is seen, and fires when an enemy is this near. In centimetres.
+const BESIDE: f32 = 330.0;
+const TOO_CLOSE: f32 = 300.0;
+/// It keeps to its refuge unless another has so many fewer enemies.
+const STEADINESS: f32 = 6.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Errand {
+    Fight,
+    Loot(Vec2),
+    Escape(Vec2),
+}
+
+pub(super) struct Sneak {
+    kite: Kite,
+    rng: ChaCha8Rng,
+    errand: Errand,
+    /// To the place of its errand.
+    routes: Option<RouteMap>,
+    holds_fire: bool,
+}
+
+impl Sneak {
+    pub(super) fn new(seed: u32) -> Self {
+        let rng = ChaCha8Rng::seed_from_u64(seed.into());
+        Self { kite: Kite::new(seed), rng, errand: Errand::Fight, routes: None, holds_fire: false }
+    }
+
+    pub(super) fn play(&mut self, world: &mut World, body: &Body) -> PlayerInput {
+        let (clock, at) = (*world.resource::<SimClock>(), body.position);
+        if !clock.tick.is_multiple_of(REACTION) {
+            return PlayerInput { hold_fire: self.holds_fire, ..self.kite.play(world, body, Vec2::ZERO) };
+        }
+        let dots: Vec<Vec2> = world.query_filtered::<&Body, With<Enemy>>().iter(world).map(|it| it.position).collect();
+        if clock.tick.is_multiple_of(RETHINK) {
+            self.rethink(world, at, &dots);
+        }
+        let stealth = world.resource::<Stealth>();
+        let (exposure, has_lure) = (stealth.exposure(&clock), clock.tick >= stealth.lure_ready_at);
+        let (urge, shakes_off) = match self.errand {
+            Errand::Fight => (0.0, false),
+            // It waits beside the chest for a moment when nobody is looking.
+            Errand::Loot(chest) if exposure == Exposure::Seen && chest.distance(at) < BESIDE => (-1.5, true),
+            Errand::Loot(_) => (2.0, false),
+            Errand::Escape(_) => (4.0, true),
+        };
+        let next = self.routes.as_ref().and_then(|routes| routes.next_point(at));
+        let urge = next.map_or(Vec2::ZERO, |next| (next - at).normalize_or_zero()) * urge;
+        self.holds_fire =
+            shakes_off && exposure < Exposure::Seen && dots.iter().all(|dot| dot.distance(at) > TOO_CLOSE);
+        let mut input = PlayerInput { hold_fire: self.holds_fire, ..self.kite.play(world, body, urge) };
+
+        let (grid, heading) = (world.resource::<Grid>(), input.movement);
+        let is_behind = |&cell: &IVec2| {
+            grid.kind(cell) == CellKind::OpenDoor && (Grid::centre(cell) - at).normalize_or_zero().dot(heading) < -0.6
+        };
+        input.door = shakes_off && door_in_reach(grid, body).first().is_some_and(is_behind);
+        if shakes_off && has_lure && exposure > Exposure::Hidden && !input.dash {
+            let reach = world.resource::<StealthSettings>().lure_distance;
+            let throws = (0..16_u8).map(|turn| unit_at(f32::from(turn) * TAU / 16.0));
+            let left_behind = |throw: &Vec2| (grid.cast(at, *throw, reach) * (1.0 - throw.dot(heading))) as u32;
+            (input.movement, input.lure) = (throws.max_by_key(left_behind).unwrap_or(heading), true);
+        }
+        input
+    }
+
+    fn rethink(&mut self, world: &mut World, at: Vec2, dots: &[Vec2]) {
+        let health = world.query_filtered::<&Health, With<Player>>().single(world).fraction();
+        let (mesh, seconds) =
+            (world.resource::<NavMesh>(), world.resource::<RunStatus>().clock(*world.resource()).seconds());
+        let mobility = Mobility::default().slowed_by(world.resource()).through_doors(CELL);
+        let (to_here, horde) = (mesh.routes_to(mobility, at, 1.5 * MAP_RANGE), Horde::of(dots, at));
+        let lies_low = dots.iter().filter(|dot| dot.distance(at) < PRESSING).count() as f32
+            > TOO_MANY * health.max(0.2)
+            || seconds > FIGHTS_UNTIL * world.resource::<WaveSettings>().duration
+            || !world.resource::<PlayerSettings>().armed;
+        let errand = match lies_low {
+            true => self.refuge(world.resource(), &to_here, &horde).map(Errand::Escape),
+            false => prize(world.resource(), health, &to_here, &horde).map(Errand::Loot),
+        };
+        self.errand = errand.unwrap_or(Errand::Fight);
+        self.routes = match self.errand {
+            Errand::Fight => None,
+            Errand::Loot(goal) | Errand::Escape(goal) => {
+                Some(mesh.routes_to(mobility, goal, to_here.distance(goal).unwrap_or(0.0) + 2.0 * SQUARE))
+            }
+        };
+    }
+
+    /// A far and open place, with few enemies there or on the way.
+    fn refuge(&mut self, grid: &Grid, to_here: &RouteMap, horde: &Horde) -> Option<Vec2> {
+        let at = horde.player;
+        let old = if let Errand::Escape(old) = self.errand { Some((old, STEADINESS)) } else { None };
+        let mut draw = || at + unit_at(self.rng.gen_range(0.0..TAU)) * self.rng.gen_range(0.43..1.0) * MAP_RANGE;
+        let places = (0..REFUGES).map(|_| (Grid::centre(Grid::cell_at(draw())), 0.0));
+        let places = places.chain(old.filter(|(old, _)| old.distance(at) > 1.5 * SQUARE));
+        let places =
+            places.filter(|&(place, _)| !grid.is_wall(Grid::cell_at(place)) && to_here.distance(place).is_some());
+        let risks = places.map(|(place, liking)| {
+            let appeal = liking + 10.0 * grid.openness(place) + place.distance(at) / 300.0;
+            (horde.along(to_here, place) + horde.around(place) - appeal, place)
+        });
+        risks.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, place)| place)
+    }
+}
+
+/// The handiest chest on the minimap, or heart on screen if it needs one.
+fn prize(drops: &Drops, health: f32, to_here: &RouteMap, horde: &Horde) -> Option<Vec2> {
+    let prizes = drops.0.iter().filter(|drop| match drop.kind {
+        DropKind::Chest => drop.at.distance(horde.player) < MAP_RANGE,
+        DropKind::Heart => health < 0.6 && is_on_screen(horde.player, drop.at, 0.0),
+        DropKind::Experience => false,
+    });
+    let costs = prizes.filter_map(|it| Some((to_here.distance(it.at)? + RISK * horde.along(to_here, it.at), it.at)));
+    costs.filter(|(cost, _)| *cost < TOO_FAR).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, at)| at)
+}
+
+/// The minimap's dots, counted by square.
+struct Horde {
+    counts: HashMap<IVec2, f32>,
+    player: Vec2,
+}
+
+impl Horde {
+    fn of(dots: &[Vec2], player: Vec2) -> Self {
+        let mut horde = Self { counts: default(), player };
+        for dot in dots.iter().filter(|dot| dot.distance(player) < MAP_RANGE) {
+            *horde.counts.entry((*dot / SQUARE).as_ivec2()).or_default() += 1.0;
+        }
+        horde
+    }
+
+    fn at(&self, place: Vec2) -> f32 {
+        self.counts.get(&(place / SQUARE).as_ivec2()).copied().unwrap_or(0.0)
+    }
+
+    fn around(&self, place: Vec2) -> f32 {
+        (0..9).map(|index| self.at(place + (IVec2::new(index % 3, index / 3) - 1).as_vec2() * SQUARE)).sum()
+    }
+
+    /// How many lie on the player's way to a place.
+    fn along(&self, to_player: &RouteMap, mut place: Vec2) -> f32 {
+        let mut count = 0.0;
+        for _ in 0..(2.0 * MAP_RANGE / CELL) as u32 {
+            let Some(next) = to_player.next_point(place).filter(|_| place.distance(self.player) > CELL) else {
+                break;
+            };
+            let step = (next - place).clamp_length_max(SQUARE / 2.0);
+            place += step;
+            count += self.at(place) * step.length() / SQUARE;
+        }
+        count
+    }
+}

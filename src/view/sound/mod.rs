@@ -1,0 +1,167 @@
+//! What each happening sounds like, and music that follows how hunted the player is.
+
+mod device;
+mod effects;
+mod mixer;
+mod music;
+mod synth;
+
+use std::io::{self, Write};
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use device::SharedMixer;
+use effects::Effect;
+use mixer::Mixer;
+
+use super::{
+    Pace, Screen, TickSet,
+    play::{Happened, Overlay, TimeJumped},
+    stored::Options,
+};
+use crate::{
+    ai::Breaches,
+    grid::Grid,
+    sim::SimClock,
+    survival::{DropKind, Exposure, Happening, Outcome, PlayerBody, RunStatus, Stealth, VIEW},
+};
+
+/// Nothing is heard from farther off than this, in centimetres.
+const EARSHOT: f32 = 2400.0;
+/// How far to one side a sound at the screen's edge is.
+const WIDTH: f32 = 0.85;
+/// A shot that is louder than this is a gun's.
+const GUNSHOT: f32 = 4.5;
+/// The time between blows on a door, and the least between two alarms, in seconds.
+const BLOW_GAP: f32 = 0.4;
+const ALARM_GAP: f32 = 4.0;
+
+pub(super) fn plugin(app: &mut App) {
+    let mixer = SharedMixer::default();
+    let Ok(device) = device::open(mixer.clone()) else {
+        let _ = writeln!(io::stderr(), "note: there is no sound device, so the game is silent");
+        return;
+    };
+    app.insert_non_send_resource(device).insert_resource(Speaker(mixer.clone()));
+    app.add_systems(Update, (sound_happenings, conduct).chain().after(TickSet));
+    std::thread::spawn(move || {
+        let ready = Mixer::new();
+        mixer.lock().map(|mut mixer| *mixer = Some(ready)).is_ok()
+    });
+}
+
+#[derive(Resource)]
+struct Speaker(SharedMixer);
+
+impl Speaker {
+    fn with(&self, work: impl FnOnce(&mut Mixer)) {
+        if let Ok(Some(mixer)) = self.0.lock().as_deref_mut() {
+            work(mixer);
+        }
+    }
+}
+
+/// Where it is, if not at the player.
+fn effect_of(happening: &Happening) -> Option<(Effect, Option<Vec2>)> {
+    Some(match *happening {
+        Happening::Fired { loudness, .. } => (if loudness > GUNSHOT { Effect::Blast } else { Effect::Bolt }, None),
+        Happening::Pulse { .. } => (Effect::Pulse, None),
+        Happening::Lightning { to, .. } => (Effect::Zap, Some(to)),
+        Happening::EnemyHit { at, .. } => (Effect::Hit, Some(at)),
+        Happening::EnemyDied { at, .. } => (Effect::Kill, Some(at)),
+        Happening::Ambush { at } => (Effect::Ambush, Some(at)),
+        Happening::Turned { at } | Happening::Healed { at } | Happening::Summoned { at } => (Effect::Magic, Some(at)),
+        Happening::WindUp { at } => (Effect::WindUp, Some(at)),
+        Happening::Spat { at } => (Effect::Spit, Some(at)),
+        Happening::Slam { at, .. } => (Effect::Slam, Some(at)),
+        Happening::PlayerHurt { .. } => (Effect::Hurt, None),
+        Happening::Dashed { .. } | Happening::LureThrown { .. } => (Effect::Dash, None),
+        Happening::PickedUp { kind: DropKind::Experience, .. } => (Effect::Gem, None),
+        Happening::PickedUp { kind: DropKind::Heart, .. } => (Effect::Heart, None),
+        Happening::PickedUp { kind: DropKind::Chest, .. } => (Effect::Chest, None),
+        Happening::Noticed(exposure) => (if exposure == Exposure::Seen { Effect::Seen } else { Effect::Heard }, None),
+        Happening::LureRang { at, .. } => (Effect::Lure, Some(at)),
+        Happening::Door { at } => (Effect::Door, Some(at)),
+        Happening::Smashed { at } => (Effect::Smash, Some(at)),
+        Happening::ShotHitWall { .. } | Happening::News(_) => return None,
+    })
+}
+
+/// In real seconds.
+#[derive(Default)]
+struct LastHeard {
+    alarms: [f32; 2],
+    blow: f32,
+    /// The work that had been done on doors and walls at the last blow.
+    breached: Vec<(IVec2, f32)>,
+}
+
+fn sound_happenings(
+    (mut happened, mut last): (EventReader<Happened>, Local<LastHeard>),
+    (speaker, player, breaches, time): (Res<Speaker>, PlayerBody, Res<Breaches>, Res<Time<Real>>),
+) {
+    let now = time.elapsed_secs();
+    let mut heard: Vec<_> = happened.read().filter_map(|Happened(happening)| effect_of(happening)).collect();
+    heard.retain(|(effect, _)| match [Effect::Seen, Effect::Heard].iter().position(|alarm| alarm == effect) {
+        Some(alarm) => now - std::mem::replace(&mut last.alarms[alarm], now) > ALARM_GAP,
+        None => true,
+    });
+    if now - last.blow > BLOW_GAP {
+        let worked_on = breaches.iter().filter(|breach| !last.breached.contains(breach));
+        heard.extend(worked_on.map(|(cell, _)| (Effect::Batter, Some(Grid::centre(cell)))));
+        (last.blow, last.breached) = (now, breaches.iter().collect());
+    }
+    // Of several alike, the nearest gets the voice.
+    let offset_of = |at: Option<Vec2>| at.map_or(Vec2::ZERO, |at| at - player.position);
+    heard.sort_by_key(|&(_, at)| offset_of(at).length() as u32);
+    speaker.with(|mixer| {
+        for (effect, offset) in heard.into_iter().map(|(effect, at)| (effect, offset_of(at))) {
+            let (gain, pan) = (1.0 - offset.length() / EARSHOT, (offset.x / (VIEW.x / 3.0)).clamp(-1.0, 1.0) * WIDTH);
+            // The commonest vary a little, or they would drill.
+            let speed = if effect >= Effect::Ambush { 1.0 + 0.07 * (now * 977.0).sin() } else { 1.0 };
+            if gain > 0.0 {
+                mixer.play(effect, gain, pan, speed);
+            }
+        }
+    });
+}
+
+#[derive(SystemParam)]
+struct Mood<'w> {
+    screen: Res<'w, State<Screen>>,
+    overlay: Res<'w, Overlay>,
+    stealth: Res<'w, Stealth>,
+    status: Res<'w, RunStatus>,
+    clock: Res<'w, SimClock>,
+}
+
+fn conduct(
+    mut jumps: EventReader<TimeJumped>,
+    mood: Mood,
+    speaker: Res<Speaker>,
+    options: Res<Options>,
+    pace: Res<Pace>,
+) {
+    let is_playing = *mood.screen.get() == Screen::Run && matches!(*mood.overlay, Overlay::None | Overlay::Cards);
+    let layers = match mood.stealth.exposure(&mood.clock) {
+        _ if pace.frozen => [0.0; 3],
+        Exposure::Seen if is_playing => [0.6, 1.0, 1.0],
+        Exposure::Heard if is_playing => [1.0, 1.0, 0.0],
+        _ => [1.0, 0.0, 0.0],
+    };
+    let sting = match (*mood.overlay, mood.status.outcome) {
+        (Overlay::Cards, _) => Some(Effect::Cards),
+        (Overlay::Ended, outcome) => Some(if outcome == Outcome::Won { Effect::Won } else { Effect::Died }),
+        _ => None,
+    };
+    // The ear hears loudness by ratio, so a setting counts as its square.
+    let gain_of = |percent: u32| (percent as f32 / 100.0).powi(2);
+    let has_jumped = jumps.read().count() > 0;
+    speaker.with(|mixer| {
+        (mixer.volume, mixer.music) =
+            (1.5 * gain_of(options.volume), layers.map(|it| 1.5 * it * gain_of(options.music)));
+        sting.filter(|_| mood.overlay.is_changed()).into_iter().for_each(|sting| mixer.play(sting, 1.0, 0.0, 1.0));
+        if has_jumped || pace.seek.is_some() {
+            mixer.silence();
+        }
+    });
+}
