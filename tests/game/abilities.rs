@@ -184,7 +184,7 @@ fn a_scene_takes_up_a_wind_up_and_a_cooldown() {
 
 #[test]
 fn a_group_stops_coming_at_its_until() {
-    let groups = "waves.camps = 0\nwaves.first_rate = 20\nstealth.hidden_pace = 1\nwaves.groups.shamblers = { from = 0, until = 2 }\nplayer = { armed = false, invulnerable = true }";
+    let groups = "waves.camps = 0\nwaves.first_rate = 20\nwaves.groups.shamblers.until = 2\nplayer = { armed = false, invulnerable = true }";
     let mut game = TestGame::with_settings(open_floor(90, 90), groups);
     game.run_seconds(3.6);
     let before = game.enemies().len();

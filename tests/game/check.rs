@@ -41,7 +41,7 @@ fn lone_hunters_of_a_runner_are_healthy() {
 #[test]
 fn whole_runs_put_nobody_in_a_wall_and_nothing_out_of_range() {
     let folder = Folder::new();
-    for level in ["keep", "moor", "crypt", "generated"] {
+    for level in ["abbey", "keep", "moor", "crypt", "generated"] {
         let flags = format!("--level {level} --bot kite --ticks 2400 --set waves.duration=60 --set player.health=1e5");
         let (_, result) = check(&folder, &flags);
         let mut rules = result["faults"].as_array().unwrap().iter().map(|fault| &fault["rule"]);
@@ -79,6 +79,13 @@ fn an_unmet_expectation_is_shrunk_to_one_enemy_and_its_scene_fails_the_same_way(
 fn a_slice_of_the_invented_scenes_has_no_fault() {
     let (status, result) = check(&Folder::new(), "--random 40 --seed 12350");
     assert_eq!(json!([status, result["faults"]]), json!([0, []]));
+}
+
+#[test]
+fn the_worked_example_has_no_fault() {
+    let lair = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/lair/lair.toml");
+    let output = Folder::new().command("check --bot kite --ticks 1800 --settings").arg(lair).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
 }
 
 #[test]

@@ -65,6 +65,20 @@ fn waves_head_for_the_last_contact_and_then_search_ever_wider() {
 }
 
 #[test]
+fn waves_slacken_once_the_horde_has_had_contact_and_lost_it() {
+    let sent_in_four_seconds = |moment: &str| {
+        let waves = "waves = { camps = 0, first_rate = 50, last_rate = 50 }\nlearning.director = false\n";
+        let settings = format!("{waves}player.armed = false\nkinds.shambler.speed = 0\n{moment}");
+        let mut game = TestGame::with_settings(open_floor(60, 40), &settings);
+        game.run_seconds(4.0);
+        game.enemies().len()
+    };
+    // They come in fours, and the first four are extra.
+    assert!(sent_in_four_seconds("").abs_diff(200) <= 8);
+    assert!(sent_in_four_seconds("moment = { time = 10, stealth.contact_age = 3 }").abs_diff(60) <= 4);
+}
+
+#[test]
 fn one_enemy_that_hears_the_player_brings_the_waves_there() {
     let ear = "kinds.ear = { speed = 0, sight = 0, hearing = 400 }\nplace = [{ kind = 'ear', at = [9050, 3050] }]";
     let mut game = TestGame::with_settings(open_floor(120, 60), &format!("{NUMB_WAVES}{ear}"));
@@ -159,6 +173,14 @@ fn a_later_built_in_takes_no_name_that_a_user_could_have_had() {
     assert_eq!(folder.json("inspect --level abbey")["width"], 3);
     assert_eq!(folder.json("inspect --settings scene.toml")["width"], 3);
     folder.assert_refused("sim --settings name.toml", &["my-own", "is not a name"]);
+}
+
+#[test]
+fn the_all_hearing_settings_leave_no_kind_out() {
+    let app = Scenario::parse(include_str!("../../examples/all-hearing.toml")).unwrap().into_app();
+    for (_, name, kind) in app.world().resource::<Kinds>().iter() {
+        assert_eq!(kind.hearing, 200_000.0, "{name}");
+    }
 }
 
 #[test]

@@ -18,6 +18,8 @@ use crate::{
 const TICKS: u32 = 45 * TICKS_PER_SECOND;
 /// Bodies cover at most this share of the floor that they are put on, so that they have room to come apart.
 const MOST_COVER: f32 = 0.2;
+/// What a summoned body of the usual size covers, in square centimetres.
+const SUMMONED_AREA: f32 = 1600.0;
 
 /// A scene with the kinds and other settings of `settings`, from its seed.
 pub(super) fn scene(mut settings: Settings) -> Result<Scenario, InputError> {
@@ -80,6 +82,9 @@ pub(super) fn scene(mut settings: Settings) -> Result<Scenario, InputError> {
             ..default()
         });
     }
+    // Those who are summoned must have room too.
+    let spare = room[regions.label(Grid::cell_at(start)).unwrap_or_default() as usize] / SUMMONED_AREA;
+    settings.waves.max_alive = places.iter().map(|place| place.count).sum::<u32>() + spare as u32;
     settings.place = places;
     let doors = grid.cells().filter(|&cell| matches!(grid.kind(cell), CellKind::Door | CellKind::OpenDoor));
     let swing = |cell: IVec2| {
@@ -93,7 +98,7 @@ pub(super) fn scene(mut settings: Settings) -> Result<Scenario, InputError> {
     Scenario::new(&settings.into(), Level::bare("a random scene", grid))
 }
 
-/// One time in four. Nobody summons, as a small room would have no space for those who came.
+/// One time in four.
 fn ability(rng: &mut ChaCha8Rng) -> Option<Ability> {
     use AbilityAction::*;
     let action = *[Charge, Charge, Shoot, Slam, Explode].get(rng.gen_range(0..20_u8) as usize)?;

@@ -20,7 +20,7 @@ settings_section! {
         pub(crate) unseen_picks: u32 => Whole(0, 10, ""),
         /// How fast the search spreads from the last contact.
         pub(crate) search_speed: f32 => Number(0.0, 10_000.0, "cm/s"),
-        /// The share of their usual rate at which waves come while the player is hidden.
+        /// The share of their usual rate at which waves come once the horde has lost the player.
         pub(crate) hidden_pace: f32 => Number(0.0, 1.0, "share"),
         /// How far a lure is thrown.
         pub(crate) lure_distance: f32 => Number(0.0, 5000.0, "cm"),
@@ -67,6 +67,11 @@ impl Stealth {
         } else {
             Exposure::Hidden
         }
+    }
+
+    /// Whether the horde has had contact since the run began, and has none now.
+    pub(super) fn has_shaken_off(&self, clock: &SimClock, run: &SimClock) -> bool {
+        self.exposure(clock) == Exposure::Hidden && self.contact_age.saturating_add(1) < run.tick
     }
 
     /// Where a lure is ringing.

@@ -19,8 +19,8 @@ pub(crate) use entrance::{LevelEntrances, VIEW, is_on_screen};
 pub(crate) use settings::{DEFAULTS, TIERS, WaveSettings};
 
 use super::{
-    Exposure, Foe, FoeKind, Happening, Happenings, MAX_ENEMIES, RunStatus, Stealth, StealthSettings, run::Streams,
-    spawn_foe, stealth::search_point,
+    Foe, FoeKind, Happening, Happenings, MAX_ENEMIES, RunStatus, Stealth, StealthSettings, run::Streams, spawn_foe,
+    stealth::search_point,
 };
 use crate::{
     api::*,
@@ -122,8 +122,8 @@ impl Waves {
             return;
         }
         let rise = progress(world) * progress(world);
-        let is_hidden = world.resource::<Stealth>().exposure(&clock) == Exposure::Hidden;
-        let pace = director.pace(clock) * if is_hidden { world.resource::<StealthSettings>().hidden_pace } else { 1.0 };
+        let is_lost = world.resource::<Stealth>().has_shaken_off(&clock, &run_clock(world));
+        let pace = director.pace(clock) * if is_lost { world.resource::<StealthSettings>().hidden_pace } else { 1.0 };
         let rate = settings.first_rate.lerp(settings.last_rate, rise).clamp(0.0, MOST_RATE);
         self.owed += rate * settings.severity() * pace * clock.dt;
         if self.owed <= 0.0 {

@@ -39,7 +39,7 @@ settings_section! {
         pub(crate) camp_size: u32 => Whole(1, 100, ""),
         /// The kinds that camps take in turn.
         pub(crate) camp_kinds: Vec<String> => EntriesOf("kinds"),
-        /// Where waves come in. Omitted: at the level's entrances, or else from just off screen.
+        /// Where waves come in. Omitted: at the level's entrances, or else about a screen from the last contact.
         pub(crate) entrances: Vec<Vec2> => Points; serde(default),
         /// What waves are drawn from.
         pub(crate) groups: BTreeMap<String, Group> => Named(Group::FIELDS),
