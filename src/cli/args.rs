@@ -56,7 +56,7 @@ pub(super) struct RunArgs {
     /// The seed [default: 12345, or a fresh one for a played run]
     #[arg(long, value_name = "N")]
     pub(super) seed: Option<u32>,
-    /// keep, moor, crypt, generated, or a Tiled, LDtk or text map; FILE#Level picks an LDtk level [default: keep]
+    /// abbey, keep, moor, crypt, generated, or a Tiled, LDtk or text map; FILE#Level picks an LDtk level [default: keep]
     #[arg(long, value_name = "NAME|FILE")]
     pub(super) level: Option<String>,
     /// A layer that is wall; may be repeated

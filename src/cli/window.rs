@@ -69,8 +69,8 @@ fn build_app(launch: Launch) -> App {
         resize_constraints: WindowResizeConstraints { min_width: 640.0, min_height: 360.0, ..default() },
         ..default()
     };
-    // The graphics stack logs an error for each backend that it tries in vain. `RUST_LOG` overrides this.
-    let log = LogPlugin { level: Level::ERROR, filter: "wgpu_hal=off".into(), ..default() };
+    // These log an error for each backend or desktop service that they try in vain. `RUST_LOG` overrides this.
+    let log = LogPlugin { level: Level::ERROR, filter: "wgpu_hal=off,sctk_adwaita=off".into(), ..default() };
     let font = FontDefinitions::default().font_data.get("Ubuntu-Light").map(|data| data.font.to_vec());
     let mut app = App::new();
     app.insert_resource(launch)

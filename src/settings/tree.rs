@@ -41,6 +41,20 @@ pub(crate) fn difference(old: &Value, new: &Value) -> Option<Value> {
     (!patch.is_empty()).then(|| patch.into())
 }
 
+/// Takes from `patch` each value that `other` also changes.
+pub(crate) fn leave_out(patch: &mut Value, other: &Value) {
+    let (Value::Object(changes), Value::Object(others)) = (patch, other) else {
+        return;
+    };
+    changes.retain(|key, change| match others.get(key) {
+        Some(other) => {
+            leave_out(change, other);
+            change.is_object() && other.is_object()
+        }
+        None => true,
+    });
+}
+
 pub(super) fn drop_nulls(tree: &mut Value) {
     match tree {
         Value::Object(table) => {

@@ -32,6 +32,13 @@ impl Plugin for ViewPlugin {
             app.world_mut().resource_mut::<Assets<Font>>().insert(&Handle::default(), font);
         }
         app.insert_resource(KeyLayout::of_system()).add_plugins((input::plugin, stored::plugin, play::plugin));
-        app.add_plugins((atlas::plugin, looks::plugin, scene::plugin, ui::plugin, sound::plugin));
+        app.add_plugins((
+            atlas::plugin,
+            looks::plugin,
+            scene::plugin,
+            ui::plugin,
+            sound::plugin,
+            sound::connect_device,
+        ));
     }
 }

@@ -152,6 +152,13 @@ fn the_first_camp_is_on_screen_below_the_gauges_and_out_of_range_on_every_level(
 }
 
 #[test]
+fn waves_leave_six_seconds_to_watch_the_first_camp() {
+    let mut game = TestGame::with_settings(open_floor(60, 40), "");
+    let has_wave = |game: &mut TestGame| game.each::<Brain>().iter().any(|brain| brain.reason() == Reason::Wave);
+    assert!(game.run_until(7.0, has_wave).is_some_and(|seconds| seconds > 5.5));
+}
+
+#[test]
 fn a_tier_adds_a_fifth_to_health_and_an_endless_run_goes_on_with_its_events() {
     let scene = "player = { armed = false, invulnerable = true }\n\
         waves = { camps = 0, duration = 2, first_rate = 0, last_rate = 0, health_growth = 0, tier = 2, endless = true }\n\

@@ -20,8 +20,8 @@ struct Watch {
     applied: Value,
     /// What it means now, if that is waiting for live play.
     waiting: Option<Value>,
-    /// The keys that flags override.
-    flagged: Vec<String>,
+    /// What the flags change in it, as a patch.
+    flags: Value,
 }
 
 pub(super) fn start_watching(world: &mut World) {
@@ -47,8 +47,7 @@ impl Watch {
         let (path, with_flags) = (launched.path.clone().filter(|path| path.is_file())?, launched.settings.to_tree());
         let applied = SettingsFile::load(&path).map_or_else(|_| with_flags.clone(), |file| file.settings.to_tree());
         let flags = tree::difference(&applied, &with_flags).unwrap_or_default();
-        let flagged = flags.as_object().into_iter().flat_map(|flags| flags.keys()).cloned().collect();
-        Some(Self { path, applied, waiting: None, flagged })
+        Some(Self { path, applied, waiting: None, flags })
     }
 
     fn poll(&mut self, world: &mut World, is_fresh: bool) -> Option<Outcome> {
@@ -70,7 +69,7 @@ impl Watch {
     /// Only what changed in the file is applied, so the panel's other edits stay.
     fn apply(&mut self, world: &mut World, file: Value) -> Result<(), String> {
         let mut changes = tree::difference(&self.applied, &file).unwrap_or_else(|| json!({}));
-        changes.as_object_mut().into_iter().for_each(|changes| changes.retain(|key, _| !self.flagged.contains(key)));
+        tree::leave_out(&mut changes, &self.flags);
         let in_force = world.resource::<Tuning>().to_tree();
         let mut wanted = in_force.clone();
         tree::merge(&mut wanted, &changes);
@@ -100,13 +99,13 @@ mod tests {
     }
 
     impl Watched {
-        /// As if launched with `--seed 9`.
+        /// As if launched with `--seed 9 --set idle.patrol_radius=77`.
         fn new() -> Self {
             let folder = tempfile::tempdir().unwrap();
             let path = folder.path().join("tuning.toml");
             std::fs::write(&path, "seed = 1\nidle.wait = 2").unwrap();
             let mut launched = SettingsFile::load(&path).unwrap();
-            launched.settings.seed = Some(9);
+            (launched.settings.seed, launched.settings.idle.patrol_radius) = (Some(9), 77.0);
             let mut app = Scenario::open(&launched).unwrap().into_app();
             app.insert_resource(Watch::over(&launched).unwrap());
             app.init_resource::<Stamps>().init_resource::<reload::level::Broken>();
@@ -126,9 +125,10 @@ mod tests {
     fn a_change_applies_and_leaves_flags_and_panel_edits_alone() {
         let mut game = Watched::new();
         Session::edit(game.app.world_mut(), Edit::Settings(json!({ "idle": { "look_around": 7 } }))).unwrap();
-        game.rewrite("seed = 22\nidle.short_patrol = 5").unwrap();
+        game.rewrite("seed = 22\nidle = { short_patrol = 5, patrol_radius = 900 }").unwrap();
         assert_eq!(game.weights(), [6.0, 7.0, 5.0]);
-        assert_eq!(game.app.world().resource::<Tuning>().seed, Some(9));
+        let tuning = game.app.world().resource::<Tuning>();
+        assert_eq!((tuning.seed, tuning.idle.patrol_radius), (Some(9), 77.0));
     }
 
     #[test]

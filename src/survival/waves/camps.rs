@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use rand::{Rng, seq::SliceRandom};
 
-use super::{WaveSettings, entrance::is_on_screen};
+use super::{WaveSettings, Waves, entrance::is_on_screen};
 use crate::{
     api::*,
     math::unit_at,
@@ -15,13 +15,16 @@ const KEEP_AWAY: f32 = 1300.0;
 const CAMP_RADIUS: f32 = 120.0;
 /// The first camp is at most this far above the start, so that the minimap and the gauges do not cover it.
 const BELOW_HUD: f32 = 250.0;
+/// Waves begin this many enemies late, which at the usual rate gives six seconds to watch the first camp idle.
+const LULL: f32 = 13.0;
 const TRIES: usize = 40;
 
 pub(in crate::survival) fn pitch_camps(world: &mut World, start: Vec2, reachable: &[IVec2], rng: &mut impl Rng) {
     let (settings, grid) = (world.resource::<WaveSettings>().clone(), world.resource::<Grid>().clone());
-    if !settings.enabled {
+    if !settings.enabled || settings.camps == 0 {
         return;
     }
+    world.resource_mut::<Waves>().owed -= LULL;
     let is_in_view = |at: &Vec2| is_on_screen(start, *at, -CAMP_RADIUS - 80.0) && at.y - start.y < BELOW_HUD;
     let worth_watching = |at: &Vec2| {
         let plain = if grid.sees(start, *at) { 250.0 } else { 0.0 };

@@ -16,6 +16,7 @@ pub(crate) use director::{Director, DirectorSettings};
 pub(super) use director::{Record, direct};
 use entrance::{Entrance, Entrances};
 pub(crate) use entrance::{LevelEntrances, VIEW, is_on_screen};
+use settings::Group;
 pub(crate) use settings::{DEFAULTS, TIERS, WaveSettings};
 
 use super::{
@@ -96,12 +97,10 @@ impl Waves {
             }));
             news.push(event.news.clone());
         }
-        // A group's first appearance is not left to chance.
-        for group in settings
-            .groups
-            .values()
-            .filter(|group| is_now(group.from) && group.weight > 0.0 && !group.is_over(group.from))
-        {
+        // A group's first appearance is not left to chance, though only an announced one breaks the opening lull.
+        let is_lull = clock.tick == 1 && self.owed < 0.0;
+        let is_new = |group: &&Group| is_now(group.from) && group.weight > 0.0 && !group.is_over(group.from);
+        for group in settings.groups.values().filter(is_new).filter(|group| !is_lull || !group.news.is_empty()) {
             self.waiting.extend(kinds.id(&group.kind).map(|kind| Party {
                 kind,
                 count: group.size,

@@ -15,7 +15,7 @@ use mixer::Mixer;
 
 use super::{
     Pace, Screen, TickSet,
-    play::{Happened, Overlay, TimeJumped},
+    play::{Happened, Overlay, TimeJumped, in_run},
     stored::Options,
 };
 use crate::{
@@ -36,20 +36,25 @@ const BLOW_GAP: f32 = 0.4;
 const ALARM_GAP: f32 = 4.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let mixer = SharedMixer::default();
+    let systems = (sound_happenings.run_if(in_run), conduct);
+    app.init_resource::<Speaker>().add_systems(Update, systems.chain().after(TickSet));
+}
+
+/// Without this, [`plugin`] plays to nobody.
+pub(super) fn connect_device(app: &mut App) {
+    let mixer = app.world().resource::<Speaker>().0.clone();
     let Ok(device) = device::open(mixer.clone()) else {
         let _ = writeln!(io::stderr(), "note: there is no sound device, so the game is silent");
         return;
     };
-    app.insert_non_send_resource(device).insert_resource(Speaker(mixer.clone()));
-    app.add_systems(Update, (sound_happenings, conduct).chain().after(TickSet));
+    app.insert_non_send_resource(device);
     std::thread::spawn(move || {
         let ready = Mixer::new();
         mixer.lock().map(|mut mixer| *mixer = Some(ready)).is_ok()
     });
 }
 
-#[derive(Resource)]
+#[derive(Resource, Default)]
 struct Speaker(SharedMixer);
 
 impl Speaker {

@@ -61,7 +61,8 @@ fn card(number: u8, reward: &Reward, offer: &Card, armory: &Armory) -> Widget {
         let [from, needs, becomes] = names.each_ref().map(|name| armory.title_of(name));
         let words = centred_text(format!("Top-rank {from} and {needs} make {becomes}"), 13.0, MUTED);
         column(2.0, [row(6.0, [weapon, text("+", 18.0, PAPER), with, text("=", 18.0, PAPER), to]), words])
-            .style(|node| node.margin.top = Val::Auto)
+            .justified(JustifyContent::End)
+            .style(|node| node.flex_grow = 1.0)
     });
     column(10.0, face).holding(recipe).wide(252.0).framed(16.0, 17.0).with((Item(number.into()), Order::Pick(number)))
 }

@@ -18,6 +18,7 @@ use crate::{
         atlas::Slot,
         input::{Control, either, label_of, movement_label},
         palette::{BLOOD, EDGE, EMBER, GOLD, ICE, INK, LEAF, MUTED, PAPER, VENOM},
+        play::Overlay,
     },
 };
 
@@ -105,7 +106,7 @@ fn score(_: &World, (time, kills): &(String, u32)) -> Widget {
 
 /// With whether the player holds fire.
 fn watch_exposure(world: &mut World) -> Option<(Exposure, bool)> {
-    shows_run(world)
+    (shows_run(world) && *world.resource::<Overlay>() == Overlay::None)
         .then(|| (world.resource::<Stealth>().exposure(world.resource()), world.resource::<Input>().hold_fire()))
 }
 

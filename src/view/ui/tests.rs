@@ -18,6 +18,7 @@ use crate::{
     view::{
         Launch, Looks, Screen, input,
         play::{self, Overlay},
+        sound,
         stored::{self, DataFolder},
     },
 };
@@ -49,7 +50,7 @@ impl Couch {
         .add_event::<CursorMoved>()
         .add_event::<FileDragAndDrop>()
         .add_plugins((TimePlugin, StatesPlugin, InputPlugin, GamePlugin))
-        .add_plugins((input::plugin, stored::plugin, play::plugin, plugin));
+        .add_plugins((input::plugin, stored::plugin, play::plugin, sound::plugin, plugin));
         app.world_mut().spawn((crate::view::WorldCamera, Camera::default()));
         let pad = app.world_mut().spawn_empty().id();
         let connection = GamepadConnection::Connected { name: "pad".into(), vendor_id: None, product_id: None };
