@@ -101,7 +101,9 @@ pub(super) fn decide(
 
         facts.clue = look.clue.map(|(reason, _)| reason);
         facts.new_target = before.target.zip(brain.target).is_some_and(|(old, new)| old.id != new.id);
-        let is_closing_again = before.reason == Reason::OutOfReach && clock.seconds_since(before.since) < CLOSING_AGAIN;
+        let is_closing_again = before.state == EnemyState::Pursue
+            && matches!(before.reason, Reason::OutOfReach | Reason::NewTarget)
+            && clock.seconds_since(before.since) < CLOSING_AGAIN;
         facts.in_reach = !is_closing_again && look.sensed().is_some_and(|target| senses.in_reach(who, target));
         // A flanker expects to lose sight of its target on the way round.
         facts.lost = senses.has_forgotten(brain) && !enemy.memory.is_flanking(clock.tick);

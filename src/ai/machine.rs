@@ -63,6 +63,7 @@ pub(super) fn next(state: EnemyState, facts: &Facts) -> Option<(Next, Reason)> {
 
         (Pursue | Attack, _) if facts.hurt => to(Flee, Reason::Hurt),
         (Pursue | Attack, Some(clue)) if facts.timid => to(Flee, clue),
+        (Attack, _) if facts.new_target && facts.in_reach => to(Attack, Reason::NewTarget),
         (Pursue | Attack, _) if facts.new_target => to(Pursue, Reason::NewTarget),
         (Pursue, _) if facts.in_reach => to(Attack, Reason::InReach),
         (Pursue, _) if facts.lost => to(Search, Reason::LostPlayer),

@@ -41,12 +41,14 @@ const OUTWEIGHS: f32 = 4.0;
 const SLIP: f32 = 0.3;
 /// How much it minds running into one that makes room and is not far smaller, which lets it squeeze past in a passage.
 const SQUEEZE: f32 = 0.3;
-/// With no more neighbours than this, a body looks at the walls before it picks a side to pass on.
+/// With no more neighbours than this, or against a fixed one, a body looks at the walls before it picks a side to pass on.
 const FEW: f32 = 3.0;
 /// It does so to pass one that is slower by this factor, unless that has less than `NEARLY_THERE`
 /// centimetres to go, which is where it is bound too.
 const SLOWER: f32 = 0.9;
 const NEARLY_THERE: f32 = 100.0;
+/// Beside another it steps no farther than this in a tick, or it would land inside that one. In centimetres.
+const LONGEST_STEP: f32 = 15.0;
 
 /// What each body's neighbours add up to.
 struct Pressure<S: Simd> {
@@ -61,6 +63,15 @@ struct Pressure<S: Simd> {
     is_shoved: Mask<S>,
     /// One is slow enough to pass.
     meets_slower: Mask<S>,
+    /// One that is fixed is within its headway.
+    meets_fixed: Mask<S>,
+}
+
+/// The moves of eight bodies.
+pub(super) struct Moves<S: Simd> {
+    pub(super) step: Vectors<S>,
+    /// The part of each step with which it is pushed out of another body. No target holds that off.
+    pub(super) forced: Vectors<S>,
 }
 
 /// The moves that the eight bodies from slot `first` make.
@@ -71,7 +82,7 @@ pub(super) fn adjusted_moves<S: Simd>(
     first: usize,
     own: &DesiredMoves<S>,
     near: &Near,
-) -> Vectors<S> {
+) -> Moves<S> {
     let (zero, none) = (Floats::splat(simd, 0.0), Mask::splat(simd, false));
     let length = own.step.length_squared().sqrt();
     let heading = own.step * only_if(length.simd_gt(0.0), 1.0 / length);
@@ -83,6 +94,7 @@ pub(super) fn adjusted_moves<S: Simd>(
         apart: zero,
         is_shoved: none,
         meets_slower: none,
+        meets_fixed: none,
     };
     for rank in 0..near.most() {
         let mut others = [&DesiredMove::ABSENT; LANES];
@@ -99,10 +111,13 @@ pub(super) fn adjusted_moves<S: Simd>(
         add_side_pushes(throng, first, &mut pushes, [is_stacked.to_bitmask(), pressure.is_shoved.to_bitmask()]);
         push = Vectors::from_array(simd, &pushes);
     }
-    let push = push * (MAX_PUSH / push.length_squared().sqrt().max(MAX_PUSH));
+    let force = push.length_squared().sqrt();
+    let push = push * (MAX_PUSH / force.max(MAX_PUSH));
+    // From 0 to 1, as it sinks from 0.8 to 1.3 of its radius into one of its own weight.
+    let crush = (force * (4.0 / PUSH) / own.radius.max(1e-3) - 1.6).min(1.0).max(0.0);
 
     let (blocked, mut leftward) = (pressure.ahead, pressure.on_right - pressure.on_left);
-    let would_pass = pressure.meets_slower & count.simd_le(FEW) & blocked.simd_gt(0.0);
+    let would_pass = (pressure.meets_fixed | (pressure.meets_slower & count.simd_le(FEW))) & blocked.simd_gt(0.0);
     if would_pass.any_true() {
         let mut sides = leftward.to_array();
         for lane in set_lanes(would_pass.to_bitmask()) {
@@ -110,8 +125,11 @@ pub(super) fn adjusted_moves<S: Simd>(
         }
         leftward = Floats::load_array(simd, sides);
     }
-    let step = own.step * (1.0 - blocked) + own.step.perp() * (blocked * leftward * SIDESTEP) + push;
-    step.only_if(is_free & step.length_squared().simd_ge(length * length * (CREEP * CREEP)))
+    let is_hemmed = blocked.max(pressure.on_left).max(pressure.on_right).simd_gt(0.0);
+    let stride = own.step * (LONGEST_STEP / only_if(is_hemmed, length).max(LONGEST_STEP));
+    let step = stride * (1.0 - blocked) + stride.perp() * (blocked * leftward * SIDESTEP) + push;
+    let moves = is_free & step.length_squared().simd_ge(stride.length_squared() * (CREEP * CREEP));
+    Moves { step: step.only_if(moves), forced: (push * crush).only_if(moves) }
 }
 
 /// For the lanes of bodies that share a point with another, and of those that are shoved.
@@ -142,10 +160,11 @@ fn only_open_side(throng: &Throng, slot: usize, near: &[u32]) -> Option<f32> {
     let is_slower =
         |other: &&DesiredMove| other.step.length() < SLOWER * own.step.length() && other.remaining > NEARLY_THERE;
     let ahead = |other: &DesiredMove| (other.position - own.position).dot(own.step);
-    let other =
-        others.filter(is_slower).max_by(|a, b| ahead(a).total_cmp(&ahead(b))).filter(|other| ahead(other) > 0.0)?;
+    let rank = |other: &&DesiredMove| (other.weight == FIXED, ahead(other).to_bits());
+    let other = others.filter(is_slower).filter(|other| ahead(other) > 0.0).max_by_key(rank)?;
     let has_room = |side: f32| {
-        let reach = other.radius + own.radius + throng.clearance(slot) - HEADWAY;
+        let give = if other.weight == FIXED { 0.0 } else { HEADWAY };
+        let reach = other.radius + own.radius + throng.clearance(slot) - give;
         grid.cast(other.position, own.step.normalize_or_zero().perp() * side, reach) >= reach
     };
     match [1.0, -1.0].map(has_room) {
@@ -183,6 +202,7 @@ impl<S: Simd> Pressure<S> {
             let is_heavier = other.weight.simd_ge(own.weight * OUTWEIGHS);
             let has_the_way = is_heavier | (is_nearer & other.weight.simd_gt(own.weight / OUTWEIGHS));
             minded = has_the_way.select(closeness, sunk);
+            self.meets_fixed |= other.weight.simd_eq(FIXED) & closeness.simd_gt(0.0);
             self.is_shoved |= is_heavier & overlap.simd_gt(0.0) & other.weight.simd_lt(FIXED);
         }
         self.push = self.push - offset * (overlap.max(0.0) * inverse * share);

@@ -62,17 +62,18 @@ impl Throng<'_> {
             for (group, (ends, near)) in ends.iter_mut().zip(&near).enumerate() {
                 let first = first + group * LANES;
                 let own = self.eight(simd, first);
-                let step = adjusted_moves(simd, self, first, &own, near) * own.share;
+                let moves = adjusted_moves(simd, self, first, &own, near);
+                let step = moves.step * own.share;
                 let end = own.position + step.only_if(step.length_squared().simd_ge(REST * REST));
                 *ends = end.to_array();
                 let lanes = self.may_be_stopped(&own, step, end);
                 if lanes != 0 {
-                    awkward.push((group, lanes, step.to_array()));
+                    awkward.push((group, lanes, step.to_array(), (moves.forced * own.share).to_array()));
                 }
             }
-            for (group, lanes, steps) in awkward.drain(..) {
+            for (group, lanes, steps, forced) in awkward.drain(..) {
                 for lane in set_lanes(lanes) {
-                    ends[group][lane] = self.stopped(first + group * LANES + lane, steps[lane]);
+                    ends[group][lane] = self.stopped(first + group * LANES + lane, steps[lane], forced[lane]);
                 }
             }
         }
@@ -94,15 +95,16 @@ impl Throng<'_> {
     }
 
     #[inline(always)]
-    fn stopped(&self, slot: usize, mut step: Vec2) -> Vec2 {
+    fn stopped(&self, slot: usize, mut step: Vec2, forced: Vec2) -> Vec2 {
         let DesiredMove { position, weight, .. } = self.desired[slot];
         if weight != FIXED {
-            step = self.solids.hold_off(&self.desired[slot], step, || self.crowd.member(slot).id);
+            step = self.solids.hold_off(&self.desired[slot], step - forced, || self.crowd.member(slot).id) + forced;
         }
         let step = if step.length_squared() < REST * REST { Vec2::ZERO } else { step };
         let end = self.grid.map_or(position + step, |grid| grid.slide(position, step));
         // A wall may turn it back into a target, which would push it out again, and so on for ever.
-        if end != position + step && self.solids.wedges(&self.desired[slot], end) { position } else { end }
+        let is_turned = end != position + step && forced == Vec2::ZERO;
+        if is_turned && self.solids.wedges(&self.desired[slot], end) { position } else { end }
     }
 }
 

@@ -19,11 +19,12 @@ const MAX_ENTRIES: usize = 1000;
 const MAX_ABILITIES: usize = 16;
 const MAX_NAME: usize = 64;
 /// Built-ins that came after the first release have a hyphen, which no user's name has. So none takes a user's name.
-const RESERVED: [&str; 9] = [
+const RESERVED: [&str; 10] = [
     "war-bull",
     "bone-caller",
     "night-guard",
     "cave-ogre",
+    "blood-hound",
     "hex-dart",
     "night-knife",
     "long-rifle",

@@ -5,21 +5,16 @@ use std::{collections::BTreeMap, sync::LazyLock};
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{
-    Foe, FoeKind, Happening, Happenings, RunStatus, Shot, Shots, WaveSettings,
+    FoeKind, Happening, Shot, Shots,
     foe::Foes,
     player::{PlayerBody, Wounds},
-    spawn_foe,
+    summons::{Call, summon},
 };
-use crate::{
-    api::*,
-    math::{meeting_time, scatter_direction},
-};
+use crate::{api::*, math::meeting_time};
 
 /// A shot flies at least this far, and this many times its shooter's distance from the target. In centimetres.
 const SHOT_RANGE: f32 = 1400.0;
 const SHOT_CARRY: f32 = 1.25;
-/// The gap between a summoner and those that it calls up, in centimetres.
-const SUMMON_GAP: f32 = 40.0;
 
 /// None, the spitter's and the warden's.
 static STOCK: LazyLock<[BTreeMap<String, Ability>; 3]> = LazyLock::new(|| {
@@ -37,6 +32,7 @@ pub(super) fn follow_range_and_boss(mut kinds: ResMut<Kinds>) {
 }
 
 pub(super) fn land(mut events: EventReader<AbilityEvent>, mut field: Field, kinds: Res<Kinds>) {
+    let mut calls = Vec::new();
     for event in events.read() {
         let kind = &kinds[event.kind];
         let Some((ability, side)) = kind.abilities.get(&event.name).zip(field.foes.side_of(event.entity)) else {
@@ -56,13 +52,13 @@ pub(super) fn land(mut events: EventReader<AbilityEvent>, mut field: Field, kind
             (AbilityPhase::Landed, AbilityAction::Heal) => field.heal(ability, blow),
             (AbilityPhase::Landed, AbilityAction::Summon) => {
                 let called = ability.kind.as_ref().map_or(Some(event.kind), |name| kinds.id(name));
-                let (event, count) = (event.clone(), ability.count);
-                field.commands.queue(move |world: &mut World| {
-                    called.into_iter().for_each(|called| summon(world, &event, called, count, side));
-                });
+                calls.extend(called.map(|kind| Call { event: event.clone(), kind, count: ability.count, side }));
             }
             _ => {}
         }
+    }
+    if !calls.is_empty() {
+        field.commands.queue(move |world: &mut World| summon(world, &calls));
     }
 }
 
@@ -127,20 +123,5 @@ impl Field<'_, '_> {
                 self.foes.heal(ally.entity, ability.amount);
             }
         }
-    }
-}
-
-/// They join their summoner's side, and go to look where its target is.
-fn summon(world: &mut World, event: &AbilityEvent, kind: KindId, count: u32, side: Faction) {
-    let room = world.resource::<WaveSettings>().max_alive.saturating_sub(world.resource::<RunStatus>().enemies);
-    let gap = [kind, event.kind].map(|kind| world.resource::<Kinds>()[kind].radius).iter().sum::<f32>() + SUMMON_GAP;
-    let target = world.get::<Brain>(event.entity).and_then(Brain::target).and_then(|target| world.get::<Body>(target));
-    let place = target.map_or(event.at, |target| target.position);
-    for _ in 0..count.min(room) {
-        let way = scatter_direction(world.resource::<RunStatus>().spawned + 1);
-        let at = world.resource::<Grid>().slide(event.at, way * gap);
-        let enemy = NewEnemy::new(kind, at).searching(place);
-        spawn_foe(world, enemy, Foe { transient: true, ..default() }, 1.0).insert(side);
-        world.resource_mut::<Happenings>().note(Happening::Summoned { at });
     }
 }

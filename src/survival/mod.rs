@@ -19,6 +19,7 @@ mod place;
 mod player;
 mod run;
 mod stealth;
+mod summons;
 mod waves;
 mod weapons;
 

@@ -26,6 +26,8 @@ pub(super) struct Whereabouts {
 pub(super) struct HarmRecord {
     /// The enemies, the targets and the level of each round, oldest first.
     rounds: VecDeque<(Vec<Whereabouts>, BTreeMap<SimId, Vec2>, Grid)>,
+    /// The enemies of the last tick, because one that explodes is gone before its harm shows.
+    pub(super) last_tick: Vec<Whereabouts>,
     health: BTreeMap<SimId, f32>,
     pub(super) blamed: Option<KindId>,
 }
@@ -57,11 +59,12 @@ impl HarmRecord {
         let past = self.rounds.iter().rev().flat_map(|(enemies, targets, grid)| {
             enemies.iter().map(move |enemy| (enemy, (targets.get(&id).copied(), grid)))
         });
-        let suspects = now.iter().map(|enemy| (enemy, (None, grid))).chain(past).filter(|(enemy, _)| {
-            alliances.are_hostile(enemy.faction, target.faction)
-                && self.blamed.is_none_or(|kind| kind == enemy.kind)
-                && enemy.at.is_finite()
-        });
+        let suspects =
+            now.iter().chain(&self.last_tick).map(|enemy| (enemy, (None, grid))).chain(past).filter(|(enemy, _)| {
+                alliances.are_hostile(enemy.faction, target.faction)
+                    && self.blamed.is_none_or(|kind| kind == enemy.kind)
+                    && enemy.at.is_finite()
+            });
         let had_a_line = |(enemy, (then, grid)): (&Whereabouts, (Option<Vec2>, &Grid))| {
             then.into_iter().chain([target.position]).any(|place| is_clear(grid, enemy.at, place))
         };

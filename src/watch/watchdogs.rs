@@ -128,7 +128,7 @@ pub(super) fn watch(
     {
         findings.extend(record.harm.judge(target, health.current, whereabouts, &grid, &alliances));
     }
-    record.harm.blamed = None;
+    (record.harm.blamed, record.harm.last_tick) = (None, whereabouts());
 
     if clock.tick >= record.next_round {
         record.next_round = clock.after(ROUND);

@@ -79,6 +79,21 @@ fn waves_slacken_once_the_horde_has_had_contact_and_lost_it() {
 }
 
 #[test]
+fn a_group_that_needs_a_long_chase_comes_only_while_contact_is_unbroken() {
+    let waves = "waves = { camps = 0, first_rate = 40, groups.shamblers.after_chase = 2 }\n\
+                 player = { at = [3050, 2050], armed = false, invulnerable = true }\nmoment.time = 1\n\
+                 kinds = { shambler.speed = 0, ear = { speed = 0, sight = 0, hearing = 300 } }\n";
+    let settings = format!("{waves}{}", place("ear", 1, at(3250.0, 2050.0), false));
+    let mut game = TestGame::with_settings(open_floor(60, 40), &settings);
+    assert!(game.run_until(3.0, |game| game.status().enemies > 1).is_some_and(|seconds| seconds > 2.0));
+    game.teleport(at(3050.0, 2650.0));
+    game.run_seconds(2.0);
+    let sent = game.status().enemies;
+    game.run_seconds(2.0);
+    assert_eq!(game.status().enemies, sent);
+}
+
+#[test]
 fn one_enemy_that_hears_the_player_brings_the_waves_there() {
     let ear = "kinds.ear = { speed = 0, sight = 0, hearing = 400 }\nplace = [{ kind = 'ear', at = [9050, 3050] }]";
     let mut game = TestGame::with_settings(open_floor(120, 60), &format!("{NUMB_WAVES}{ear}"));

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Chase;
 use crate::{
+    grid::{CELL, Grid},
     math::{direction_2d, unit_at},
     nav::Trip,
     sim::SimId,
@@ -89,7 +90,12 @@ impl Flank {
         let (floor, onward) =
             (grid.floor_for(trip.mobility.clearance()), unit_at(turn.clamp(-CHORD, CHORD).to_radians()));
         // On a detour its bearing swings, and with that the next chord's end might jump from side to side of a wall.
-        let detour = chord_end.filter(|&end| !floor.can_walk(chase.position, floor.settled(centre + end, centre)));
+        let detour = chord_end.filter(|&end| {
+            let point = grid.nearest_floor(centre + end);
+            let is_in_wall = grid.is_wall(Grid::cell_at(centre + end));
+            !floor.can_walk(chase.position, floor.settled(point, centre))
+                || (is_in_wall && point.distance(chase.position) > CELL)
+        });
         let point = grid.nearest_floor(centre + *chord_end.insert(detour.unwrap_or(own_bearing.rotate(onward) * ring)));
         let can_go_on =
             point.distance(chase.position) > 60.0 && trip.mesh.connects_for(trip.mobility, chase.position, point);

@@ -116,6 +116,10 @@ impl Pilot<'_, '_> {
         };
         let distance = chase.position.distance(chase.prey_position);
         let flanks = brain.state == EnemyState::Pursue && kind.pack && self.groups.surround;
+        if flanks && memory.is_flanking(clock.tick) && walker.seconds_without_progress(&self.navigation) > STUCK_SECONDS
+        {
+            memory.flank = memory.flank.broken_off();
+        }
         let flank_point = if flanks { memory.flank.next_point(*walker.id, &chase, &trip) } else { None };
         let aim = match (brain.state, flank_point) {
             (EnemyState::Search, _) if walker.plan.arrived_at.is_some() => {

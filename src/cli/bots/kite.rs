@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::{
     ai::{AbilityAction, AbilityUse, Enemy, Kinds},
-    grid::Grid,
+    grid::{CellKind, Grid},
     math::{distance_to_segment, unit_at},
     movement::Body,
     sim::{Faction, Health, Player, SimClock, SimId},
@@ -24,6 +24,8 @@ const MOMENTS: [f32; 3] = [0.15, 0.35, 0.65];
 const WARY: f32 = 260.0;
 /// It keeps this far from the edge of a charger's path, in centimetres.
 const LANE_MARGIN: f32 = 50.0;
+/// How far it goes between two looks, in centimetres.
+const STRIDE: f32 = 40.0;
 /// Above this danger it dashes.
 const PANIC: f32 = 14.0;
 
@@ -60,8 +62,8 @@ impl Kite {
         let sight = Sight::of(world, body.position);
         let headings = || (0..HEADINGS).map(|index| unit_at(index as f32 * TAU / HEADINGS as f32));
         let mut cost = |heading: Vec2| {
-            sight.danger_along(heading) - sight.appeal(heading) - heading.dot(0.3 * self.heading + urge)
-                + self.rng.gen_range(0.0..0.05)
+            let pull = 0.3 * heading.dot(self.heading) + sight.headway(heading).dot(urge);
+            sight.danger_along(heading) - sight.appeal(heading) - pull + self.rng.gen_range(0.0..0.05)
         };
         let best =
             headings().chain([Vec2::ZERO]).map(|heading| (cost(heading), heading)).min_by(|a, b| a.0.total_cmp(&b.0));
@@ -138,6 +140,12 @@ impl<'a> Sight<'a> {
         self.enemies.iter().map(from_enemy).sum::<f32>()
             + 5.0 * self.shots.iter().filter(in_line).count() as f32
             + self.slams.iter().map(from_slam).sum::<f32>()
+    }
+
+    /// What the walls leave of a heading. A door opens to it.
+    fn headway(&self, heading: Vec2) -> Vec2 {
+        let is_door = self.grid.kind(Grid::cell_at(self.at + heading * STRIDE)) == CellKind::Door;
+        if is_door { heading } else { (self.grid.slide(self.at, heading * STRIDE) - self.at) / STRIDE }
     }
 
     /// The pull of drops and of room to run.

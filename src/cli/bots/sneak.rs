@@ -74,8 +74,10 @@ impl Sneak {
         }
         let stealth = world.resource::<Stealth>();
         let (exposure, has_lure) = (stealth.exposure(&clock), clock.tick >= stealth.lure_ready_at);
+        let is_cornered = dots.iter().any(|dot| dot.distance(at) < TOO_CLOSE);
         let (urge, shakes_off) = match self.errand {
             Errand::Fight => (0.0, false),
+            Errand::Loot(_) if is_cornered && exposure == Exposure::Seen => (0.0, false),
             // It waits beside the chest for a moment when nobody is looking.
             Errand::Loot(chest) if exposure == Exposure::Seen && chest.distance(at) < BESIDE => (-1.5, true),
             Errand::Loot(_) => (2.0, false),
@@ -83,8 +85,7 @@ impl Sneak {
         };
         let next = self.routes.as_ref().and_then(|routes| routes.next_point(at));
         let urge = next.map_or(Vec2::ZERO, |next| (next - at).normalize_or_zero()) * urge;
-        self.holds_fire =
-            shakes_off && exposure < Exposure::Seen && dots.iter().all(|dot| dot.distance(at) > TOO_CLOSE);
+        self.holds_fire = shakes_off && exposure < Exposure::Seen && !is_cornered;
         let mut input = PlayerInput { hold_fire: self.holds_fire, ..self.kite.play(world, body, urge) };
 
         let (grid, heading) = (world.resource::<Grid>(), input.movement);

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::{
     ai::{Ability, AbilityAction, AtDoors},
     files::InputError,
-    grid::{CellKind, Grid, Regions},
+    grid::{CellKind, Grid, Passage, Regions},
     level::Level,
     replay::Scenario,
     settings::{Place, Settings},
@@ -68,11 +68,15 @@ pub(super) fn scene(mut settings: Settings) -> Result<Scenario, InputError> {
         let is_spread = rng.gen_ratio(1, 4);
         let region = regions.label(Grid::cell_at(if is_spread { start } else { at })).unwrap_or_default();
         let (room, area) = (&mut room[region as usize], 4.0 * kind.radius * kind.radius);
-        let has_room = |at: Vec2| grid.floor_for(kind.size_class()).find_room(at, usize::MAX).is_some();
-        if !has_room(if is_spread { start } else { at }) {
+        let sized = grid.floor_for(kind.size_class());
+        let Some(stand) = sized.find_room(if is_spread { start } else { at }, usize::MAX) else {
             continue;
-        }
-        let count = (*[1, 1, 1, 2, 3, 6, 12, 30].choose(rng).unwrap_or(&1)).min((*room / area) as u32);
+        };
+        // A large body may be shut in a nook of the room.
+        let nooks = Regions::through(&grid, Passage::of(kind.size_class()));
+        let nook = nooks.label(sized.block_at(stand)).map_or(0, |nook| nooks.sizes[nook as usize]);
+        let most = (*room / area).min((nook as f32 * 1e4 / area).max(1.0));
+        let count = (*[1, 1, 1, 2, 3, 6, 12, 30].choose(rng).unwrap_or(&1)).min(most as u32);
         *room -= count as f32 * area;
         places.push(Place {
             kind: name,

@@ -13,6 +13,8 @@ settings_section! {
         contact: Option<Vec2> => Point,
         /// How long ago that was.
         contact_age: f32 => Number(0.0, LONGEST, "s"),
+        /// For how long it has had contact without a break.
+        chased_for: f32 => Number(0.0, LONGEST, "s"),
         /// How much longer the player counts as seen.
         seen_for: f32 => Number(0.0, LONGEST, "s"),
         /// How much longer the player counts as heard.
@@ -35,6 +37,7 @@ impl StealthMoment {
         Self {
             contact: Some(stealth.contact.round()),
             contact_age: seconds_until(stealth.contact_age, &SimClock::default()),
+            chased_for: seconds_until(stealth.chased_for, &SimClock::default()),
             seen_for: seconds_until(stealth.seen_until, clock),
             heard_for: seconds_until(stealth.heard_until, clock),
             lure: stealth.lure(clock).map(Vec2::round),
@@ -50,6 +53,7 @@ impl StealthMoment {
         Stealth {
             contact: in_level(self.contact),
             contact_age: SimClock::default().after(self.contact_age),
+            chased_for: SimClock::default().after(self.chased_for),
             seen_until: clock.after(self.seen_for),
             heard_until: clock.after(self.heard_for),
             noise: 0.0,

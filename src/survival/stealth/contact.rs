@@ -27,6 +27,8 @@ pub(in crate::survival) fn keep_contact(
     (grid, clock): (Res<Grid>, Res<SimClock>),
 ) {
     stealth.contact_age = stealth.contact_age.saturating_add(1);
+    let is_chased = stealth.exposure(&clock) > Exposure::Hidden;
+    stealth.chased_for = if is_chased { stealth.chased_for.saturating_add(1) } else { 0 };
     let noise = std::mem::take(&mut stealth.noise);
     if noise <= 0.0 && !clock.tick.is_multiple_of(PERIOD) {
         return;

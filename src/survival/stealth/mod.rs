@@ -46,6 +46,8 @@ pub(crate) struct Stealth {
     /// Where any of the horde last sensed the player, or heard a lure.
     pub(crate) contact: Vec2,
     pub(super) contact_age: u32,
+    /// For how long it has had contact without a break.
+    pub(super) chased_for: u32,
     pub(super) seen_until: u32,
     pub(super) heard_until: u32,
     /// The loudest weapon of this tick. It is 0 between ticks.

@@ -129,7 +129,9 @@ impl Waves {
             return;
         }
         let now = run_clock(world).seconds();
-        let open = settings.groups.values().filter(|group| group.from <= now && !group.is_over(now));
+        let chase = world.resource::<Stealth>().chased_for as f32 * clock.dt;
+        let is_open = |group: &&Group| group.from <= now && !group.is_over(now) && group.after_chase <= chase;
+        let open = settings.groups.values().filter(is_open);
         let open: Vec<_> = open.filter_map(|group| Some((kinds.id(&group.kind)?, group))).collect();
         let weights: Vec<f32> = open.iter().map(|(kind, group)| group.weight * director.favour(*kind)).collect();
         while self.owed > 0.0 {

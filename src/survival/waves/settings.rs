@@ -77,6 +77,8 @@ settings_section! {
         pub(crate) from: f32 => Number(0.0, 86_400.0, "s"),
         /// When it stops coming. Omitted: never.
         pub(crate) until: Option<f32> => Number(0.0, 86_400.0, "s"),
+        /// It is drawn only once the horde has kept contact with the player for this long without a break.
+        pub(crate) after_chase: f32 => Number(0.0, 86_400.0, "s"),
         /// How many arrive together.
         pub(crate) size: u32 => Whole(1, 1000, ""),
         /// How often it is drawn.
@@ -94,7 +96,15 @@ impl Group {
 
 impl Default for Group {
     fn default() -> Self {
-        Self { kind: "shambler".into(), from: 0.0, until: None, size: 1, weight: 1.0, news: String::new() }
+        Self {
+            kind: "shambler".into(),
+            from: 0.0,
+            until: None,
+            after_chase: 0.0,
+            size: 1,
+            weight: 1.0,
+            news: String::new(),
+        }
     }
 }
 

@@ -159,7 +159,7 @@ fn begin(world: &mut World, start: Start) {
     world.insert_resource(Overlay::None);
     world.insert_resource(Standing::Unfinished);
     world.send_event(TimeJumped);
-    if *world.resource::<State<Screen>>() != Screen::Run {
-        world.resource_mut::<NextState<Screen>>().set(Screen::Run);
-    }
+    // A quick bake may end before the loading screen has come, and that must not come now.
+    let is_shown = *world.resource::<State<Screen>>() == Screen::Run;
+    world.insert_resource(if is_shown { NextState::Unchanged } else { NextState::Pending(Screen::Run) });
 }
