@@ -88,9 +88,9 @@ fn a_group_that_needs_a_long_chase_comes_only_while_contact_is_unbroken() {
     assert!(game.run_until(3.0, |game| game.status().enemies > 1).is_some_and(|seconds| seconds > 2.0));
     game.teleport(at(3050.0, 2650.0));
     game.run_seconds(2.0);
-    let sent = game.status().enemies;
+    let newest = game.each::<SimId>().into_iter().max();
     game.run_seconds(2.0);
-    assert_eq!(game.status().enemies, sent);
+    assert!(game.each::<SimId>().into_iter().max() <= newest);
 }
 
 #[test]
