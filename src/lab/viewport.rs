@@ -3,10 +3,8 @@
 use bevy::{prelude::*, render::camera::Viewport, window::PrimaryWindow};
 use bevy_egui::{EguiContextSettings, EguiPreUpdateSet, egui};
 
-use crate::{survival::VIEW, view::WorldCamera};
+use crate::{survival::VIEW, view::{DESIGN_SIZE, WorldCamera}};
 
-/// The window that the lab is laid out for, in points.
-const DESIGN_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 /// Any smaller, and the text could not be read.
 const LEAST_SCALE: f32 = 0.75;
 /// Each new scale has egui draw its glyphs again.

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, ops::DerefMut};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{RunStatus, moment::LONGEST};
+use super::{RunStatus, moment::LONGEST, run::ticks_in};
 use crate::{api::*, schema::settings_section};
 
 settings_section! {
@@ -34,7 +34,7 @@ pub(crate) struct Changes(pub(crate) Vec<Change>);
 impl Change {
     /// The ticks since it last acted, and whether it made its cell wall then. `None` before its time.
     fn latest(&self, clock: SimClock) -> Option<(u32, bool)> {
-        let ticks = |seconds: f64| ((seconds * f64::from(clock.dt.recip().round())).round() as u32).max(1);
+        let ticks = |seconds: f64| ticks_in(seconds, clock).max(1);
         let (since, period) = (clock.tick.checked_sub(ticks(self.time))?, self.period.map_or(u32::MAX, ticks));
         Some((since % period, self.wall == (since / period).is_multiple_of(2)))
     }

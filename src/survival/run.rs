@@ -160,3 +160,8 @@ pub(super) fn judge(
         status.outcome = Outcome::Won;
     }
 }
+
+/// A time on the run's clock as ticks. It is exact for times that are too long for an `f32`.
+pub(super) fn ticks_in(seconds: f64, clock: SimClock) -> u32 {
+    (seconds * f64::from(clock.dt.recip().round())).round() as u32
+}

@@ -19,6 +19,7 @@ pub(crate) use control::{
 pub(crate) use input::{KeyLayout, Pressed, Tap};
 pub(crate) use looks::Looks;
 pub(crate) use play::Overlay;
+pub(crate) use ui::DESIGN_SIZE;
 
 /// Needs Bevy's default plugins, `GamePlugin` and a [`Launch`] resource.
 pub(crate) struct ViewPlugin {

@@ -60,9 +60,9 @@ impl Kite {
         let can_dash = tick >= world.query::<&PlayerTimers>().single(world).dash_ready_at;
         let dash_distance = world.resource::<PlayerSettings>().dash_distance;
         let sight = Sight::of(world, body.position);
-        let headings = || (0..HEADINGS).map(|index| unit_at(index as f32 * TAU / HEADINGS as f32));
         let mut cost = |heading: Vec2| {
-            let pull = 0.3 * heading.dot(self.heading) + sight.headway(heading).dot(urge);
+            let drawn = if urge == Vec2::ZERO { 0.0 } else { sight.headway(heading).dot(urge) };
+            let pull = 0.3 * heading.dot(self.heading) + drawn;
             sight.danger_along(heading) - sight.appeal(heading) - pull + self.rng.gen_range(0.0..0.05)
         };
         let best =
@@ -154,6 +154,11 @@ impl<'a> Sight<'a> {
         let to_prize = self.prize.map_or(0.0, |prize| heading.dot((prize - self.at).normalize_or_zero()));
         1.4 * to_prize + 2.0 * self.grid.openness(end) + 0.6 * end.distance(self.at) / 450.0
     }
+}
+
+/// The ways that a bot weighs.
+pub(super) fn headings() -> impl Iterator<Item = Vec2> {
+    (0..HEADINGS).map(|index| unit_at(index as f32 * TAU / HEADINGS as f32))
 }
 
 /// The floor that is marked for a slam or an explosion, and a charge's lane as a row of circles.

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::kite::{Kite, REACTION};
+use super::kite::{Kite, REACTION, headings};
 use crate::{
     ai::Enemy,
     grid::{CELL, CellKind, Grid},
@@ -95,9 +95,8 @@ impl Sneak {
         input.door = shakes_off && door_in_reach(grid, body).first().is_some_and(is_behind);
         if shakes_off && has_lure && exposure > Exposure::Hidden && !input.dash {
             let reach = world.resource::<StealthSettings>().lure_distance;
-            let throws = (0..16_u8).map(|turn| unit_at(f32::from(turn) * TAU / 16.0));
             let left_behind = |throw: &Vec2| (grid.cast(at, *throw, reach) * (1.0 - throw.dot(heading))) as u32;
-            (input.movement, input.lure) = (throws.max_by_key(left_behind).unwrap_or(heading), true);
+            (input.movement, input.lure) = (headings().max_by_key(left_behind).unwrap_or(heading), true);
         }
         input
     }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::Moment;
-use crate::{api::*, schema::settings_section, survival::Changes};
+use crate::{api::*, schema::settings_section, survival::{Changes, run::ticks_in}};
 
 settings_section! {
     #[derive(Default)]
@@ -50,7 +50,7 @@ impl Moment {
         // A saved moment lists its cells. One that was typed has only its time.
         if self.spawned.is_none() {
             let mut clock = SimClock::default();
-            clock.tick = clock.after(self.time as f32);
+            clock.tick = ticks_in(self.time, clock);
             world.resource::<Changes>().clone().make(&mut world.resource_mut::<Grid>(), clock, u32::MAX);
         }
         world.insert_resource(self.changed(world.resource()));

@@ -6,7 +6,7 @@ use super::*;
 use crate::{
     api::*,
     math::unit_at,
-    survival::{
+    survival::{run::ticks_in,
         Armory, Build, Director, Drops, Held, Ledger, Offers, PlayerSettings, PlayerTimers, Reward, RunStatus, Shooter,
         Shot, Shots, Waves,
         armory::Stat,
@@ -22,7 +22,7 @@ impl Moment {
     pub(in crate::survival) fn restore(&self, world: &mut World, at: Vec2) {
         let (clock, kinds) = (*world.resource::<SimClock>(), world.resource::<Kinds>().clone());
         self.spawn_player(world, at, clock);
-        let tick = (self.time * f64::from(clock.dt.recip().round())).round() as u32;
+        let tick = ticks_in(self.time, clock);
         world.insert_resource(RunStatus {
             head_start: tick.saturating_sub(clock.tick),
             kills: self.kills,

@@ -18,6 +18,8 @@ mod widget;
 
 use bevy::prelude::*;
 
+pub(crate) use stage::DESIGN_SIZE;
+
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((stage::plugin, menu::plugin, title::plugin, run_menus::plugin, pages::plugin, library::plugin));
     app.add_plugins((hud::plugin, hints::plugin, minimap::plugin, notices::plugin));

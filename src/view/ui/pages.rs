@@ -51,7 +51,8 @@ impl Page {
 }
 
 fn watch(world: &mut World) -> Option<(Page, Options)> {
-    Some((*world.resource::<Page>(), world.resource::<Options>().clone())).filter(|(page, _)| *page != Page::Closed)
+    let page = *world.resource::<Page>();
+    (page != Page::Closed).then(|| (page, world.resource::<Options>().clone()))
 }
 
 fn build(world: &World, (page, options): &(Page, Options)) -> Widget {

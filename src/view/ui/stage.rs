@@ -5,7 +5,8 @@ use bevy::{prelude::*, text::FontAtlasSets, ui::Val::Px};
 use super::widget::{Widget, column};
 use crate::view::{Screen, TickSet, WorldCamera};
 
-const DESIGN_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
+/// The window that everything is laid out for, in points.
+pub(crate) const DESIGN_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 
 pub(super) fn plugin(app: &mut App) {
     app.configure_sets(Update, Showing.after(TickSet))
