@@ -65,7 +65,7 @@ pub(super) fn find_detours(
     let (mut occupants, mut queueing) = (Vec::new(), Vec::new());
     bodies.iter().for_each(|(entity, id, body, intent)| {
         if Tolls::would_cover(centre, body.position) && (intent.presses_on || body.is_fixed) {
-            let pace = intent.presses_on.then(|| pace(body, intent));
+            let pace = (!body.is_fixed).then(|| pace(body, intent));
             occupants.push(Occupant { position: body.position, radius: body.radius, pace });
             queueing.extend(is_held_up(body, intent).then_some((lot(id), entity, body.position)));
         }
@@ -98,7 +98,7 @@ pub(super) fn find_detours(
             && let (own, points) = way_of((enemy, brain, body, intent, &route))
             && own == mobility
             && route.may_turn_off(&points)
-            && let Some(detour) = jam.detour(&points, clock.tick)
+            && let Some(detour) = jam.detour(&points, intent.speed, clock.tick)
         {
             route.turn_off(body.position, detour);
             plans.get_mut(entity).into_iter().for_each(|mut plan| plan.wake(brain));

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     engine::{self, Messages, item},
     grid::GridScale,
-    math::unit_at,
+    math::{prefetch, unit_at},
     movement::{Body, Crowd, Intent},
     nav::{Destination, GUESS_PERIOD, NavMesh, Route, RouteFields, RouteQueue, Trip, Waypoint},
     sim::{SimClock, SimId},
@@ -23,6 +23,8 @@ use crate::{
 
 /// A plan normally stands for this many ticks.
 pub(super) const REPLAN_PERIOD: u32 = 4;
+/// One that plans this seldom skips a turn that comes soon after a corner.
+pub(super) const SELDOM: u32 = 32;
 /// Slower than this share of full speed is no progress, and nor is shuffling within `STRIDE` centimetres.
 const PROGRESS: f32 = 0.25;
 const STRIDE: f32 = 30.0;
@@ -91,11 +93,11 @@ pub(super) type Glance<'w, 's> = Query<'w, 's, (Entity, &'static Brain, &'static
 #[inline]
 pub(super) fn picked(walkers: &Glance, is_due: impl Fn(&Brain, &Plan) -> bool) -> Vec<Entity> {
     let mut due = Vec::new();
-    for (entity, brain, plan) in walkers {
+    walkers.iter().for_each(|(entity, brain, plan)| {
         if is_due(brain, plan) {
             due.push(entity);
         }
-    }
+    });
     due
 }
 
@@ -119,7 +121,7 @@ pub(super) fn report_dead_ends(
 #[derive(SystemParam)]
 pub(super) struct Navigation<'w> {
     pub(super) mesh: Res<'w, NavMesh>,
-    fields: Res<'w, RouteFields>,
+    pub(super) fields: Res<'w, RouteFields>,
     queue: Res<'w, RouteQueue>,
     crowd: Res<'w, Crowd>,
     kinds: Res<'w, Kinds>,
@@ -145,16 +147,35 @@ impl Navigation<'_> {
 }
 
 impl item!(WalkerItem<'_>) {
+    #[inline]
+    pub(super) fn prefetch(&self) {
+        prefetch(self.enemy);
+        prefetch(self.brain);
+        prefetch(&*self.body);
+        prefetch(&*self.intent);
+        prefetch(&*self.plan);
+        prefetch(&*self.route);
+    }
+
     /// Walks to a waypoint, or stands if there is none. It plans again on its next turn in `period`, or
     /// sooner if it will reach the waypoint first.
     #[inline]
     pub(super) fn walk(&mut self, waypoint: Option<Waypoint>, speed: f32, period: u32, clock: SimClock) {
         let mut ticks = clock.ticks_to_turn_of(*self.id, period);
+        if period >= SELDOM && 2 * ticks < period {
+            ticks += period;
+        }
         *self.intent = waypoint.map_or_else(Intent::default, |waypoint| {
             ticks = ticks.min((waypoint.to.distance(self.body.position) / (speed * clock.dt)) as u32).max(1);
-            Intent { target: waypoint.to, speed, beyond: waypoint.beyond, presses_on: self.presses_on() }
+            Intent { target: waypoint.to, speed, beyond: waypoint.beyond, presses_on: self.presses_on(), barges: false }
         });
         self.plan.replan_at = clock.tick + ticks;
+    }
+
+    /// As [`Self::walk`], but through whoever is in the way.
+    pub(super) fn barge(&mut self, waypoint: Waypoint, speed: f32, clock: SimClock) {
+        self.walk(Some(waypoint), speed, REPLAN_PERIOD, clock);
+        (self.intent.barges, self.plan.moved_at) = (true, clock.tick);
     }
 
     /// As [`Self::walk`], but clear of those that it walks among. If the waypoint is a guess, it asks again soon.

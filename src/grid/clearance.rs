@@ -47,6 +47,7 @@ impl From<u16> for Clearance {
 impl Clearance {
     /// 20 cm, for radii up to 25.
     pub const SMALL: Self = Self(20);
+    pub(crate) const LARGEST_SMALL_RADIUS: f32 = BY_RADIUS[0].0;
     const LARGEST: Self = Self(510);
     pub(crate) const CLASSES: usize = Self::LARGEST.class() + 1;
     pub(crate) const WIDEST_SPAN: usize = Self::LARGEST.span() as usize;

@@ -3,7 +3,10 @@
 use bevy::{prelude::*, render::camera::Viewport, window::PrimaryWindow};
 use bevy_egui::{EguiContextSettings, EguiPreUpdateSet, egui};
 
-use crate::{survival::VIEW, view::{DESIGN_SIZE, WorldCamera}};
+use crate::{
+    survival::VIEW,
+    view::{DESIGN_SIZE, WorldCamera},
+};
 
 /// Any smaller, and the text could not be read.
 const LEAST_SCALE: f32 = 0.75;

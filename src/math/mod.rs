@@ -2,8 +2,10 @@
 
 mod chance;
 pub(crate) mod lanes;
+mod prefetch;
 mod vectors;
 
 pub(crate) use chance::{Roll, check_weights, weighted_choice};
+pub(crate) use prefetch::prefetch;
 pub use vectors::{direction_2d, step_toward};
 pub(crate) use vectors::{distance_to_segment, meeting_time, scatter_direction, unit_at};

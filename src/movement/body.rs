@@ -106,15 +106,19 @@ pub struct Intent {
     pub(crate) beyond: f32,
     /// Whether it insists on its way or its place. Otherwise it makes room for those who do.
     pub(crate) presses_on: bool,
+    /// Whether it gives way to nobody, which is how a wedged body gets out.
+    #[serde(default)]
+    pub(crate) barges: bool,
 }
 
 impl Intent {
     /// To stand, and make room for nobody.
-    pub(crate) const HALTED: Self = Self { target: Vec2::ZERO, speed: 0.0, beyond: 0.0, presses_on: true };
+    pub(crate) const HALTED: Self =
+        Self { target: Vec2::ZERO, speed: 0.0, beyond: 0.0, presses_on: true, barges: false };
 
     /// Walk straight to `target` at `speed`, in centimetres a second, and stop there.
     pub fn toward(target: Vec2, speed: f32) -> Self {
-        if target.is_finite() { Self { target, speed, beyond: 0.0, presses_on: speed > 0.0 } } else { Self::default() }
+        if target.is_finite() { Self { target, speed, presses_on: speed > 0.0, ..default() } } else { Self::default() }
     }
 
     /// How far a body at `from` has to go in all.

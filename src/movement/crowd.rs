@@ -7,13 +7,13 @@
 use std::ops::{ControlFlow, Range};
 
 use bevy::prelude::*;
-use fearless_simd::{i32x8, prelude::*, u32x8};
+use fearless_simd::{dispatch, i32x8, prelude::*, u32x8};
 
 use super::{Body, CrowdRow, Intent, large::common_radius};
 use crate::{
     grid::floor,
-    math::lanes::{LANES, Mask, Vectors},
-    sim::{Neighbour, Player, SimId, Target, Targets},
+    math::lanes::{Floats, LANES, Mask, Vectors},
+    sim::{Neighbour, Player, SimId, Target, Targets, Workers},
 };
 
 /// The gap in which a follower slows from full speed to a stop, in centimetres.
@@ -29,9 +29,10 @@ pub(crate) struct Crowd {
     layout: Layout,
     /// Where each bucket starts among the slots.
     starts: Vec<u32>,
-    /// By [`CrowdRow`]: each body, its bucket, and its slot.
+    /// By [`CrowdRow`]: each body, its id alone, its bucket, and its slot.
     pub(super) rows: Vec<Neighbour>,
-    buckets: Vec<(u32, SimId)>,
+    ids: Vec<SimId>,
+    buckets: Vec<[u32; LANES]>,
     pub(super) slots: Vec<u32>,
     /// Each body's row, in slot order, which is by bucket and then by id.
     pub(super) order: Vec<u32>,
@@ -65,25 +66,30 @@ impl Layout {
 pub(crate) fn index_bodies(
     mut crowd: ResMut<Crowd>,
     mut bodies: Query<(Entity, &SimId, &Body, &mut CrowdRow), InCrowd>,
+    workers: Res<Workers>,
 ) {
-    let crowd = &mut *crowd;
-    let (mut rows, mut radii) = (std::mem::take(&mut crowd.rows), [f32::MAX, 0.0]);
-    rows.clear();
-    for (entity, &id, &Body { position, velocity, radius, .. }, mut row) in &mut bodies {
-        row.bypass_change_detection().0 = rows.len() as u32;
+    let (crowd, count) = (&mut *crowd, bodies.iter().len());
+    crowd.rows.resize(count, nobody());
+    crowd.ids.resize(count, SimId::default());
+    let (mut places, mut radii) = ((0..).zip(crowd.rows.iter_mut().zip(&mut crowd.ids)), [f32::MAX, 0.0]);
+    bodies.iter_mut().for_each(|(entity, &id, &Body { position, velocity, radius, .. }, mut row)| {
+        if let Some((index, place)) = places.next() {
+            row.bypass_change_detection().0 = index;
+            (*place.0, *place.1) = (Neighbour { entity, id, position, velocity, radius }, id);
+        }
         if radius < radii[0] || radius > radii[1] {
             radii = [radii[0].min(radius), radii[1].max(radius)];
         }
-        rows.push(Neighbour { entity, id, position, velocity, radius });
-    }
-    crowd.common_radius = if radii[0] < radii[1] { common_radius(&rows) } else { radii[1] };
-    (crowd.rows, crowd.largest_radius, crowd.drift) = (rows, radii[1], 0.0);
-    crowd.sort();
+    });
+    crowd.common_radius = if radii[0] < radii[1] { common_radius(&crowd.rows) } else { radii[1] };
+    (crowd.largest_radius, crowd.drift) = (radii[1], 0.0);
+    dispatch!(workers.level, simd => crowd.sort(simd));
 }
 
 impl Crowd {
     /// A counting sort by bucket, then by id, so that the order owes nothing to the query's.
-    fn sort(&mut self) {
+    #[inline(always)]
+    fn sort<S: Simd>(&mut self, simd: S) {
         let count = self.rows.len();
         let size = (2 * count).next_power_of_two().max(1024);
         let layout = Layout {
@@ -97,27 +103,30 @@ impl Crowd {
         self.starts.resize(size + 1, 0);
         self.order.resize(count, 0);
         self.slots.resize(count, 0);
-        let (starts, order) = (&mut self.starts[..], &mut self.order[..]);
-        // Rows stay in order of id until something is despawned.
-        let (mut last_id, mut is_in_order) = (0, true);
-        self.buckets.clear();
-        self.buckets.extend(self.rows.iter().map(|body| {
-            let cell = layout.cell(body.position);
-            is_in_order &= std::mem::replace(&mut last_id, body.id.get()) <= body.id.get();
-            (layout.bucket(cell.x, cell.y), body.id)
-        }));
+        let mut buckets = std::mem::take(&mut self.buckets);
+        buckets.resize(count.div_ceil(LANES), [0; LANES]);
+        let (eights, rest) = self.rows.as_chunks::<LANES>();
+        let last = std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or_else(nobody));
+        for (buckets, eight) in buckets.iter_mut().zip(eights.iter().chain([&last])) {
+            let x = Floats::from_fn(simd, |lane| eight[lane].position.x);
+            let y = Floats::from_fn(simd, |lane| eight[lane].position.y);
+            *buckets = self.buckets_at(Vectors { x, y }).to_array();
+        }
+        self.buckets = buckets;
+        let (starts, order, buckets) = (&mut self.starts[..], &mut self.order[..], self.buckets.as_flattened());
         // Each body's place within its bucket comes first, so that no later step waits for the one before.
-        for (slot, &(bucket, _)) in self.slots.iter_mut().zip(&self.buckets) {
+        for (slot, &bucket) in self.slots.iter_mut().zip(buckets) {
             *slot = starts[bucket as usize];
             starts[bucket as usize] += 1;
         }
         starts.iter_mut().fold(0, |total, start| total + std::mem::replace(start, total));
-        for (row, (slot, &(bucket, _))) in (0..).zip(self.slots.iter_mut().zip(&self.buckets)) {
+        for (row, (slot, &bucket)) in (0..).zip(self.slots.iter_mut().zip(buckets)) {
             *slot += starts[bucket as usize];
             order[*slot as usize] = row;
         }
-        if !is_in_order {
-            let key = |row: &u32| self.buckets[*row as usize];
+        // Rows stay in order of id until something is despawned.
+        if self.ids.iter().zip(self.ids.iter().skip(1)).fold(false, |is_mixed, (a, b)| is_mixed | (a.get() > b.get())) {
+            let key = |row: &u32| (buckets[*row as usize], self.ids[*row as usize]);
             self.order.chunk_by_mut(|a, b| key(a).0 == key(b).0).for_each(|rows| rows.sort_unstable_by_key(key));
             for (slot, &row) in (0..).zip(&self.order) {
                 self.slots[row as usize] = slot;
@@ -144,7 +153,7 @@ impl Crowd {
     /// Whether a body was there when the crowd was sorted.
     #[inline(always)]
     pub(super) fn holds(&self, id: SimId, row: CrowdRow) -> bool {
-        self.buckets.get(row.0 as usize).is_some_and(|filed| filed.1 == id)
+        self.ids.get(row.0 as usize) == Some(&id)
     }
 
     /// Notes where a body has moved to, for searches between ticks.
@@ -249,6 +258,11 @@ impl Crowd {
     }
 }
 
+fn nobody() -> Neighbour {
+    let (position, velocity) = (Vec2::ZERO, Vec2::ZERO);
+    Neighbour { entity: Entity::PLACEHOLDER, id: SimId::default(), position, velocity, radius: 0.0 }
+}
+
 /// Brings a row up with its body, and returns how far that has moved along an axis.
 #[inline(always)]
 pub(super) fn refile(row: &mut Neighbour, position: Vec2, velocity: Vec2) -> f32 {
@@ -284,7 +298,8 @@ mod tests {
         };
         let mut crowd =
             Crowd { rows: (0..500).map(body).collect(), largest_radius: 300.0, common_radius: 20.0, ..default() };
-        crowd.sort();
+        crowd.ids = crowd.rows.iter().map(|body| body.id).collect();
+        dispatch!(fearless_simd::Level::new(), simd => crowd.sort(simd));
         for radius in (0..300).map(|step| step as f32 * 5.0) {
             let centre = point();
             let mut found: Vec<_> = crowd.within(&default(), centre, radius).iter().map(|body| body.id).collect();

@@ -9,6 +9,10 @@ use crate::math::lanes::{Floats, LANES, Vectors, columns};
 /// The weights of a body that makes room, and of one that nothing moves.
 pub(super) const FEATHER: f32 = 0.02;
 pub(super) const FIXED: f32 = 1e12;
+/// A body that weighs so many times another's weight has the way over it.
+pub(crate) const OUTWEIGHS: f32 = 4.0;
+/// How far a body that barges counts as having to go, which is less than any other.
+pub(super) const BARGING: f32 = -1e6;
 /// Shorter moves are dropped, so that a settled crowd is truly still. In centimetres.
 pub(super) const REST: f32 = 0.01;
 /// How much farther a body that makes room counts as having to go, in centimetres.
@@ -51,7 +55,9 @@ impl DesiredMove {
             position: body.position,
             radius: body.radius,
             // A body that means to stand has no claim to the way. One that has got where it is going keeps its own.
-            remaining: if length > 0.0 {
+            remaining: if intent.barges {
+                BARGING
+            } else if length > 0.0 {
                 intent.beyond + distance + if intent.presses_on { 0.0 } else { NO_HURRY }
             } else {
                 f32::MAX
@@ -59,6 +65,7 @@ impl DesiredMove {
             step,
             weight: match (body.is_fixed && length <= 0.0, intent.presses_on) {
                 (true, _) => FIXED,
+                (false, true) if intent.barges => body.mass * OUTWEIGHS,
                 (false, true) => body.mass,
                 (false, false) => FEATHER,
             },

@@ -6,14 +6,14 @@
 //!
 //! One rule says who has the way. A body that weighs four times as much as another does, and between
 //! the rest it is whoever has less far to go. A body that makes room weighs next to nothing, and a
-//! fixed one more than any. Somebody always has the way, so a crowd cannot lock.
+//! fixed one more than any. One that barges heeds nobody, and weighs four times as much as usual.
 
 use bevy::prelude::*;
 use fearless_simd::prelude::*;
 
 use super::{
     crowd::HEADWAY,
-    desired::{DesiredMove, DesiredMoves, FEATHER, FIXED},
+    desired::{BARGING, DesiredMove, DesiredMoves, FEATHER, FIXED, OUTWEIGHS},
     near::Near,
     resolve::Throng,
 };
@@ -29,15 +29,19 @@ use crate::{
 /// Above a third each, packed bodies ring.
 const PUSH: f32 = 0.5;
 const MOST_SHARE: f32 = 0.66;
+/// Nearer than this share of their two radii, bodies push ever harder, up to `STIFFEST` times. With an even
+/// push, those in an overfull nook would gather in pairs.
+const SOFT: f32 = 0.6;
+const STIFFEST: f32 = 4.0;
+/// That extra push is askew by this slope, or bodies exactly in line along a wall could never leave the line.
+const TWIST: f32 = 0.5;
 /// The farthest that overlaps move a body in a tick, in centimetres.
 const MAX_PUSH: f32 = 8.0;
 /// The share of its speed at which a blocked body steps aside.
 const SIDESTEP: f32 = 0.7;
 /// Held to less than this share of its speed it stands, or a crowd would creep and shift for ever.
 const CREEP: f32 = 0.04;
-/// A body that weighs so many times another's weight has the way over it.
-const OUTWEIGHS: f32 = 4.0;
-/// One that is shoved by such a body also slips sideways by this share, or it could be driven ahead for ever.
+/// One that is shoved by a body that outweighs it also slips sideways by this share, or it could be driven ahead for ever.
 const SLIP: f32 = 0.3;
 /// How much it minds running into one that makes room and is not far smaller, which lets it squeeze past in a passage.
 const SQUEEZE: f32 = 0.3;
@@ -129,7 +133,11 @@ pub(super) fn adjusted_moves<S: Simd>(
     let stride = own.step * (LONGEST_STEP / only_if(is_hemmed, length).max(LONGEST_STEP));
     let step = stride * (1.0 - blocked) + stride.perp() * (blocked * leftward * SIDESTEP) + push;
     let moves = is_free & step.length_squared().simd_ge(stride.length_squared() * (CREEP * CREEP));
-    Moves { step: step.only_if(moves), forced: (push * crush).only_if(moves) }
+    let heeds = own.remaining.simd_ne(BARGING);
+    Moves {
+        step: step.only_if(moves & heeds) + own.step.only_if(!heeds),
+        forced: (push * crush).only_if(moves & heeds),
+    }
 }
 
 /// For the lanes of bodies that share a point with another, and of those that are shoved.
@@ -137,7 +145,8 @@ pub(super) fn adjusted_moves<S: Simd>(
 fn add_side_pushes(throng: &Throng, first: usize, pushes: &mut [Vec2; LANES], [stacked, shoved]: [u64; 2]) {
     for lane in set_lanes(stacked).filter(|lane| !throng.desired[first + lane].is_absent()) {
         let id = throng.crowd.member(first + lane).id;
-        pushes[lane] += scatter_direction(id.get().wrapping_add(throng.salt) % 65_536) * MAX_PUSH;
+        let force = pushes[lane].length().max(MAX_PUSH);
+        pushes[lane] += scatter_direction(id.get().wrapping_add(throng.salt) % 65_536) * force;
     }
     for lane in set_lanes(shoved) {
         pushes[lane] += slip(throng, first + lane, pushes[lane]);
@@ -205,7 +214,12 @@ impl<S: Simd> Pressure<S> {
             self.meets_fixed |= other.weight.simd_eq(FIXED) & closeness.simd_gt(0.0);
             self.is_shoved |= is_heavier & overlap.simd_gt(0.0) & other.weight.simd_lt(FIXED);
         }
-        self.push = self.push - offset * (overlap.max(0.0) * inverse * share);
+        let (mut away, depth) = (offset, (overlap + distance) * inverse * SOFT);
+        if depth.simd_gt(1.0).any_true() {
+            let stiffness = depth.min(STIFFEST).max(1.0);
+            away = offset * stiffness + offset.perp() * ((stiffness - 1.0) * TWIST);
+        }
+        self.push = self.push - away * (overlap.max(0.0) * inverse * share);
         self.meets_slower |= other.step.length_squared().simd_lt(own.step.length_squared() * (SLOWER * SLOWER));
 
         // Three times the cosine and the sine of the bearing, so that each side saturates early.

@@ -20,6 +20,7 @@ use bevy::{ecs::system::RunSystemOnce, prelude::*};
 use body::CrowdRow;
 pub use body::{Body, Intent};
 pub(crate) use crowd::{Crowd, index_bodies};
+pub(crate) use desired::OUTWEIGHS;
 pub(crate) use locate::{locate_targets, number_targets};
 pub use nearby::Nearby;
 pub use own_physics::OwnPhysics;

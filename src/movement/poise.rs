@@ -9,8 +9,12 @@ const FREE_TURNS: u8 = 2;
 const MOST_TURNS: u8 = 9;
 /// A turn slower than this cannot be seen, and to count it would only slow a queue. In centimetres a second.
 const STIR: f32 = 30.0;
-/// After this many ticks on one course, it is forgiven a turn each tick.
-const STEADY: u8 = 16;
+/// After this many ticks on one course, it is forgiven a turn each tick. One in which it gets on counts
+/// `GETTING_ON` times, as a body that is still held up would only buzz again.
+const STEADY: u8 = 96;
+const GETTING_ON: u8 = 6;
+/// It gets on if it makes this share of its step.
+const HEADWAY: f32 = 0.2;
 
 #[derive(Reflect, Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Poise {
@@ -26,12 +30,17 @@ impl Poise {
         f32::from_bits((127 - u32::from(self.turns.saturating_sub(FREE_TURNS).min(MOST_TURNS))) << 23)
     }
 
+    /// From its last velocity, its new one, and the one that it wanted.
     #[inline(always)]
-    pub(super) fn note(&mut self, last: Vec2, now: Vec2) {
-        // Without a branch, which in a crowd could not be predicted.
+    pub(super) fn note(&mut self, last: Vec2, now: Vec2, wanted: Vec2) {
         let (has_turned, is_steady) = (last.dot(now) < -STIR * STIR, self.steady_for >= STEADY);
+        if !has_turned && self.turns == 0 {
+            return;
+        }
+        let gets_on = now.dot(wanted) >= HEADWAY * self.share() * wanted.length_squared();
         let turns = self.turns.min(MOST_TURNS) + u8::from(has_turned);
         self.turns = turns.saturating_sub(u8::from(is_steady & !has_turned)).min(MOST_TURNS);
-        self.steady_for = (self.steady_for.min(STEADY - 1) + 1) * u8::from(!has_turned);
+        self.steady_for =
+            (self.steady_for.min(STEADY) + 1 + (GETTING_ON - 1) * u8::from(gets_on)) * u8::from(!has_turned);
     }
 }

@@ -1,6 +1,7 @@
 //! The systems that move bodies.
 
 use bevy::prelude::*;
+use fearless_simd::dispatch;
 
 use super::{
     Body, Crowd, CrowdRow, Intent, OwnPhysics,
@@ -13,7 +14,7 @@ use super::{
 use crate::{
     grid::{Clearance, Grid, GridScale, TerrainSettings},
     math::{lanes::LANES, step_toward},
-    sim::{IsTarget, SimClock, SimId, Targets, Workers},
+    sim::{IsTarget, Neighbour, SimClock, SimId, Targets, Workers},
 };
 
 /// The share of its remaining knockback that a body travels each second.
@@ -38,6 +39,9 @@ pub(super) fn move_targets(
     }
 }
 
+/// `None` for a body that has gone since the crowd was sorted.
+type Mover<'a> = Option<(&'a mut Body, &'a Intent)>;
+
 /// Working memory, kept only to spare allocating it.
 #[derive(Default)]
 pub(super) struct Columns {
@@ -58,21 +62,17 @@ pub(super) fn move_crowd(
 ) {
     let (count, crowd, grid, dt) = (crowd.rows.len(), &mut *crowd, grid.as_deref(), clock.dt);
     // A list, unlike a query, can be shared out among threads.
-    let mut movers: Vec<Option<(&mut Body, &Intent)>> = std::iter::repeat_with(|| None).take(count).collect();
-    for (&id, &row, body, intent) in &mut bodies {
+    let mut movers: Vec<Mover> = std::iter::repeat_with(|| None).take(count).collect();
+    bodies.iter_mut().for_each(|(&id, &row, body, intent)| {
         if crowd.holds(id, row) {
             movers[row.0 as usize] = Some((body.into_inner(), intent));
         }
-    }
+    });
 
     let (rough, size) = (grid.filter(|grid| !grid.is_plain()), workers.chunk_size(count));
     columns.desired_by_row.resize(count, DesiredMove::ABSENT);
     workers.share(movers.chunks_mut(size).zip(columns.desired_by_row.chunks_mut(size)), |(movers, desired)| {
-        for (mover, desired) in movers.iter_mut().zip(desired) {
-            *desired = mover.as_mut().map_or(DesiredMove::ABSENT, |(body, intent)| {
-                DesiredMove::of(body, intent, rough.map_or(dt, |grid| dt * body.pace_on(grid, &terrain)))
-            });
-        }
+        dispatch!(workers.level, _simd => desire(movers, desired, rough.map(|grid| (grid, &*terrain)), dt));
     });
     columns.sort(crowd, *workers);
 
@@ -85,20 +85,47 @@ pub(super) fn move_crowd(
     });
 
     let (ends, rows) = (ends.as_flattened(), crowd.rows.chunks_mut(size).zip(crowd.slots.chunks(size)));
-    let drifts = workers.share(movers.chunks_mut(size).zip(rows), |(movers, (rows, slots))| {
-        let mut drift = 0.0;
-        for ((mover, row), &slot) in movers.iter_mut().zip(rows).zip(slots) {
-            if let Some((body, _)) = mover {
-                let (position, velocity) = arrival(body, ends[slot as usize], grid, dt);
-                body.poise.note(body.velocity, velocity);
-                (body.position, body.velocity) = (position, velocity);
-                let moved = refile(row, position, velocity);
-                drift = if moved > drift { moved } else { drift };
-            }
-        }
-        drift
-    });
+    let drifts = workers.share(
+        movers.chunks_mut(size).zip(rows),
+        |(movers, (rows, slots))| dispatch!(workers.level, _simd => arrive(movers, (rows, slots), ends, grid, dt)),
+    );
     crowd.drift = drifts.into_iter().fold(crowd.drift, f32::max);
+}
+
+/// This and [`arrive`] work on one body at a time, and still take fewer instructions in the newer sets.
+#[inline(always)]
+fn desire(movers: &mut [Mover], desired: &mut [DesiredMove], rough: Option<(&Grid, &TerrainSettings)>, dt: f32) {
+    for (mover, desired) in movers.iter_mut().zip(desired) {
+        *desired = match (mover, rough) {
+            (Some((body, intent)), None) => DesiredMove::of(body, intent, dt),
+            (Some((body, intent)), Some((grid, terrain))) => {
+                DesiredMove::of(body, intent, dt * body.pace_on(grid, terrain))
+            }
+            (None, _) => DesiredMove::ABSENT,
+        };
+    }
+}
+
+/// Puts bodies at their ends, and returns the farthest that any moved along an axis.
+#[inline(always)]
+fn arrive(
+    movers: &mut [Mover],
+    (rows, slots): (&mut [Neighbour], &[u32]),
+    ends: &[Vec2],
+    grid: Option<&Grid>,
+    dt: f32,
+) -> f32 {
+    let mut drift = 0.0;
+    for ((mover, row), &slot) in movers.iter_mut().zip(rows).zip(slots) {
+        if let Some((body, intent)) = mover {
+            let (position, velocity) = arrival(body, ends[slot as usize], grid, dt);
+            body.poise.note(body.velocity, velocity, body.facing * intent.speed);
+            (body.position, body.velocity) = (position, velocity);
+            let moved = refile(row, position, velocity);
+            drift = if moved > drift { moved } else { drift };
+        }
+    }
+    drift
 }
 
 impl Columns {
@@ -134,8 +161,11 @@ fn knocked_back(body: &mut Body, from: Vec2, grid: Option<&Grid>, dt: f32) -> Ve
 
 /// Most bodies are small, so the crowd's pass takes them all for that, and larger ones meet the walls again here.
 #[inline(never)]
-fn held_off_as_larger(body: &Body, end: Vec2, grid: Option<&Grid>) -> Vec2 {
-    slide(grid, body.size_class(), body.position, end - body.position)
+fn awkward_arrival(body: &mut Body, end: Vec2, grid: Option<&Grid>, dt: f32) -> Vec2 {
+    let clearance = body.size_class();
+    let end =
+        if clearance == Clearance::SMALL { end } else { slide(grid, clearance, body.position, end - body.position) };
+    if body.shove == Vec2::ZERO { end } else { knocked_back(body, end, grid, dt) }
 }
 
 #[inline(always)]
@@ -149,8 +179,9 @@ fn slide(grid: Option<&Grid>, clearance: Clearance, from: Vec2, delta: Vec2) -> 
 /// Its new position and velocity, after knockback.
 #[inline(always)]
 fn arrival(body: &mut Body, end: Vec2, grid: Option<&Grid>, dt: f32) -> (Vec2, Vec2) {
-    let end = if body.size_class() == Clearance::SMALL { end } else { held_off_as_larger(body, end, grid) };
-    let end = if body.shove == Vec2::ZERO { end } else { knocked_back(body, end, grid, dt) };
+    let is_plain =
+        body.clearance.is_none() & (body.radius <= Clearance::LARGEST_SMALL_RADIUS) & (body.shove == Vec2::ZERO);
+    let end = if is_plain { end } else { awkward_arrival(body, end, grid, dt) };
     (end, (end - body.position) * (1.0 / dt))
 }
 

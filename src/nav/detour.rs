@@ -23,6 +23,8 @@ const SAME_WAY: f32 = 300.0;
 const FARTHEST: f32 = 4500.0;
 /// A wait that is worth less walk than this is no jam, in centimetres.
 const LEAST_WAIT: f32 = 500.0;
+/// A crowd will have changed before a longer way round it is walked.
+const LONGEST_SECONDS: f32 = 25.0;
 /// Stops are this many cells apart, and one is passed from `PASSED` centimetres.
 const STRIDE: usize = 3;
 const PASSED: f32 = 80.0;
@@ -88,7 +90,7 @@ impl<'a> Jam<'a> {
     ) -> Option<Self> {
         let points: Vec<Vec2> = points_along(route).take((REJOIN / CELL) as usize).collect();
         let wait: f32 = points.iter().map(|&point| tolls.of(Grid::cell_at(point))).sum();
-        let to = *points.last().filter(|_| wait >= LEAST_WAIT)?;
+        let to = *points.last().filter(|_| wait >= LEAST_WAIT || is_at_plug(tolls, route))?;
         let rejoin = Waypoint { to, beyond: (length - points.len() as f32 * CELL).max(0.0), is_last: false };
         let (ground, mut flood) = (Ground { grid, mobility, tolls: Some(tolls) }, Flood::default());
         flood.start(ground, to, None);
@@ -103,14 +105,18 @@ impl<'a> Jam<'a> {
         is_free.then(|| self.flood.cost_from(self.ground, from))
     }
 
-    /// For a walker in it with this route.
-    pub(crate) fn detour(&self, route: &[Vec2], tick: u32) -> Option<Detour> {
+    /// For a walker in it with this route and speed.
+    pub(crate) fn detour(&self, route: &[Vec2], speed: f32, tick: u32) -> Option<Detour> {
         let (grid, rejoin) = (self.ground.grid, self.rejoin.to);
         let is_near = |leg: &[Vec2]| distance_to_segment(rejoin, leg[0], leg[1]) < SAME_WAY;
         let own = &route[..=route.windows(2).position(is_near).filter(|&legs| length(&route[..=legs]) < FARTHEST)?];
         let way: Vec<Vec2> = self.flood.centres(self.ground, self.backed_out(route)).collect();
         let outline: Vec<Vec2> = own.iter().chain([&rejoin]).chain(way.iter().rev()).copied().collect();
-        if way.is_empty() || !encloses(&outline, |cell| grid.is_wall(cell) || self.tolls.is_plugged(cell)) {
+        let is_too_long = !is_at_plug(self.tolls, route) && length(&way) > speed * LONGEST_SECONDS;
+        if way.is_empty()
+            || is_too_long
+            || !encloses(&outline, |cell| grid.is_wall(cell) || self.tolls.is_plugged(cell))
+        {
             return None;
         }
         // From where it has a clear line to that point, its usual route will do.
@@ -132,6 +138,10 @@ impl<'a> Jam<'a> {
         let mut behind = (0..MOST_BACK).map(|halves| self.ground.grid.slide(route[0], back * halves as f32));
         behind.find(|&point| !self.tolls.is_plugged(Grid::cell_at(point))).unwrap_or(route[0])
     }
+}
+
+fn is_at_plug(tolls: &Tolls, route: &[Vec2]) -> bool {
+    points_along(route).take(2).chain([route[0]]).any(|point| tolls.is_plugged(Grid::cell_at(point)))
 }
 
 fn length(route: &[Vec2]) -> f32 {

@@ -9,14 +9,14 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Mobility, NavMesh, Search, Waypoint, navmesh::is_at};
+use super::{Mobility, NavMesh, Search, Waypoint, lookup::Lookup, navmesh::is_at};
 use crate::grid::{CELL, Grid};
 
 /// The near part covers routes up to this long: 20 m, and what a target covers between refreshes.
 const NEAR_RANGE: f32 = 2100.0;
 const NEAR_PERIOD: u32 = 6;
 /// A far copy is built over about this many ticks, if the budget allows, and then used for as many.
-const FAR_TICKS: u32 = 26;
+const FAR_TICKS: u32 = 28;
 /// On a vast level it takes longer, as an old copy serves well enough far from the goal.
 const LARGEST_SLICE: u32 = 7000;
 /// The longest route asked for is remembered for one to two times this many ticks.
@@ -174,6 +174,13 @@ impl RouteField {
         let may_be_near = from.distance_squared(self.near.goal) < NEAR_RANGE * NEAR_RANGE;
         let near = may_be_near.then(|| self.near.search.next_waypoint(from, reach)).flatten();
         near.or_else(|| self.far.search.next_waypoint(from, reach))
+    }
+
+    /// The one that a far walker will make. The near part is small enough to stay in the cache.
+    #[inline]
+    pub(super) fn lookup(&self, from: Vec2) -> Option<Lookup<'_>> {
+        let is_far = from.distance_squared(self.near.goal) >= NEAR_RANGE * NEAR_RANGE;
+        is_far.then(|| self.far.search.lookup(from)).flatten()
     }
 
     /// Has it spread farther, and returns false if it cannot.

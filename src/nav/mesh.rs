@@ -90,7 +90,7 @@ impl SizedMesh {
     }
 
     #[inline]
-    fn tile_at(&self, point: IVec2) -> Option<usize> {
+    pub(super) fn tile_at(&self, point: IVec2) -> Option<usize> {
         let block = (point - self.clearance.shift()).as_uvec2() / CELL_CM as u32;
         self.layout.holding(block.as_ivec2()).map(|(tile, _)| tile)
     }

@@ -9,6 +9,7 @@ mod fields;
 mod flood;
 mod frontier;
 mod landmarks;
+mod lookup;
 mod mesh;
 mod mobility;
 mod navmesh;
@@ -21,6 +22,7 @@ mod tile;
 mod tiling;
 mod tolls;
 mod wavefront;
+mod way_out;
 
 use bevy::prelude::*;
 
@@ -38,6 +40,7 @@ pub(crate) use route::{Route, Trip};
 use search::Search;
 pub(crate) use search::Waypoint;
 pub(crate) use tolls::{Occupant, Tolls};
+pub(crate) use way_out::{Obstacle, WayOut, Wedged};
 
 use crate::{
     grid::GridPlugin,

@@ -4,7 +4,10 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{FieldKey, Goal, Mobility, NavMesh, RouteField, RouteFields, RouteQueue, Waypoint, detour::Detour};
+use super::{
+    FieldKey, Goal, Mobility, NavMesh, RouteField, RouteFields, RouteQueue, WayOut, Waypoint, detour::Detour,
+    lookup::Lookup,
+};
 use crate::{
     grid::{CELL, Grid},
     math::distance_to_segment,
@@ -88,6 +91,8 @@ pub(crate) struct Route {
     /// Where it last turned off, and where it was bound then.
     #[serde(default)]
     turned_off: Option<[Vec2; 2]>,
+    #[serde(default)]
+    way_out: Option<Box<WayOut>>,
 }
 
 impl Route {
@@ -95,7 +100,27 @@ impl Route {
     pub(crate) fn cancel(&mut self) {
         (self.shared, self.ends, self.ticket, self.is_guessing) = (None, None, None, false);
         self.waypoints.clear();
+        (self.detour, self.way_out) = (None, None);
+    }
+
+    pub(crate) fn leave_detour(&mut self) {
         self.detour = None;
+    }
+
+    /// With no way out, its detour is no use, and it may take another.
+    pub(crate) fn break_out(&mut self, way_out: Option<WayOut>) {
+        if way_out.is_none() {
+            (self.detour, self.turned_off) = (None, None);
+        }
+        self.way_out = way_out.map(Box::new);
+    }
+
+    /// The waypoint to barge to now, if it is on a way out.
+    #[inline]
+    pub(crate) fn along_way_out(&mut self, from: Vec2, tick: u32) -> Option<Waypoint> {
+        let turn = self.way_out.as_mut()?.next(from, tick);
+        self.way_out.take_if(|_| turn.is_none());
+        turn
     }
 
     #[inline]
@@ -133,6 +158,12 @@ impl Route {
     #[inline]
     pub(crate) fn is_guessing(&self) -> bool {
         self.is_guessing
+    }
+
+    /// The one that it will make in the field that it follows, if it plans from there.
+    #[inline]
+    pub(crate) fn lookup<'a>(&self, from: Vec2, fields: &'a RouteFields) -> Option<Lookup<'a>> {
+        fields.get((self.shared?, self.mobility))?.lookup(from)
     }
 
     /// The points after `next`, which is where it is walking now.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Mobility, NavMesh,
     flood::{Flood, Ground},
+    lookup::Lookup,
     mesh::{SizedMesh, whole},
     navmesh::Changes,
     wavefront::Wavefront,
@@ -150,6 +151,13 @@ impl Search {
                 Some(Waypoint { beyond: waypoint.beyond + slowed_by, ..waypoint })
             }
         }
+    }
+
+    /// The one that [`Self::next_waypoint`] will make, where that is scattered in memory.
+    #[inline]
+    pub(super) fn lookup(&self, from: Vec2) -> Option<Lookup<'_>> {
+        let Over::Mesh(mesh) = &self.over else { return None };
+        Some(Lookup { mesh, wavefront: &self.wavefront, point: whole(from) })
     }
 
     /// The route from the source to the goal, both included and the goal first, if one has been found.

@@ -82,9 +82,15 @@ impl Tile {
     /// The triangles that hold a point: several, if it is on an edge.
     #[inline]
     pub(super) fn triangles_holding(&self, point: IVec2) -> impl Iterator<Item = u16> {
-        let cell = (point.as_uvec2() / CELL_CM as u32).min(UVec2::splat(TILE as u32 - 1));
-        let nearby = self.triangles_in_cell.get((cell.y * TILE as u32 + cell.x) as usize).iter().copied();
+        let nearby = self.triangles_near(point).iter().copied();
         nearby.filter(move |&index| self.triangles[usize::from(index)].holds(point))
+    }
+
+    /// Those that reach into a point's cell.
+    #[inline]
+    pub(super) fn triangles_near(&self, point: IVec2) -> &[u16] {
+        let cell = (point.as_uvec2() / CELL_CM as u32).min(UVec2::splat(TILE as u32 - 1));
+        self.triangles_in_cell.get((cell.y * TILE as u32 + cell.x) as usize)
     }
 }
 

@@ -15,8 +15,8 @@ const COVER: [f32; 2] = [0.2, 0.5];
 const SLOWEST: f32 = 0.05;
 /// A wait counts this many times over, because the quickest way through a crowd finds its thinnest part.
 const IMPATIENCE: f32 = 1.5;
-/// The toll of a cell that a fixed body reaches into, in centimetres.
-const PLUGGED: f32 = 5000.0;
+/// The toll of a cell that a fixed body reaches into, which is worse than any queue. In centimetres.
+const PLUGGED: f32 = 50_000.0;
 
 /// A body that others must wait for or go round.
 #[derive(Clone, Copy)]

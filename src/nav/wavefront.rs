@@ -19,12 +19,15 @@ use super::{
     tile::{SEAM, WALL, split},
     tiling::cross,
 };
+use crate::math::prefetch;
 
 /// In place of a cone: none. In place of a vertex: the source itself.
 const NONE: u32 = u32::MAX;
 /// Marks an entry of the frontier as a corner, by tile and vertex, and not a cone.
 const CORNER: u32 = 1 << 31;
 
+/// Few triangles are lit by more.
+const USUAL_CONES: usize = 3;
 /// A goal this many centimetres off is worth `SURVEY` work to place it among the landmarks.
 const FAR: i32 = 2000;
 const SURVEY: u32 = 48;
@@ -312,6 +315,18 @@ impl Wavefront {
             (best, index) = (shorter(best, cone, point), cone.earlier);
         }
         (best.distance < self.frontier.bound()).then_some(best)
+    }
+
+    /// The first few that [`Self::link_from`] will read in a triangle.
+    #[inline]
+    pub(super) fn prefetch_cones(&self, triangle: u32) -> Option<()> {
+        let (mut index, last) = (*self.latest.get(triangle as usize)?, self.cones.len().checked_sub(1)?);
+        for _ in 0..USUAL_CONES {
+            let cone = &self.cones[last.min(index as usize)];
+            prefetch(cone);
+            index = cone.earlier;
+        }
+        Some(())
     }
 
     /// The length of the way from each vertex, in the order of the tiles.

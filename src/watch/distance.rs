@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::{
     ai::{AtDoors, Kind},
-    grid::{CELL, CellKind, Clearance, Grid},
+    grid::{CELL, CellKind, Clearance, Grid, cells_in},
     movement::Body,
 };
 
@@ -33,6 +33,11 @@ impl Gait {
 
     pub(super) fn gets_through(self, kind: CellKind) -> bool {
         !kind.is_wall() || (kind == CellKind::Door && self.doors) || (kind == CellKind::WeakWall && self.weak_walls)
+    }
+
+    pub(super) fn stands_at(self, grid: &Grid, at: Vec2) -> bool {
+        let reach = self.clearance.cm() - 0.5;
+        cells_in(at - reach, at + reach).all(|cell| self.gets_through(grid.kind(cell)))
     }
 
     /// The cells that it stands on when `block` is the bottom-left one.

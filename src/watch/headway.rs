@@ -13,6 +13,7 @@ use super::{
     distance::{Distances, Gait, has_way_round},
     dossier::{ROUND, SuspectItem},
     fault::Finding,
+    pen::Pens,
 };
 use crate::{
     ai::{EnemyState, Kind},
@@ -34,6 +35,8 @@ const CRAWL: f32 = 0.2;
 const QUEUE_GAP: f32 = 60.0;
 const SAME_GOAL: f32 = 250.0;
 const THERE: f32 = 60.0;
+/// A blow lands from this far off, in centimetres.
+const REACH: f32 = 15.0;
 /// A goal that has moved this far is another, so to have run about after it is no loop, and nor is a
 /// detour for a change to the level that lengthens its walk. In centimetres.
 const NEW_GOAL: f32 = 600.0;
@@ -110,10 +113,11 @@ impl Errand {
             // Those who were sent to a place and got there have no goal any more.
             None => self.is_ordered && left < 20.0 * self.radius,
         };
-        // Bodies of two sizes are measured as the smaller.
+        // Bodies of two sizes take the way of the smaller, and the one whose front is nearer is ahead.
         let gait = if other.radius < self.radius { other.gait } else { self.gait };
         let mut walk = |from: Vec2| distances.between(grid, gait, from, goal);
-        is_same_queue && walk(other.at).zip(walk(self.at)).is_some_and(|(theirs, own)| theirs < own)
+        is_same_queue
+            && walk(other.at).zip(walk(self.at)).is_some_and(|(theirs, own)| theirs - other.radius < own - self.radius)
     }
 }
 
@@ -158,7 +162,7 @@ impl Quest {
         // Blows and wind-ups are the host's doing.
         let is_hindered =
             health < had_health || suspect.body.shove != Vec2::ZERO || suspect.brain.is_halted(round.tick);
-        let Some(((goal, _), left)) = errand.goal.zip(errand.left).filter(|_| errand.can_move()) else {
+        let Some(((goal, near_enough), left)) = errand.goal.zip(errand.left).filter(|_| errand.can_move()) else {
             (self.resting, self.stalled, self.waited) = (self.resting + ROUND, 0.0, 0.0);
             *self = if self.resting > INTERLUDE { afresh } else { *self };
             return None;
@@ -209,7 +213,7 @@ impl Quest {
             (false, true) => Watchdog::Loop,
         };
         let seconds = std::mem::replace(self, afresh).unexcused;
-        (!round.is_plugged(&errand, goal))
+        (!round.is_plugged(&errand, (goal, near_enough)))
             .then(|| Finding { other: round.nearest_to(*suspect.id, &errand), ..suspect.is_guilty_of(rule, seconds) })
     }
 }
@@ -238,14 +242,19 @@ impl Round<'_> {
             .find(|&other| other != id)
     }
 
-    /// Whether bodies that cannot move shut every way to the goal. One shuts each cell that it reaches into.
-    fn is_plugged(&self, errand: &Errand, goal: Vec2) -> bool {
+    /// Whether bodies that cannot move shut every way to the goal. One shuts each cell that it reaches into,
+    /// but for those of the two ends, round which the gaps are measured.
+    fn is_plugged(&self, errand: &Errand, (goal, near_enough): (Vec2, f32)) -> bool {
         let plugs: Vec<&Errand> = self.errands.values().filter(|other| !other.can_move()).collect();
         let ends = [errand.at, goal].map(Grid::cell_at);
         let is_shut = |cell: IVec2| {
             let gap = |plug: &Errand| ((plug.at - Grid::centre(cell)).abs() - CELL / 2.0).max(Vec2::ZERO).length();
             !ends.contains(&cell) && plugs.iter().any(|plug| gap(plug) < plug.radius)
         };
-        !plugs.is_empty() && !has_way_round(self.grid, errand.gait, [errand.at, goal], is_shut)
+        let posts = plugs.iter().map(|plug| (plug.at, plug.radius + errand.radius)).collect();
+        let pens = Pens { grid: self.grid, gait: errand.gait, posts };
+        !plugs.is_empty()
+            && (!has_way_round(self.grid, errand.gait, [errand.at, goal], is_shut)
+                || pens.part([(errand.at, errand.radius), (goal, near_enough + REACH)]))
     }
 }

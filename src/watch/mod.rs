@@ -10,6 +10,7 @@ mod expectations;
 mod fault;
 mod harm;
 mod headway;
+mod pen;
 mod watchdogs;
 
 use bevy::prelude::*;

@@ -51,13 +51,15 @@ fn another_opening_never_slows_a_crowd() {
 
 #[test]
 fn a_hunter_goes_round_by_another_door_when_a_fixed_body_plugs_its_own() {
-    let cast = format!(
-        "kinds.post = {{ speed = 0, radius = 40 }}\n{}{}",
-        place("hound", 1, at(1500.0, 1550.0), true),
-        place("post", 1, at(2050.0, 1550.0), false)
-    );
-    // The way round is about 38 m.
-    assert!(TestGame::new(wall(&[15, 22]), at(4550.0, 1550.0), &cast).seconds_to_attack(16.0).is_some());
+    for is_alert in [false, true] {
+        let cast = format!(
+            "kinds.post = {{ speed = 0, radius = 40 }}\n{}{}",
+            place("hound", 1, at(1500.0, 1550.0), true),
+            place("post", 1, at(2050.0, 1550.0), is_alert)
+        );
+        // The way round is about 38 m.
+        assert!(TestGame::new(wall(&[15, 22]), at(4550.0, 1550.0), &cast).seconds_to_attack(16.0).is_some());
+    }
 }
 
 #[test]

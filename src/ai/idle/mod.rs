@@ -42,9 +42,9 @@ fn act_idle(
     kinds: Res<Kinds>,
 ) {
     let clock = *navigation.clock;
-    let busy = picked(&enemies.p0(), |brain, plan| match brain.state {
-        EnemyState::ShortPatrol => plan.goal.is_some() && plan.replan_at <= clock.tick,
-        state => state == EnemyState::LookAround,
+    let busy = picked(&enemies.p0(), |brain, plan| {
+        let is_patrolling = || brain.state == EnemyState::ShortPatrol && plan.goal.is_some();
+        plan.replan_at <= clock.tick && (brain.state == EnemyState::LookAround || is_patrolling())
     });
     let mut enemies = enemies.p1();
     let mut busy = enemies.iter_many_mut(busy);

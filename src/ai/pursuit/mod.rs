@@ -38,7 +38,9 @@ impl Plugin for PursuitPlugin {
         let ask = ask_decisions.run_if(|behaviours: Res<Behaviours>| behaviours.has_decisions());
         let systems = (
             ask.before(decide).in_set(Stage::Decide),
-            (habits::study_targets, patience::wait_in_line, steer).chain().in_set(Stage::Steer),
+            (habits::study_targets, patience::wait_or_barge.run_if(patience::is_due), steer)
+                .chain()
+                .in_set(Stage::Steer),
         );
         app.add_systems(SimTick, systems.run_if(resource_exists::<NavMesh>));
     }

@@ -1,48 +1,236 @@
-//! A searcher that is held up gives up, unless it is only waiting its turn.
+//! What becomes of a hunter or a searcher that is held up. One that is in line waits its turn. At the head
+//! of a line that does not move, a searcher gives up, and a hunter finds a [`WayOut`] and barges along it.
 
 use std::ops::ControlFlow;
 
-use bevy::prelude::*;
+use bevy::{ecs::query::QueryData, prelude::*};
+use serde::{Deserialize, Serialize};
 
+use super::PursuitMemory;
 use crate::{
-    ai::{Brain, EnemyState, Plan, plan::PATIENCE},
-    movement::{Body, Crowd, Intent},
+    ai::{Brain, Enemy, EnemyState, Kinds, Plan, hunted::Hunted, plan::PATIENCE},
+    engine::item,
+    grid::{Grid, TerrainSettings},
+    math::direction_2d,
+    movement::{Body, Crowd, Intent, OUTWEIGHS},
+    nav::{NavMesh, Obstacle, Route, RouteFields, WayOut, Wedged},
     sim::{SimClock, SimId},
 };
 
-/// Each looks round once in this many ticks, when it has less than `RESPITE` seconds of patience left.
-const PERIOD: u32 = 16;
-const RESPITE: f32 = 1.0;
-/// How near the one ahead must be, and how near its goal must be to its own. In centimetres.
+/// On every `PERIOD`th tick, one in `SHIFTS` is looked at.
+const PERIOD: u32 = 4;
+const SHIFTS: u32 = 8;
+/// It gets on if it goes what it could in a second, or `FAR_ENOUGH` centimetres if that is less.
+const FAR_ENOUGH: f32 = 300.0;
+/// One that makes less than `CRAWL` of its speed is wedged once it has not got on for `WEDGED` seconds. One that
+/// has not gone twice as far in `LED_ROUND` seconds is being led round in circles, which comes to the same.
+const WEDGED: f32 = 3.0;
+const LED_ROUND: f32 = 11.0;
+const CRAWL: f32 = 0.35;
+/// It closes in if the cosine of its goal's bearing is above this.
+const HEAD_ON: f32 = 0.7;
+/// With less than this many centimetres to go, it is where it means to be.
+const ON_THE_SPOT: f32 = 2.0;
+/// How long it lies in wait then, in seconds.
+const AMBUSH: f32 = 1.5;
+/// A searcher that is in line has this many seconds of patience left, and a hunter `RESPITES[1]`.
+const RESPITES: [f32; 2] = [1.0, 1.3];
+/// A detour is given up by one who has stood within `STILL` centimetres for a respite, so many times running.
+const STILL: f32 = 10.0;
+const MOST_STILL: u8 = 2;
+/// The one ahead is within `GAP`, has its front `AHEAD` nearer, and has a goal within `SAME_GOAL`. In centimetres.
 const GAP: f32 = 25.0;
-const SAME_GOAL: f32 = 250.0;
+const AHEAD: f32 = 4.0;
+const SAME_GOAL: f32 = 200.0;
+/// A way out leads this much farther than it takes to get on, and at least past a body of its own size. In centimetres.
+const SPARE: f32 = 60.0;
+/// It ends this near to a target, which is within reach. In centimetres.
+const ARMS_LENGTH: f32 = 12.0;
+/// So many ways out are looked for in one tick, each from so many corners of a route.
+const MOST_SEARCHES: usize = 2;
+const MOST_CORNERS: usize = 16;
 
-pub(super) fn wait_in_line(
-    mut enemies: Query<(Entity, &SimId, &Brain, &Body, &Intent, &mut Plan)>,
-    (crowd, clock): (Res<Crowd>, Res<SimClock>),
+/// Since when it has not got on, and from where.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Wait {
+    from: Vec2,
+    since: u32,
+    /// The same for going twice as far.
+    circling: (Vec2, u32),
+    /// Where it was when it was last found in line, and how often it has been found there.
+    in_line_at: Vec2,
+    still: u8,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum HoldUp {
+    /// A searcher that is about to give up.
+    Restless,
+    Wedged,
+    LedRound,
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Waiter {
+    id: &'static SimId,
+    enemy: &'static Enemy,
+    brain: &'static Brain,
+    body: &'static Body,
+    intent: &'static Intent,
+    plan: &'static mut Plan,
+    memory: &'static mut PursuitMemory,
+    route: &'static mut Route,
+}
+
+pub(super) fn is_due(clock: Res<SimClock>) -> bool {
+    clock.tick % PERIOD == 1
+}
+
+pub(super) fn wait_or_barge(
+    ids: Query<(Entity, &SimId), With<Enemy>>,
+    mut enemies: Query<Waiter>,
+    (mesh, fields, crowd, hunted): (Res<NavMesh>, Res<RouteFields>, Res<Crowd>, Res<Hunted>),
+    (kinds, terrain, clock): (Res<Kinds>, Res<TerrainSettings>, Res<SimClock>),
 ) {
-    let mut in_line = Vec::new();
-    for (entity, &id, brain, body, intent, plan) in &enemies {
-        let is_restless = || intent.speed > 0.0 && clock.seconds_since(plan.moved_at) > PATIENCE - RESPITE;
-        if !(clock.is_turn_of(id, PERIOD) && brain.state == EnemyState::Search && is_restless()) {
-            continue;
+    let (clock, grid, mut held_up) = (*clock, mesh.grid(), Vec::new());
+    let speed_of = |body: &Body, intent: &Intent| intent.speed * body.pace_on(grid, &terrain);
+    let is_on_shift = |id: &SimId| (clock.tick / PERIOD).wrapping_add(id.get()).is_multiple_of(SHIFTS);
+    ids.iter().filter(|(_, id)| is_on_shift(id)).for_each(|(entity, _)| {
+        if let Ok(mut it) = enemies.get_mut(entity) {
+            held_up.extend(it.hold_up(speed_of(it.body, it.intent), clock).map(|hold_up| (entity, hold_up)));
         }
+    });
+
+    let is_in_line = |entity| enemies.get(entity).is_ok_and(|it| it.is_in_line(&enemies, &crowd, &kinds));
+    let (in_line, mut heads): (Vec<_>, Vec<_>) = held_up.into_iter().partition(|&(entity, _)| is_in_line(entity));
+    for (entity, hold_up) in in_line {
+        enemies.get_mut(entity).into_iter().for_each(|mut it| it.wait_on(hold_up, clock));
+    }
+    // Those who cannot get to their goal are as near to it as they will be.
+    let has_route = |entity| enemies.get(entity).is_ok_and(|it| !it.plan.is_cut_off);
+    heads.retain(|&(entity, hold_up)| hold_up != HoldUp::Restless && has_route(entity));
+    heads.sort_by_cached_key(|&(entity, _)| enemies.get(entity).ok().map(|it| (it.memory.wait.since, *it.id)));
+    for (entity, hold_up) in heads.into_iter().take(MOST_SEARCHES) {
+        let Ok(it) = enemies.get(entity) else { continue };
+        let (body, speed, route) = (it.body, speed_of(it.body, it.intent), it.whole_route(grid, &fields));
+        let target = it.brain.sensed_id().and_then(|target| hunted.get(target));
+        let target = target.filter(|target| target.position.distance(route[route.len() - 1]) < SPARE);
+        // One that is led round in circles steps onto its target's track, and waits there.
+        let lies_in_wait = hold_up == HoldUp::LedRound && target.is_some_and(|target| target.velocity != Vec2::ZERO);
+        let contact = target.filter(|_| !lies_in_wait).map(|target| body.radius + target.radius + ARMS_LENGTH);
+        let (near_enough, obstacles) = (contact.unwrap_or(0.0), &it.obstacles(&enemies, &crowd));
+        let gain = speed.clamp(2.0 * body.radius.min(FAR_ENOUGH / 2.0), FAR_ENOUGH) + SPARE;
+        let way_out = WayOut::find(&Wedged { grid, body, speed, route: &route, near_enough, obstacles }, gain, clock)
+            .map(|way| if lies_in_wait { way.lingering((AMBUSH / clock.dt) as u32) } else { way });
+        let Ok(mut it) = enemies.get_mut(entity) else { continue };
+        let (from, since) = (it.body.position, clock.tick);
+        it.memory.wait = Wait { from, since, circling: (from, since), ..default() };
+        it.route.break_out(way_out);
+        it.plan.wake(it.brain);
+    }
+}
+
+/// Where a hunter or a searcher is bound in the end.
+fn goal_of(brain: &Brain, plan: &Plan) -> Option<Vec2> {
+    match brain.state {
+        EnemyState::Pursue | EnemyState::Attack | EnemyState::Directed => Some(brain.last_known),
+        EnemyState::Search => plan.goal.filter(|_| plan.arrived_at.is_none()),
+        _ => None,
+    }
+}
+
+impl item!(WaiterItem<'_>) {
+    /// Notes how far it has got, and says what is wrong, if anything.
+    fn hold_up(&mut self, speed: f32, clock: SimClock) -> Option<HoldUp> {
+        let (Body { position: at, velocity, facing, .. }, state) = (*self.body, self.brain.state);
+        // A style may keep its hunter at a place of its own, or have it circle.
+        let is_trying = speed > 0.0 && !self.intent.barges && self.intent.remaining(at) > ON_THE_SPOT;
+        let goal = goal_of(self.brain, &self.plan).filter(|_| is_trying && state != EnemyState::Attack);
+        let closes_in = goal.is_some_and(|goal| direction_2d(at, goal).dot(facing) > HEAD_ON);
+        let (wait, far_enough) = (&mut self.memory.bypass_change_detection().wait, speed.min(FAR_ENOUGH));
+        if goal.is_none() || at.distance(wait.from) >= far_enough {
+            (wait.from, wait.since) = (at, clock.tick);
+        }
+        if !closes_in || at.distance(wait.circling.0) >= 2.0 * far_enough {
+            wait.circling = (at, clock.tick);
+        }
+        let is_crawling = velocity.dot(facing) < CRAWL * speed;
+        let is_restless = || clock.seconds_since(self.plan.moved_at) > PATIENCE - RESPITES[0];
+        if clock.seconds_since(wait.since) > WEDGED && is_crawling {
+            Some(HoldUp::Wedged)
+        } else if clock.seconds_since(wait.circling.1) > LED_ROUND {
+            Some(HoldUp::LedRound)
+        } else {
+            (goal.is_some() && state == EnemyState::Search && is_restless()).then_some(HoldUp::Restless)
+        }
+    }
+
+    fn wait_on(&mut self, hold_up: HoldUp, clock: SimClock) {
+        let ago = |seconds: f32| clock.tick.saturating_sub((seconds / clock.dt) as u32);
+        if self.brain.state == EnemyState::Search {
+            self.plan.moved_at = self.plan.moved_at.max(ago(PATIENCE - RESPITES[0]));
+        }
+        if hold_up != HoldUp::Restless {
+            let (wait, at) = (&mut self.memory.wait, self.body.position);
+            let still = if at.distance(wait.in_line_at) < STILL { wait.still.saturating_add(1) } else { 0 };
+            (wait.in_line_at, wait.still) = (at, still);
+            wait.since = wait.since.max(ago(WEDGED - RESPITES[1]));
+            wait.circling.1 = wait.circling.1.max(ago(LED_ROUND - WEDGED));
+            if still >= MOST_STILL {
+                self.route.leave_detour();
+            }
+        }
+    }
+}
+
+impl item!(WaiterReadOnlyItem<'_>) {
+    /// Whether a neighbour is ahead of it on the way to the same place.
+    fn is_in_line(&self, enemies: &Query<Waiter>, crowd: &Crowd, kinds: &Kinds) -> bool {
+        let Some(goal) = goal_of(self.brain, self.plan) else { return false };
+        let left = |it: &WaiterReadOnlyItem| match it.brain.state {
+            EnemyState::Attack => it.body.position.distance(goal) - it.body.radius,
+            _ => it.intent.remaining(it.body.position) - it.body.radius,
+        };
+        let is_ahead = |other: WaiterReadOnlyItem| {
+            // A shooter stops short, and then is only in the way.
+            let goes_on = match other.brain.state {
+                EnemyState::Attack => kinds[other.enemy.kind].range <= kinds[self.enemy.kind].range,
+                _ => other.intent.speed > 0.0 && (self.plan.is_cut_off || !other.plan.is_cut_off),
+            };
+            let is_in_front = (other.body.position - self.body.position).dot(self.body.facing) > 0.0;
+            let is_same_goal = goal_of(other.brain, other.plan).is_some_and(|theirs| theirs.distance(goal) < SAME_GOAL);
+            goes_on && is_same_goal && is_in_front && !other.body.is_fixed && left(&other) < left(self) - AHEAD
+        };
         let mut is_in_line = false;
-        crowd.visit_near(body.position, body.radius + GAP, |other| {
-            is_in_line = enemies.get(other.entity).is_ok_and(|(.., their_body, their_intent, theirs)| {
-                let is_same_goal =
-                    plan.goal.zip(theirs.goal).is_some_and(|(own, theirs)| own.distance(theirs) < SAME_GOAL);
-                is_same_goal
-                    && their_intent.speed > 0.0
-                    && their_intent.remaining(their_body.position) < intent.remaining(body.position)
-            });
+        crowd.visit_near(self.body.position, self.body.radius + GAP, |other| {
+            is_in_line = enemies.get(other.entity).is_ok_and(is_ahead);
             if is_in_line { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        in_line.extend(is_in_line.then_some(entity));
+        is_in_line
     }
-    for entity in in_line {
-        if let Ok((.., mut plan)) = enemies.get_mut(entity) {
-            plan.moved_at = clock.tick.saturating_sub(((PATIENCE - RESPITE) / clock.dt) as u32);
-        }
+
+    /// From where it is. A style may aim only a part of the way that it means to go.
+    fn whole_route(&self, grid: &Grid, fields: &RouteFields) -> Vec<Vec2> {
+        let (at, next) = (self.body.position, self.intent.target);
+        let mut route = vec![at, next];
+        route.extend(self.route.points_after(next, fields).take(MOST_CORNERS));
+        let goes_on = route.len() == 2 && self.intent.beyond > 0.0;
+        let is_in_view = |goal: &Vec2| grid.floor_for(self.body.size_class()).has_line(next, *goal);
+        route.extend(goal_of(self.brain, self.plan).filter(|_| goes_on).filter(is_in_view));
+        route
+    }
+
+    /// Those near it that would not make room even if it barged.
+    fn obstacles(&self, enemies: &Query<Waiter>, crowd: &Crowd) -> Vec<Obstacle> {
+        let mut obstacles = Vec::new();
+        crowd.visit_near(self.body.position, WayOut::reach(self.body), |other| {
+            let body = enemies.get(other.entity).ok().map(|other| other.body);
+            let stays = |body: &&Body| body.is_fixed || body.mass >= OUTWEIGHS * self.body.mass;
+            let obstacle = |&Body { position, radius, is_fixed, .. }| Obstacle { position, radius, is_fixed };
+            obstacles.extend(body.filter(|_| other.id != *self.id).filter(stays).map(obstacle));
+            ControlFlow::Continue(())
+        });
+        obstacles
     }
 }

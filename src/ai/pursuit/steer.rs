@@ -2,13 +2,17 @@
 
 use std::cell::Cell;
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{
+    ecs::{entity::Entities, system::SystemParam},
+    prelude::*,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{
     Aim, Chase, Studies,
     blind::{STUCK_SECONDS, Sliding},
     flank::Flank,
+    patience::Wait,
     shooting::better_spot,
     styles::{self, LineWalk},
 };
@@ -17,15 +21,24 @@ use crate::{
         Behaviours, EnemyState, GroupSettings, Kind, SenseSettings, Style, Vicinity,
         custom::{Memories, Surroundings},
         hunted::Hunted,
-        plan::{Glance, Navigation, REPLAN_PERIOD, Walker, WalkerItem, picked},
+        plan::{Glance, Navigation, REPLAN_PERIOD, SELDOM, Walker, WalkerItem, picked},
     },
+    engine,
+    math::prefetch,
     nav::{Trip, Waypoint},
-    sim::{Targets, Workers},
+    sim::{Huntable, Targets, Workers},
 };
 
 /// Within so many centimetres of its target, a hunter plans again once in so many ticks. It does at each waypoint too.
-const PERIODS: [(f32, u32); 5] = [(200.0, 1), (1200.0, REPLAN_PERIOD), (FAR, 8), (2.0 * FAR, 32), (f32::INFINITY, 96)];
+const PERIODS: [(f32, u32); 5] =
+    [(200.0, 1), (1200.0, REPLAN_PERIOD), (FAR, 8), (2.0 * FAR, SELDOM), (f32::INFINITY, 96)];
 const FAR: f32 = 2000.0;
+/// Farther off than this, one that only takes the route plans half as often. In centimetres.
+const CLOSE: f32 = 400.0;
+/// So many hunters are fetched together.
+const FEW: usize = 32;
+/// This near the end of its route, a large body leans toward its target. In centimetres.
+const AT_END: f32 = 20.0;
 /// A searcher this near the place has seen enough of it, in centimetres.
 const SEARCHED: f32 = 50.0;
 
@@ -37,6 +50,8 @@ pub(crate) struct PursuitMemory {
     pub(crate) line: Option<LineWalk>,
     sliding: Option<Sliding>,
     flank: Flank,
+    #[serde(default)]
+    pub(super) wait: Wait,
 }
 
 impl PursuitMemory {
@@ -67,7 +82,7 @@ type Hunter = (Walker, &'static mut PursuitMemory, &'static mut Memories);
 pub(in crate::ai) fn steer(
     mut hunters: ParamSet<(Glance, Query<Hunter>)>,
     pilot: Pilot,
-    (behaviours, workers): (Res<Behaviours>, Res<Workers>),
+    (behaviours, workers, entities): (Res<Behaviours>, Res<Workers>, &Entities),
 ) {
     let styles: Vec<(&Kind, &Style)> =
         pilot.surroundings.kinds.iter().map(|(.., kind)| (kind, behaviours.style_of(kind))).collect();
@@ -76,12 +91,26 @@ pub(in crate::ai) fn steer(
     let due = picked(&hunters.p0(), |brain, plan| plan.replan_at <= clock.tick && is_steered(brain.state));
     let hunters = hunters.p1();
     workers.share(due.chunks(workers.batch_size(due.len())), |batch| {
-        // SAFETY: `due` names each entity once, so no other thread has these.
-        let mut batch = unsafe { hunters.iter_many_unsafe(batch) };
-        while let Some((mut walker, mut memory, mut memories)) = batch.fetch_next() {
-            let (kind, style) = styles[walker.enemy.kind.index()];
-            let aim = |chase: &Chase| style.aim(chase, &mut memories, &kind.pursuit);
-            pilot.plan(&mut walker, &mut memory, kind, style.flees, aim);
+        // Those who are due lie scattered in memory, so all that a few of them need is asked for at once.
+        let (mut few, mut lookups) = (Vec::with_capacity(FEW), Vec::with_capacity(FEW));
+        for batch in batch.chunks(FEW) {
+            std::hint::black_box(batch.iter().filter(|&&entity| engine::exists(entities, entity)).count());
+            few.clear();
+            for &entity in batch {
+                // SAFETY: `due` names each entity once, so nothing else has it.
+                if let Ok(hunter) = unsafe { hunters.get_unchecked(entity) } {
+                    hunter.0.prefetch();
+                    prefetch(&*hunter.1);
+                    few.push(hunter);
+                }
+            }
+            let fields = &*pilot.navigation.fields;
+            lookups.extend(few.iter().filter_map(|(walker, ..)| walker.route.lookup(walker.body.position, fields)));
+            lookups.drain(..).for_each(|lookup| _ = lookup.prefetch());
+            for (walker, memory, memories) in &mut few {
+                let (kind, style) = styles[walker.enemy.kind.index()];
+                pilot.plan(walker, memory, kind, style.flees, |chase| style.aim(chase, memories, &kind.pursuit));
+            }
         }
     });
 }
@@ -97,6 +126,9 @@ impl Pilot<'_, '_> {
         style: impl FnOnce(&Chase) -> Aim,
     ) {
         let (brain, clock, position) = (walker.brain, *self.navigation.clock, walker.body.position);
+        if let Some(turn) = walker.route.along_way_out(position, clock.tick) {
+            return walker.barge(turn, kind.speed, clock);
+        }
         // An enemy that does not sense its target is never told where that really is.
         let sensed = brain.sensed_id().and_then(|target| self.hunted.get(target));
         let trip = self.navigation.trip(walker, kind.speed);
@@ -121,6 +153,7 @@ impl Pilot<'_, '_> {
             memory.flank = memory.flank.broken_off();
         }
         let flank_point = if flanks { memory.flank.next_point(*walker.id, &chase, &trip) } else { None };
+        let is_touching = |target: &Huntable| distance <= walker.body.radius + target.radius;
         let aim = match (brain.state, flank_point) {
             (EnemyState::Search, _) if walker.plan.arrived_at.is_some() => {
                 return walker.sweep_view(self.senses.search_seconds, clock);
@@ -129,6 +162,11 @@ impl Pilot<'_, '_> {
             (EnemyState::Flee, _) if flees => style(&chase),
             (EnemyState::Flee, _) => styles::evade(&chase),
             (EnemyState::Attack, _) if kind.range > 0.0 => return self.hold_range(walker, &chase, kind.range),
+            // Only players and targets hold a body off, so it would walk on into another enemy.
+            (EnemyState::Attack, _) if chase.target.is_none() && sensed.is_some_and(is_touching) => {
+                walker.body.facing = (chase.prey_position - position).normalize_or(walker.body.facing);
+                return walker.walk(Some(Waypoint::last(position)), kind.speed, 1, clock);
+            }
             (_, Some(point)) => Aim::GoTo(point),
             _ if sensed.is_none() => Aim::GoTo(brain.last_known),
             // A timid kind that a decision has made bold has no style for pursuing.
@@ -221,6 +259,10 @@ impl Pilot<'_, '_> {
                     (memory.detour_since, memory.line, memory.sliding) = (None, None, None);
                 }
             }
+            // Its route comes from a field, which is not redone any sooner.
+            Aim::Route if period < SELDOM && from.distance(chase.prey_position) > CLOSE => {
+                _ = self.take_route(walker, chase, trip, 2 * period);
+            }
             Aim::Route => _ = self.take_route(walker, chase, trip, period),
             _ => {
                 walker.route.cancel();
@@ -239,7 +281,7 @@ impl Pilot<'_, '_> {
                 walker.note_route(!falls_short, goal, &self.navigation);
                 // The field is a few ticks old, which matters only when the last waypoint is near.
                 let sees_end = waypoint.is_last && !falls_short && waypoint.to.distance_squared(trip.from) < FAR * FAR;
-                if sees_end { Waypoint::last(goal) } else { waypoint }
+                if sees_end { last_stretch(trip, goal, waypoint) } else { waypoint }
             }
             None => {
                 let place = walker.destination(goal, trip, &self.navigation).at;
@@ -250,4 +292,14 @@ impl Pilot<'_, '_> {
         walker.walk_route(waypoint, chase.speed, period, &self.navigation);
         waypoint
     }
+}
+
+/// To a target that is in view. Where a large body does not fit, making straight for it could lead along a wall.
+#[inline]
+fn last_stretch(trip: &Trip, goal: Vec2, by_field: Waypoint) -> Waypoint {
+    let floor = trip.mesh.grid().floor_for(trip.mobility.clearance());
+    if trip.mobility.clearance().span() == 1 || floor.fits(goal) || trip.from.distance(by_field.to) < AT_END {
+        return Waypoint::last(goal);
+    }
+    Waypoint { beyond: by_field.to.distance(goal), ..by_field }
 }

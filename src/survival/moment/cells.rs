@@ -3,7 +3,11 @@
 use bevy::prelude::*;
 
 use super::Moment;
-use crate::{api::*, schema::settings_section, survival::{Changes, run::ticks_in}};
+use crate::{
+    api::*,
+    schema::settings_section,
+    survival::{Changes, run::ticks_in},
+};
 
 settings_section! {
     #[derive(Default)]

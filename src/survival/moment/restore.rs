@@ -6,13 +6,14 @@ use super::*;
 use crate::{
     api::*,
     math::unit_at,
-    survival::{run::ticks_in,
+    survival::{
         Armory, Build, Director, Drops, Held, Ledger, Offers, PlayerSettings, PlayerTimers, Reward, RunStatus, Shooter,
         Shot, Shots, Waves,
         armory::Stat,
         drops::Drop,
         player::RADIUS,
         run::Streams,
+        run::ticks_in,
         waves::{Party, Record, SpawnTelegraph},
     },
 };
