@@ -11,7 +11,7 @@ use topdown_survival::prelude::*;
 use crate::{Result, row};
 
 const RUNS: usize = 3;
-/// The rival runs in turn with the game this many times.
+/// Runs that are compared take turns this many times, as the machine's speed drifts.
 const PAIRS: usize = 5;
 /// Radii, and how many have each.
 const SIZES: [(u32, u32); 6] = [(14, 2250), (20, 2250), (24, 2250), (30, 2250), (48, 950), (200, 50)];
@@ -51,9 +51,7 @@ pub fn run(map: &Path, grid: &Grid, mesh: &NavMesh, folder: &Path, rival: Option
             let theirs: Value = serde_json::from_slice(&Command::new(rival).arg(map).arg(&trace).output()?.stdout)?;
             Ok([mean_of(&theirs), mean_of(&simulate(folder, &one_thread)?)])
         };
-        let mut pairs = (0..PAIRS).map(pair).collect::<Result<Vec<_>>>()?;
-        pairs.sort_by(|a, b| (a[0] / a[1]).total_cmp(&(b[0] / b[1])));
-        let [theirs, ours] = pairs[PAIRS / 2];
+        let [theirs, ours] = median_pair((0..PAIRS).map(pair).collect::<Result<_>>()?);
         row("  the rival's, in the median pair", format!("{theirs:.1} ms, {:.1}× ours", theirs / ours), "at least 30×");
     }
     row("  worst tick", against_mean(number(&base["tick_ms"]["max"])), "at most 4×");
@@ -92,22 +90,36 @@ pub fn run(map: &Path, grid: &Grid, mesh: &NavMesh, folder: &Path, rival: Option
         "not quadratic",
     );
 
-    let horde = scene(map, spread("probe", 100_000, true));
-    let (single, double) = (time(horde.clone(), &one_thread)?, time(horde, &["--threads", "2"])?);
-    row("100,000 path enemies", against_mean(mean_of(&single)), "at most 11×");
+    let (few, horde) = (scene(map, spread("probe", 10_000, true)), scene(map, spread("probe", 100_000, true)));
+    let round = |_| {
+        let run = |(settings, threads)| {
+            fs::write(folder.join("scene.toml"), settings)?;
+            simulate(folder, &["--threads", threads])
+        };
+        [(&few, "1"), (&horde, "1"), (&horde, "2")].into_iter().map(run).collect::<Result<Vec<_>>>()
+    };
+    let rounds = (0..PAIRS).map(round).collect::<Result<Vec<_>>>()?;
+    let median = |over: usize, under: usize| {
+        median_pair(rounds.iter().map(|runs| [over, under].map(|at| mean_of(&runs[at]))).collect())
+    };
+    let ([many, few], [one, two]) = (median(1, 0), median(1, 2));
+    let (single, double) = (&rounds[0][1], &rounds[0][2]);
+    row("100,000 path enemies", format!("{many:.2} ms, {:.1}× 10,000", many / few), "at most 11×");
     let added = (number(&single["peak_memory_kb"]) - number(&base["peak_memory_kb"])) / 90_000.0;
     row("  peak memory for each added enemy", format!("{added:.2} kB"), "at most 1.5 kB");
-    row(
-        "  on two threads",
-        format!("{:.2} ms, {:.2}× faster", mean_of(&double), mean_of(&single) / mean_of(&double)),
-        "at least 1.6×",
-    );
+    row("  on two threads", format!("{two:.2} ms, {:.2}× faster", one / two), "at least 1.6×");
     row(
         "  checksum on two threads",
         if single["checksum"] == double["checksum"] { "the same" } else { "DIFFERENT" },
         "the same",
     );
     Ok(reachable)
+}
+
+/// The pair with the median ratio.
+fn median_pair(mut pairs: Vec<[f64; 2]>) -> [f64; 2] {
+    pairs.sort_by(|a, b| (a[0] / a[1]).total_cmp(&(b[0] / b[1])));
+    pairs[pairs.len() / 2]
 }
 
 /// The run with the lowest mean, given the lowest worst tick of the three.

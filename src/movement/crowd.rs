@@ -221,6 +221,16 @@ impl Crowd {
         }
     }
 
+    /// Whether any body that overlaps a circle passes a test.
+    pub(crate) fn any_near(&self, centre: Vec2, radius: f32, mut test: impl FnMut(&Neighbour) -> bool) -> bool {
+        let mut has_passed = false;
+        self.visit_near(centre, radius, |body| {
+            has_passed = test(body);
+            if has_passed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        has_passed
+    }
+
     /// Visits at least the bodies whose centres are within `reach` of a point, until `visit` breaks.
     #[inline]
     pub(super) fn visit_slots(&self, centre: Vec2, reach: f32, mut visit: impl FnMut(usize) -> ControlFlow<()>) {

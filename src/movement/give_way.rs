@@ -29,10 +29,11 @@ use crate::{
 /// Above a third each, packed bodies ring.
 const PUSH: f32 = 0.5;
 const MOST_SHARE: f32 = 0.66;
-/// Nearer than this share of their two radii, bodies push ever harder, up to `STIFFEST` times. With an even
-/// push, those in an overfull nook would gather in pairs.
-const SOFT: f32 = 0.6;
-const STIFFEST: f32 = 4.0;
+/// An overlap of more than `SOFT` times the smaller radius pushes harder, by `STIFFENING` times the square of
+/// the excess, up to `DEEPEST`. With an even push, one body in an overfull nook would take all the squeeze.
+const SOFT: f32 = 0.8;
+const DEEPEST: f32 = 1.8;
+const STIFFENING: f32 = 6.0;
 /// That extra push is askew by this slope, or bodies exactly in line along a wall could never leave the line.
 const TWIST: f32 = 0.5;
 /// The farthest that overlaps move a body in a tick, in centimetres.
@@ -192,7 +193,7 @@ impl<S: Simd> Pressure<S> {
         let (is_apart, distance) = (squared.simd_gt(1e-6), squared.sqrt());
         self.apart = is_apart.select(self.apart + 1.0, self.apart);
         let inverse = only_if(is_apart, 1.0 / distance);
-        let overlap = other.radius + own.radius - distance;
+        let (overlap, smaller) = (other.radius + own.radius - distance, other.radius.min(own.radius));
         let closeness = only_if(is_apart, (overlap * (1.0 / HEADWAY) + 1.0).min(1.0).max(0.0));
         let is_nearer = other.remaining.simd_lt(own.remaining);
         let (mut share, mut minded) = (Floats::splat(squared.simd, 0.5), only_if(is_nearer, closeness));
@@ -201,7 +202,7 @@ impl<S: Simd> Pressure<S> {
         if is_unlike.any_true() {
             // Weight and the way count for nothing once a body is being run over.
             // Its depth is in radii of the smaller.
-            let depth = overlap / other.radius.min(own.radius).max(1e-3);
+            let depth = overlap / smaller.max(1e-3);
             let sunk = only_if(is_apart & is_unlike, (depth * 2.0 - 1.4).min(1.0).max(0.0));
             // There is no squeezing past one that stands on its goal.
             let is_passing = own.remaining.simd_gt(other.radius * 2.0 + NEARLY_THERE);
@@ -214,9 +215,10 @@ impl<S: Simd> Pressure<S> {
             self.meets_fixed |= other.weight.simd_eq(FIXED) & closeness.simd_gt(0.0);
             self.is_shoved |= is_heavier & overlap.simd_gt(0.0) & other.weight.simd_lt(FIXED);
         }
-        let (mut away, depth) = (offset, (overlap + distance) * inverse * SOFT);
-        if depth.simd_gt(1.0).any_true() {
-            let stiffness = depth.min(STIFFEST).max(1.0);
+        let mut away = offset;
+        if (is_apart & overlap.simd_gt(smaller * SOFT)).any_true() {
+            let deeper = (overlap / smaller.max(1e-3) - SOFT).max(0.0).min(DEEPEST - SOFT);
+            let stiffness = deeper * deeper * STIFFENING + 1.0;
             away = offset * stiffness + offset.perp() * ((stiffness - 1.0) * TWIST);
         }
         self.push = self.push - away * (overlap.max(0.0) * inverse * share);

@@ -13,8 +13,10 @@ const STIR: f32 = 30.0;
 /// `GETTING_ON` times, as a body that is still held up would only buzz again.
 const STEADY: u8 = 96;
 const GETTING_ON: u8 = 6;
-/// It gets on if it makes this share of its step.
+/// It gets on if it makes this share of its step. For one that stands, that is to be pushed on at `SHOVED`
+/// centimetres a second.
 const HEADWAY: f32 = 0.2;
+const SHOVED: f32 = 250.0;
 
 #[derive(Reflect, Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Poise {
@@ -37,7 +39,8 @@ impl Poise {
         if !has_turned && self.turns == 0 {
             return;
         }
-        let gets_on = now.dot(wanted) >= HEADWAY * self.share() * wanted.length_squared();
+        let way = if wanted == Vec2::ZERO { last.normalize_or_zero() * SHOVED } else { wanted };
+        let gets_on = now.dot(way) > HEADWAY * self.share() * way.length_squared();
         let turns = self.turns.min(MOST_TURNS) + u8::from(has_turned);
         self.turns = turns.saturating_sub(u8::from(is_steady & !has_turned)).min(MOST_TURNS);
         self.steady_for =

@@ -4,7 +4,7 @@
 //! or is already there, is excused: if that queue never drains, its head is reported. A neighbour
 //! with any other business excuses nobody, unless it cannot move and fills the only way.
 
-use std::{collections::BTreeMap, ops::ControlFlow};
+use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 
@@ -29,6 +29,8 @@ const LOOPING_SECONDS: f32 = 30.0;
 /// Headway is to close in by what it would walk in this many seconds, or by `HEADWAY` centimetres if that is less.
 const HEADWAY_SECONDS: f32 = 1.0;
 const HEADWAY: f32 = 300.0;
+/// Ground that it loses at over this many times its speed is a crowd's doing, and not held against it.
+const CARRIED: f32 = 2.0;
 /// It is stalled, and not looping, if it moves at less than this share of its speed.
 const CRAWL: f32 = 0.2;
 /// In centimetres: how far apart bodies in a queue may be, how far apart its goals, and how near a place is there.
@@ -168,8 +170,8 @@ impl Quest {
             return None;
         };
         self.resting = 0.0;
-        self.gained +=
-            round.distances.between(round.grid, errand.gait, was_at, goal).map_or(0.0, |before| before - left);
+        let gain = round.distances.between(round.grid, errand.gait, was_at, goal).map_or(0.0, |before| before - left);
+        self.gained += gain.max(-CARRIED * errand.speed * ROUND);
         let (began_at, first_goal) = self.began.get_or_insert((was_at, goal));
         // Sliding to and fro after a target that paces can gain at every step, and get nowhere.
         let headway = self.gained.min(errand.at.distance(*began_at));
@@ -225,13 +227,10 @@ impl Round<'_> {
     }
 
     fn queue_ahead_of(&mut self, id: SimId, errand: &Errand) -> bool {
-        let mut is_queueing = false;
-        self.crowd.visit_near(errand.at, errand.radius + QUEUE_GAP, |other| {
+        self.crowd.any_near(errand.at, errand.radius + QUEUE_GAP, |other| {
             let theirs = self.errands.get(&other.id).filter(|_| other.id != id);
-            is_queueing = theirs.is_some_and(|theirs| errand.queues_behind(theirs, self.grid, self.distances));
-            if is_queueing { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        is_queueing
+            theirs.is_some_and(|theirs| errand.queues_behind(theirs, self.grid, self.distances))
+        })
     }
 
     fn nearest_to(&self, id: SimId, errand: &Errand) -> Option<SimId> {

@@ -24,3 +24,4 @@ mod stealth;
 mod support;
 mod survival;
 mod sweep;
+mod wedges;

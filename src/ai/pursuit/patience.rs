@@ -14,7 +14,7 @@ use crate::{
     math::direction_2d,
     movement::{Body, Crowd, Intent, OUTWEIGHS},
     nav::{NavMesh, Obstacle, Route, RouteFields, WayOut, Wedged},
-    sim::{SimClock, SimId},
+    sim::{Neighbour, SimClock, SimId},
 };
 
 /// On every `PERIOD`th tick, one in `SHIFTS` is looked at.
@@ -185,29 +185,30 @@ impl item!(WaiterItem<'_>) {
 }
 
 impl item!(WaiterReadOnlyItem<'_>) {
-    /// Whether a neighbour is ahead of it on the way to the same place.
+    /// Whether a neighbour is ahead of it on the way to the same place, and no giant stands on it.
     fn is_in_line(&self, enemies: &Query<Waiter>, crowd: &Crowd, kinds: &Kinds) -> bool {
         let Some(goal) = goal_of(self.brain, self.plan) else { return false };
         let left = |it: &WaiterReadOnlyItem| match it.brain.state {
             EnemyState::Attack => it.body.position.distance(goal) - it.body.radius,
             _ => it.intent.remaining(it.body.position) - it.body.radius,
         };
+        let range = if self.brain.senses_target { kinds[self.enemy.kind].range } else { 0.0 };
         let is_ahead = |other: WaiterReadOnlyItem| {
             // A shooter stops short, and then is only in the way.
             let goes_on = match other.brain.state {
-                EnemyState::Attack => kinds[other.enemy.kind].range <= kinds[self.enemy.kind].range,
+                EnemyState::Attack => kinds[other.enemy.kind].range <= range,
                 _ => other.intent.speed > 0.0 && (self.plan.is_cut_off || !other.plan.is_cut_off),
             };
             let is_in_front = (other.body.position - self.body.position).dot(self.body.facing) > 0.0;
             let is_same_goal = goal_of(other.brain, other.plan).is_some_and(|theirs| theirs.distance(goal) < SAME_GOAL);
             goes_on && is_same_goal && is_in_front && !other.body.is_fixed && left(&other) < left(self) - AHEAD
         };
-        let mut is_in_line = false;
-        crowd.visit_near(self.body.position, self.body.radius + GAP, |other| {
-            is_in_line = enemies.get(other.entity).is_ok_and(is_ahead);
-            if is_in_line { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        is_in_line
+        let Body { position, radius, .. } = *self.body;
+        let is_run_over = |other: &Neighbour| {
+            other.radius > 2.0 * radius && position.distance(other.position) < other.radius - radius / 4.0
+        };
+        crowd.any_near(position, radius + GAP, |other| enemies.get(other.entity).is_ok_and(is_ahead))
+            && !crowd.any_near(position, 0.0, is_run_over)
     }
 
     /// From where it is. A style may aim only a part of the way that it means to go.

@@ -183,3 +183,19 @@ fn a_sealed_off_player_a_plugged_door_and_orders_at_rest_are_fine() {
         assert_eq!(faults_after(host, 40.0), []);
     }
 }
+
+#[test]
+fn fixed_bodies_round_the_player_excuse_a_hunter_only_if_they_leave_no_gap() {
+    let faults = |posts: u8| {
+        let (mut host, centre) = (watched(open_floor(12, 9)), at(650.0, 450.0));
+        host.define("post", |kind| (kind.speed, kind.radius) = (0.0, 12.0));
+        host.player(centre);
+        host.hunter("hound", at(150.0, 450.0));
+        for turn in 0..posts {
+            host.enemy("post", centre + Vec2::from_angle(f32::from(turn) * std::f32::consts::TAU / 8.0) * 35.0);
+        }
+        meddle(&mut host, |body, _| body.position = if body.radius == 20.0 { at(150.0, 450.0) } else { body.position });
+        faults_after(&mut host, 12.0).into_iter().map(|(rule, _)| rule).collect::<Vec<_>>()
+    };
+    assert_eq!([faults(8), faults(5)], [vec![], vec![NoHeadway]]);
+}

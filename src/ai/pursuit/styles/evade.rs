@@ -69,7 +69,11 @@ pub fn evade(chase: &Chase) -> Aim {
     };
     // The shortest route there might pass the threat, so it keeps to the way that it found.
     let way: Vec<Vec2> = ways.back_from(refuge).map(|block| floor.centre(block)).collect();
-    let straight = way.iter().find(|&&place| floor.can_walk(from, place) && keeps_clear(from, place));
+    let goes_straight = |place: Vec2| match chase.trip {
+        Some(trip) => trip.mobility.goes_straight(grid, from, place),
+        None => floor.can_walk(from, place),
+    };
+    let straight = way.iter().find(|&&place| goes_straight(place) && keeps_clear(from, place));
     straight.or(way.last()).map_or(Aim::Stay, |&place| Aim::GoTo(place))
 }
 
