@@ -21,7 +21,7 @@ const PERIOD: u32 = 12;
 const HELD_UP: f32 = 0.35;
 /// So many are asked each time, from those with the quickest way out. One may leave, and one more for every `PER_LEAVER` that are held up.
 const MOST_ASKED: usize = 24;
-const PER_LEAVER: usize = 20;
+const PER_LEAVER: usize = 16;
 /// A body is against a fixed one at this gap, in centimetres.
 const AGAINST: f32 = 15.0;
 /// A route is known by so many corners at most.

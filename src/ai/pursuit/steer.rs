@@ -55,10 +55,10 @@ pub(crate) struct PursuitMemory {
 }
 
 impl PursuitMemory {
-    /// What is left after a change of state. A hunt has one flank, however often the target is lost and found.
+    /// What is left after a change of state. A hunt has one flank and one wait, however often the target is lost and found.
     pub(in crate::ai) fn on_entering(&self, state: EnemyState) -> Self {
         let hunts_on = state.is_aware() || matches!(state, EnemyState::Search | EnemyState::Stunned);
-        Self { flank: if hunts_on { self.flank.broken_off() } else { default() }, ..default() }
+        if hunts_on { Self { flank: self.flank.broken_off(), wait: self.wait, ..default() } } else { default() }
     }
 
     pub(crate) fn is_flanking(&self, tick: u32) -> bool {
