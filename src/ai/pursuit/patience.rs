@@ -195,10 +195,10 @@ impl item!(WaiterReadOnlyItem<'_>) {
         let range = if self.brain.senses_target { kinds[self.enemy.kind].range } else { 0.0 };
         let is_ahead = |other: WaiterReadOnlyItem| {
             // A shooter stops short, and then is only in the way.
-            let goes_on = match other.brain.state {
-                EnemyState::Attack => kinds[other.enemy.kind].range <= range,
-                _ => other.intent.speed > 0.0 && (self.plan.is_cut_off || !other.plan.is_cut_off),
-            };
+            let theirs = kinds[other.enemy.kind].range;
+            let stops_short = theirs > range && left(self) < theirs + 2.0 * SAME_GOAL;
+            let goes_on = other.intent.speed > 0.0 && (self.plan.is_cut_off || !other.plan.is_cut_off);
+            let goes_on = !stops_short && (goes_on || other.brain.state == EnemyState::Attack);
             let is_in_front = (other.body.position - self.body.position).dot(self.body.facing) > 0.0;
             let is_same_goal = goal_of(other.brain, other.plan).is_some_and(|theirs| theirs.distance(goal) < SAME_GOAL);
             goes_on && is_same_goal && is_in_front && !other.body.is_fixed && left(&other) < left(self) - AHEAD
