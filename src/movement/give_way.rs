@@ -62,6 +62,8 @@ struct Pressure<S: Simd> {
     ahead: Floats<S>,
     on_left: Floats<S>,
     on_right: Floats<S>,
+    /// `STIFFENING`, but none in a pile-up, where the nearest few would hide which way is out.
+    stiffening: Floats<S>,
     /// How many are not on the very same point.
     apart: Floats<S>,
     /// One that outweighs it and is not fixed overlaps it.
@@ -96,6 +98,7 @@ pub(super) fn adjusted_moves<S: Simd>(
         ahead: zero,
         on_left: zero,
         on_right: zero,
+        stiffening: near.unless_piled(simd, STIFFENING),
         apart: zero,
         is_shoved: none,
         meets_slower: none,
@@ -218,7 +221,7 @@ impl<S: Simd> Pressure<S> {
         let mut away = offset;
         if (is_apart & overlap.simd_gt(smaller * SOFT)).any_true() {
             let deeper = (overlap / smaller.max(1e-3) - SOFT).max(0.0).min(DEEPEST - SOFT);
-            let stiffness = deeper * deeper * STIFFENING + 1.0;
+            let stiffness = deeper * deeper * self.stiffening + 1.0;
             away = offset * stiffness + offset.perp() * ((stiffness - 1.0) * TWIST);
         }
         self.push = self.push - away * (overlap.max(0.0) * inverse * share);

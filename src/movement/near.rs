@@ -14,6 +14,8 @@ use crate::math::lanes::{Floats, LANES, Vectors, set_lanes};
 const MOST_FOUND: usize = 12;
 const MOST_TRIED: usize = 256;
 const CAPACITY: usize = 64;
+/// More bodies than this in the 3×3 cells round one are a pile-up.
+const PILE: usize = 128;
 
 /// For each byte, the bits that are set.
 static SET_BITS: [[u32; LANES]; 256] = {
@@ -36,11 +38,13 @@ pub(super) struct Near {
     slots: [List; LANES],
     counts: [u32; LANES],
     most: usize,
+    /// A bit for each body that is in a pile-up.
+    piled: u64,
 }
 
 impl Default for Near {
     fn default() -> Self {
-        Self { slots: [[0; CAPACITY + LANES]; LANES], counts: [0; LANES], most: 0 }
+        Self { slots: [[0; CAPACITY + LANES]; LANES], counts: [0; LANES], most: 0, piled: 0 }
     }
 }
 
@@ -92,11 +96,14 @@ impl Near {
             self.counts[lane] = count as u32;
             most = most.max(count as u32);
         }
+        self.piled = 0;
         for lane in set_lanes((!is_plain).to_bitmask()) {
-            let mut count = 0;
+            let (mut count, mut around) = (0, 0);
             for slots in crowd.runs_round(buckets[lane]).as_flattened() {
+                around += slots.len();
                 count = probe(lane).search(simd, first + lane, slots.clone(), &mut self.slots[lane], count);
             }
+            self.piled |= u64::from(around > PILE) << lane;
             self.counts[lane] = count.min(CAPACITY) as u32;
             most = most.max(self.counts[lane]);
         }
@@ -126,6 +133,15 @@ impl Near {
     #[inline(always)]
     pub(super) fn counts<S: Simd>(&self, simd: S) -> Floats<S> {
         u32x8::load_array(simd, self.counts).cast_signed().to_float()
+    }
+
+    /// The value, or 0 for a body in a pile-up.
+    #[inline(always)]
+    pub(super) fn unless_piled<S: Simd>(&self, simd: S, value: f32) -> Floats<S> {
+        match self.piled {
+            0 => Floats::splat(simd, value),
+            piled => Floats::from_fn(simd, |lane| if piled >> lane & 1 == 1 { 0.0 } else { value }),
+        }
     }
 
     #[inline(always)]
