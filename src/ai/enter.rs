@@ -80,9 +80,11 @@ impl item!(EntrantItem<'_>) {
         tick: u32,
         scale: &GridScale,
     ) -> StateChanged {
-        // A searcher is going where it was going as a hunter, so its route still serves.
-        if to != EnemyState::Search {
-            self.route.cancel();
+        match to {
+            // A searcher is going where it was going as a hunter, so its route still serves.
+            EnemyState::Search => {}
+            EnemyState::Attack => self.route.cancel_all_but_way_out(),
+            _ => self.route.cancel(),
         }
         let brain = &mut *self.brain;
         let from = std::mem::replace(&mut brain.state, to);

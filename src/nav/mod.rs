@@ -40,7 +40,7 @@ pub(crate) use route::{Route, Trip};
 use search::Search;
 pub(crate) use search::Waypoint;
 pub(crate) use tolls::{Occupant, Tolls};
-pub(crate) use way_out::{Obstacle, WayOut, Wedged};
+pub(crate) use way_out::{Firmness, Obstacle, WayOut, Wedged};
 
 use crate::{
     grid::GridPlugin,

@@ -103,6 +103,16 @@ impl Route {
         (self.detour, self.way_out) = (None, None);
     }
 
+    pub(crate) fn cancel_all_but_way_out(&mut self) {
+        let way_out = self.way_out.take();
+        self.cancel();
+        self.way_out = way_out;
+    }
+
+    pub(crate) fn leave_way_out(&mut self) {
+        self.way_out = None;
+    }
+
     pub(crate) fn leave_detour(&mut self) {
         self.detour = None;
     }

@@ -24,12 +24,22 @@ const THROUGH: f32 = 4.0;
 /// A point this near counts as passed, in centimetres.
 const PASSED: f32 = 2.0;
 
-/// A body to go round. It goes through one that is not fixed, if that is far shorter.
+/// A body to go round.
 #[derive(Clone, Copy)]
 pub(crate) struct Obstacle {
     pub(crate) position: Vec2,
     pub(crate) radius: f32,
-    pub(crate) is_fixed: bool,
+    pub(crate) firmness: Firmness,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Firmness {
+    /// It goes through, if that is far shorter.
+    Heavy,
+    /// It may brush past.
+    Fixed,
+    /// A player or a target, which holds it off.
+    Solid,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -118,10 +128,13 @@ impl Wedged<'_> {
         for other in self.obstacles {
             let (distance, contact) = (at.distance(other.position), radius + other.radius);
             if distance < contact {
+                let nearest = match other.firmness {
+                    Firmness::Heavy => 0.0,
+                    Firmness::Fixed => contact - BRUSH * radius.min(other.radius),
+                    Firmness::Solid => contact,
+                };
                 // One that is in deeper already may come out.
-                let nearest =
-                    (contact - BRUSH * radius.min(other.radius)).min(position.distance(other.position) - PASSED);
-                toll = (!other.is_fixed || distance >= nearest).then_some(THROUGH)?;
+                toll = (distance >= nearest.min(position.distance(other.position) - PASSED)).then_some(THROUGH)?;
             }
         }
         self.grid.floor_for(self.body.size_class()).fits(at).then_some(toll)

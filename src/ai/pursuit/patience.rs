@@ -13,8 +13,8 @@ use crate::{
     grid::{Grid, TerrainSettings},
     math::direction_2d,
     movement::{Body, Crowd, Intent, OUTWEIGHS},
-    nav::{NavMesh, Obstacle, Route, RouteFields, WayOut, Wedged},
-    sim::{Neighbour, SimClock, SimId},
+    nav::{Firmness, NavMesh, Obstacle, Route, RouteFields, WayOut, Wedged},
+    sim::{Neighbour, SimClock, SimId, Targets},
 };
 
 /// On every `PERIOD`th tick, one in `SHIFTS` is looked at.
@@ -91,7 +91,7 @@ pub(super) fn wait_or_barge(
     ids: Query<(Entity, &SimId), With<Enemy>>,
     mut enemies: Query<Waiter>,
     (mesh, fields, crowd, hunted): (Res<NavMesh>, Res<RouteFields>, Res<Crowd>, Res<Hunted>),
-    (kinds, terrain, clock): (Res<Kinds>, Res<TerrainSettings>, Res<SimClock>),
+    (kinds, terrain, targets, clock): (Res<Kinds>, Res<TerrainSettings>, Res<Targets>, Res<SimClock>),
 ) {
     let (clock, grid, mut held_up) = (*clock, mesh.grid(), Vec::new());
     let speed_of = |body: &Body, intent: &Intent| intent.speed * body.pace_on(grid, &terrain);
@@ -119,7 +119,7 @@ pub(super) fn wait_or_barge(
         // One that is led round in circles steps onto its target's track, and waits there.
         let lies_in_wait = hold_up == HoldUp::LedRound && target.is_some_and(|target| target.velocity != Vec2::ZERO);
         let contact = target.filter(|_| !lies_in_wait).map(|target| body.radius + target.radius + ARMS_LENGTH);
-        let (near_enough, obstacles) = (contact.unwrap_or(0.0), &it.obstacles(&enemies, &crowd));
+        let (near_enough, obstacles) = (contact.unwrap_or(0.0), &it.obstacles(&enemies, &crowd, &targets));
         let gain = speed.clamp(2.0 * body.radius.min(FAR_ENOUGH / 2.0), FAR_ENOUGH) + SPARE;
         let way_out = WayOut::find(&Wedged { grid, body, speed, route: &route, near_enough, obstacles }, gain, clock)
             .map(|way| if lies_in_wait { way.lingering((AMBUSH / clock.dt) as u32) } else { way });
@@ -223,12 +223,21 @@ impl item!(WaiterReadOnlyItem<'_>) {
     }
 
     /// Those near it that would not make room even if it barged.
-    fn obstacles(&self, enemies: &Query<Waiter>, crowd: &Crowd) -> Vec<Obstacle> {
-        let mut obstacles = Vec::new();
-        crowd.visit_near(self.body.position, WayOut::reach(self.body), |other| {
+    fn obstacles(&self, enemies: &Query<Waiter>, crowd: &Crowd, targets: &Targets) -> Vec<Obstacle> {
+        let (at, reach) = (self.body.position, WayOut::reach(self.body));
+        let mut obstacles: Vec<_> = targets
+            .iter()
+            .filter(|it| Some(it.handle.id) != self.brain.sensed_id() && it.position.distance(at) < reach + it.radius)
+            .map(|it| Obstacle { position: it.position, radius: it.radius, firmness: Firmness::Solid })
+            .collect();
+        crowd.visit_near(at, reach, |other| {
             let body = enemies.get(other.entity).ok().map(|other| other.body);
             let stays = |body: &&Body| body.is_fixed || body.mass >= OUTWEIGHS * self.body.mass;
-            let obstacle = |&Body { position, radius, is_fixed, .. }| Obstacle { position, radius, is_fixed };
+            let obstacle = |&Body { position, radius, is_fixed, .. }| Obstacle {
+                position,
+                radius,
+                firmness: if is_fixed { Firmness::Fixed } else { Firmness::Heavy },
+            };
             obstacles.extend(body.filter(|_| other.id != *self.id).filter(stays).map(obstacle));
             ControlFlow::Continue(())
         });

@@ -127,7 +127,12 @@ impl Pilot<'_, '_> {
     ) {
         let (brain, clock, position) = (walker.brain, *self.navigation.clock, walker.body.position);
         if let Some(turn) = walker.route.along_way_out(position, clock.tick) {
-            return walker.barge(turn, kind.speed, clock);
+            // A shooter that stopped at its first glimpse round a corner would be pushed back behind it.
+            let is_glimpse = || kind.range > 0.0 && !self.navigation.mesh.grid().can_walk(position, brain.last_known);
+            if brain.state != EnemyState::Attack || is_glimpse() {
+                return walker.barge(turn, kind.speed, clock);
+            }
+            walker.route.leave_way_out();
         }
         // An enemy that does not sense its target is never told where that really is.
         let sensed = brain.sensed_id().and_then(|target| self.hunted.get(target));
