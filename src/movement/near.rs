@@ -14,6 +14,8 @@ use crate::math::lanes::{Floats, LANES, Vectors, set_lanes};
 const MOST_FOUND: usize = 12;
 const MOST_TRIED: usize = 256;
 const CAPACITY: usize = 64;
+/// A search that had to stop is made again over this share of the area.
+const CLOSER: f32 = 0.5;
 /// More bodies than this in the 3×3 cells round one are a pile-up.
 const PILE: usize = 128;
 
@@ -98,12 +100,15 @@ impl Near {
         }
         self.piled = 0;
         for lane in set_lanes((!is_plain).to_bitmask()) {
-            let (mut count, mut around) = (0, 0);
-            for slots in crowd.runs_round(buckets[lane]).as_flattened() {
-                around += slots.len();
-                count = probe(lane).search(simd, first + lane, slots.clone(), &mut self.slots[lane], count);
+            let (runs, list) = (crowd.runs_round(buckets[lane]), &mut self.slots[lane]);
+            let is_piled = runs.as_flattened().iter().map(Range::len).sum::<usize>() > PILE;
+            let (mut count, is_whole) = probe(lane).search_all(simd, first + lane, runs.as_flattened(), list);
+            // A list that is cut short can miss the very ones that overlap the body, tick after tick.
+            if !is_whole && !is_piled {
+                let closer = Probe { reach_squared: reach_squared[lane] * CLOSER, ..probe(lane) };
+                (count, _) = closer.search_all(simd, first + lane, runs.as_flattened(), list);
             }
-            self.piled |= u64::from(around > PILE) << lane;
+            self.piled |= u64::from(is_piled) << lane;
             self.counts[lane] = count.min(CAPACITY) as u32;
             most = most.max(self.counts[lane]);
         }
@@ -155,6 +160,17 @@ impl Near {
 }
 
 impl Probe<'_> {
+    /// Lists those among `runs` that are near the body in slot `own`. Returns how many, and whether that is all of them.
+    #[inline(always)]
+    fn search_all<S: Simd>(&self, simd: S, own: usize, runs: &[Range<usize>], list: &mut List) -> (usize, bool) {
+        let (mut count, mut is_whole) = (0, true);
+        for slots in runs {
+            let found = self.search(simd, own, slots.clone(), list, count);
+            (count, is_whole) = (found, is_whole && found < count + MOST_FOUND);
+        }
+        (count, is_whole)
+    }
+
     /// Adds those among `slots` that are near the body in slot `own` to a list of `count`, and returns the new count.
     #[inline(always)]
     fn search<S: Simd>(&self, simd: S, own: usize, slots: Range<usize>, list: &mut List, count: usize) -> usize {
