@@ -149,7 +149,10 @@ impl item!(WaiterItem<'_>) {
         let goal = goal_of(self.brain, &self.plan).filter(|_| is_trying && state != EnemyState::Attack);
         let closes_in = goal.is_some_and(|goal| direction_2d(at, goal).dot(facing) > HEAD_ON);
         let (wait, far_enough) = (&mut self.memory.bypass_change_detection().wait, speed.min(FAR_ENOUGH));
-        if goal.is_none() || at.distance(wait.from) >= far_enough {
+        // A moment without a goal in the middle of a hunt gets nobody out of a wedge: it only stops the clock.
+        if goal.is_none() && matches!(state, EnemyState::Search | EnemyState::Pursue) && !self.intent.barges {
+            wait.since = (wait.since + PERIOD * SHIFTS).min(clock.tick);
+        } else if goal.is_none() || at.distance(wait.from) >= far_enough {
             (wait.from, wait.since) = (at, clock.tick);
         }
         if !closes_in || at.distance(wait.circling.0) >= 2.0 * far_enough {
