@@ -84,6 +84,10 @@ impl item!(EntrantItem<'_>) {
             // A searcher is going where it was going as a hunter, so its route still serves.
             EnemyState::Search => {}
             EnemyState::Attack => self.route.cancel_all_but_way_out(),
+            // A glimpse of somebody else leaves it in the same wedge.
+            EnemyState::Pursue if self.route.way_out_nears(self.body.position, self.brain.last_known) => {
+                self.route.cancel_all_but_way_out();
+            }
             _ => self.route.cancel(),
         }
         let brain = &mut *self.brain;

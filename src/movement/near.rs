@@ -14,10 +14,13 @@ use crate::math::lanes::{Floats, LANES, Vectors, set_lanes};
 const MOST_FOUND: usize = 12;
 const MOST_TRIED: usize = 256;
 const CAPACITY: usize = 64;
-/// A search that had to stop is made again over this share of the area.
+/// A search that had to stop is made again over this share of the area, at most so many times.
 const CLOSER: f32 = 0.5;
+const MOST_RETRIES: usize = 4;
 /// More bodies than this in the 3×3 cells round one are a pile-up.
 const PILE: usize = 128;
+/// Among more than this, the nearest cost too much to find.
+const HEAP: usize = 512;
 
 /// For each byte, the bits that are set.
 static SET_BITS: [[u32; LANES]; 256] = {
@@ -101,14 +104,17 @@ impl Near {
         self.piled = 0;
         for lane in set_lanes((!is_plain).to_bitmask()) {
             let (runs, list) = (crowd.runs_round(buckets[lane]), &mut self.slots[lane]);
-            let is_piled = runs.as_flattened().iter().map(Range::len).sum::<usize>() > PILE;
-            let (mut count, is_whole) = probe(lane).search_all(simd, first + lane, runs.as_flattened(), list);
+            let (mut probe, around) = (probe(lane), runs.as_flattened().iter().map(Range::len).sum::<usize>());
+            let (mut count, mut is_whole) = probe.search_all(simd, first + lane, runs.as_flattened(), list);
             // A list that is cut short can miss the very ones that overlap the body, tick after tick.
-            if !is_whole && !is_piled {
-                let closer = Probe { reach_squared: reach_squared[lane] * CLOSER, ..probe(lane) };
-                (count, _) = closer.search_all(simd, first + lane, runs.as_flattened(), list);
+            for _ in 0..MOST_RETRIES {
+                if is_whole || around > HEAP {
+                    break;
+                }
+                probe.reach_squared *= CLOSER;
+                (count, is_whole) = probe.search_all(simd, first + lane, runs.as_flattened(), list);
             }
-            self.piled |= u64::from(is_piled) << lane;
+            self.piled |= u64::from(around > PILE) << lane;
             self.counts[lane] = count.min(CAPACITY) as u32;
             most = most.max(self.counts[lane]);
         }

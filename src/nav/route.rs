@@ -109,6 +109,11 @@ impl Route {
         self.way_out = way_out;
     }
 
+    /// Whether it is on a way out that ends nearer to `goal` than `from` is.
+    pub(crate) fn way_out_nears(&self, from: Vec2, goal: Vec2) -> bool {
+        self.way_out.as_ref().and_then(|way| way.end()).is_some_and(|end| end.distance(goal) < from.distance(goal))
+    }
+
     pub(crate) fn leave_way_out(&mut self) {
         self.way_out = None;
     }

@@ -85,6 +85,10 @@ impl WayOut {
         Self { until: self.until.saturating_add(ticks), lingers: true, ..self }
     }
 
+    pub(super) fn end(&self) -> Option<Vec2> {
+        self.turns.first().copied()
+    }
+
     /// Drops the turns that a walker has passed, and returns the next.
     pub(super) fn next(&mut self, from: Vec2, tick: u32) -> Option<Waypoint> {
         while self.turns.len() > usize::from(self.lingers)
