@@ -3,7 +3,7 @@
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use super::{
-    Brain, Enemy, EnemyState, Kind, Kinds, Order, Plan, PursuitMemory, Reason,
+    Brain, Enemy, EnemyState, History, Kind, Kinds, Order, Plan, PursuitMemory, Reason,
     custom::{Behaviours, Verdict, Verdicts},
     machine::{self, Facts, Next},
     senses::{self, Look, Onlooker, Senses},
@@ -16,6 +16,8 @@ use crate::{
 /// One whose target has got out of reach pursues for this many seconds at least, so that it does not
 /// flicker at the edge of its reach or of its sight.
 const CLOSING_AGAIN: f32 = 0.6;
+/// A shooter whose whole history is of the last so many seconds gets only glimpses from where it is, and closes in.
+const GLIMPSING: f32 = 2.5;
 
 /// A far hunter plans seldom, but does at once if its target is this many centimetres from where it last was.
 const LEAP: f32 = 1000.0;
@@ -49,6 +51,7 @@ pub(super) struct Decider {
     health: &'static Health,
     plan: &'static mut Plan,
     memory: &'static PursuitMemory,
+    history: &'static History,
     order: Option<&'static Order>,
     brain: &'static mut Brain,
 }
@@ -104,7 +107,11 @@ pub(super) fn decide(
         let is_closing_again = before.state == EnemyState::Pursue
             && matches!(before.reason, Reason::OutOfReach | Reason::NewTarget)
             && clock.seconds_since(before.since) < CLOSING_AGAIN;
-        facts.in_reach = !is_closing_again && look.sensed().is_some_and(|target| senses.in_reach(who, target));
+        let is_glimpsing = kind.range > 0.0
+            && before.state == EnemyState::Pursue
+            && enemy.history.is_all_since(clock.tick.saturating_sub((GLIMPSING / clock.dt) as u32));
+        let may_attack = !is_closing_again && !is_glimpsing;
+        facts.in_reach = may_attack && look.sensed().is_some_and(|target| senses.in_reach(who, target));
         // A flanker expects to lose sight of its target on the way round.
         facts.lost = senses.has_forgotten(brain) && !enemy.memory.is_flanking(clock.tick);
         facts.done = match brain.state {
