@@ -8,6 +8,7 @@ mod factions;
 mod goals;
 mod host;
 mod influence;
+mod jostling;
 mod orders;
 mod saves;
 mod sizes;
