@@ -23,7 +23,7 @@ fn a_shooter_that_gets_only_glimpses_does_not_flicker() {
 
 #[test]
 fn nobody_stays_stacked_in_a_room_that_is_three_times_too_full() {
-    let mut host = Host::with(MovementPlugin, open_floor(3, 3));
+    let mut host = Host::on(open_floor(3, 3));
     let mut stand = |index: u32| {
         let place = at(25.0 + (index % 13) as f32 * 20.0, 25.0 + (index / 13) as f32 * 20.0);
         host.world().spawn((Body::new(place, 20.0), Intent::toward(at(150.0, 150.0), 300.0))).id()
