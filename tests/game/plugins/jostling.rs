@@ -22,14 +22,14 @@ fn a_shooter_that_gets_only_glimpses_does_not_flicker() {
 }
 
 #[test]
-fn nobody_stays_stacked_in_a_room_that_is_three_times_too_full() {
+fn nobody_stays_stacked_in_a_room_that_is_far_too_full() {
     let mut host = Host::on(open_floor(3, 3));
     let mut stand = |index: u32| {
-        let place = at(25.0 + (index % 13) as f32 * 20.0, 25.0 + (index / 13) as f32 * 20.0);
+        let place = at(25.0, 25.0) + at((index % 20) as f32, (index / 20) as f32) * 12.5;
         host.world().spawn((Body::new(place, 20.0), Intent::toward(at(150.0, 150.0), 300.0))).id()
     };
-    let bodies: Vec<Entity> = (0..169).map(&mut stand).collect();
-    host.run(5.0);
+    let bodies: Vec<Entity> = (0..400).map(&mut stand).collect();
+    host.run(3.0);
     let places: Vec<Vec2> = bodies.iter().map(|&body| host.get::<Body>(body).position).collect();
     let is_stacked = |place: &&Vec2| places.iter().filter(|other| other.distance(**place) < 3.0).count() > 1;
     assert_eq!(places.iter().filter(is_stacked).count(), 0);
