@@ -107,11 +107,11 @@ pub(super) fn decide(
         let is_closing_again = before.state == EnemyState::Pursue
             && matches!(before.reason, Reason::OutOfReach | Reason::NewTarget)
             && clock.seconds_since(before.since) < CLOSING_AGAIN;
-        let is_glimpsing = kind.range > 0.0
-            && before.state == EnemyState::Pursue
-            && enemy.history.is_all_since(clock.tick.saturating_sub((GLIMPSING / clock.dt) as u32));
-        let may_attack = !is_closing_again && !is_glimpsing;
-        facts.in_reach = may_attack && look.sensed().is_some_and(|target| senses.in_reach(who, target));
+        let is_glimpsing = || {
+            kind.range > 0.0 && before.state == EnemyState::Pursue && enemy.history.is_all_since(clock.ago(GLIMPSING))
+        };
+        let is_in_reach = || look.sensed().is_some_and(|target| senses.in_reach(who, target));
+        facts.in_reach = !is_closing_again && is_in_reach() && !is_glimpsing();
         // A flanker expects to lose sight of its target on the way round.
         facts.lost = senses.has_forgotten(brain) && !enemy.memory.is_flanking(clock.tick);
         facts.done = match brain.state {

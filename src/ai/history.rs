@@ -27,7 +27,7 @@ impl History {
 
     /// Whether all of its recent transitions came on or after a tick.
     pub(super) fn is_all_since(&self, tick: u32) -> bool {
-        self.recent.iter().all(|change| change.is_some_and(|(at, ..)| at >= tick))
+        matches!(self.recent, [.., Some((oldest, ..))] if oldest >= tick)
     }
 
     pub(super) fn note_roll(&mut self, state: EnemyState, roll: Roll, weights: [f32; 3]) {

@@ -170,16 +170,15 @@ impl item!(WaiterItem<'_>) {
     }
 
     fn wait_on(&mut self, hold_up: HoldUp, clock: SimClock) {
-        let ago = |seconds: f32| clock.tick.saturating_sub((seconds / clock.dt) as u32);
         if self.brain.state == EnemyState::Search {
-            self.plan.moved_at = self.plan.moved_at.max(ago(PATIENCE - RESPITES[0]));
+            self.plan.moved_at = self.plan.moved_at.max(clock.ago(PATIENCE - RESPITES[0]));
         }
         if hold_up != HoldUp::Restless {
             let (wait, at) = (&mut self.memory.wait, self.body.position);
             let still = if at.distance(wait.in_line_at) < STILL { wait.still.saturating_add(1) } else { 0 };
             (wait.in_line_at, wait.still) = (at, still);
-            wait.since = wait.since.max(ago(WEDGED - RESPITES[1]));
-            wait.circling.1 = wait.circling.1.max(ago(LED_ROUND - WEDGED));
+            wait.since = wait.since.max(clock.ago(WEDGED - RESPITES[1]));
+            wait.circling.1 = wait.circling.1.max(clock.ago(LED_ROUND - WEDGED));
             if still >= MOST_STILL {
                 self.route.leave_detour();
             }
