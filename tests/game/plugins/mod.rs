@@ -10,6 +10,7 @@ mod host;
 mod influence;
 mod jostling;
 mod orders;
+mod patience;
 mod saves;
 mod sizes;
 mod stages;
