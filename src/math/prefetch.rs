@@ -5,7 +5,8 @@ const CACHE_LINE: usize = 64;
 /// Starts to fetch each of a value's cache lines.
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: &T) {
-    for offset in (0..size_of::<T>()).step_by(CACHE_LINE).chain([size_of::<T>().saturating_sub(1)]) {
+    let may_straddle = size_of::<T>() > align_of::<T>();
+    for offset in (0..size_of::<T>()).step_by(CACHE_LINE).chain(may_straddle.then(|| size_of::<T>() - 1)) {
         prefetch_line(std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset));
     }
 }

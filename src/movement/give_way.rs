@@ -104,10 +104,10 @@ pub(super) fn adjusted_moves<S: Simd>(
         meets_slower: none,
         meets_fixed: none,
     };
-    for rank in 0..near.most() {
+    for slots in near.ranks() {
         let mut others = [&DesiredMove::ABSENT; LANES];
-        for (lane, other) in others.iter_mut().enumerate() {
-            *other = &throng.desired[near.slot(lane, rank)];
+        for (other, &slot) in others.iter_mut().zip(slots) {
+            *other = &throng.desired[slot as usize];
         }
         pressure.add(own, heading, &DesiredMoves::of(simd, others));
     }
@@ -166,10 +166,10 @@ fn slip(throng: &Throng, slot: usize, push: Vec2) -> Vec2 {
 
 /// 1 or -1, if a wall leaves room to pass the body ahead only on its left or its right, and that is worth doing.
 #[inline(never)]
-fn only_open_side(throng: &Throng, slot: usize, near: &[u32]) -> Option<f32> {
+fn only_open_side(throng: &Throng, slot: usize, near: impl Iterator<Item = usize>) -> Option<f32> {
     let own = &throng.desired[slot];
     let grid = throng.grid.filter(|grid| grid.is_by_wall(own.position))?;
-    let others = near.iter().map(|&slot| &throng.desired[slot as usize]);
+    let others = near.map(|slot| &throng.desired[slot]);
     let is_slower =
         |other: &&DesiredMove| other.step.length() < SLOWER * own.step.length() && other.remaining > NEARLY_THERE;
     let ahead = |other: &DesiredMove| (other.position - own.position).dot(own.step);

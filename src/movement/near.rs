@@ -14,6 +14,8 @@ use crate::math::lanes::{Floats, LANES, Vectors, set_lanes};
 const MOST_FOUND: usize = 12;
 const MOST_TRIED: usize = 256;
 const CAPACITY: usize = 64;
+/// Few bodies have more neighbours.
+const USUAL: usize = 4;
 /// A search that had to stop is made again over this share of the area, at most so many times.
 const CLOSER: f32 = 0.5;
 const MOST_RETRIES: usize = 4;
@@ -40,8 +42,9 @@ type List = [u32; CAPACITY + LANES];
 /// The slots of each body's neighbours. Shorter lists are filled up with the body itself.
 #[derive(Clone, Copy)]
 pub(super) struct Near {
-    slots: [List; LANES],
+    ranks: [[u32; LANES]; CAPACITY],
     counts: [u32; LANES],
+    /// The length of the longest list.
     most: usize,
     /// A bit for each body that is in a pile-up.
     piled: u64,
@@ -49,7 +52,7 @@ pub(super) struct Near {
 
 impl Default for Near {
     fn default() -> Self {
-        Self { slots: [[0; CAPACITY + LANES]; LANES], counts: [0; LANES], most: 0, piled: 0 }
+        Self { ranks: [[0; LANES]; CAPACITY], counts: [0; LANES], most: 0, piled: 0 }
     }
 }
 
@@ -81,29 +84,27 @@ impl Near {
         let desired = &throng.desired[first..first + LANES];
         let probe = |lane: usize| Probe { at: desired[lane].position, reach_squared: reach_squared[lane], places };
 
-        // Plainly, each row has at most eight slots, and the body is in the middle one.
+        // Plainly, each row has at most eight slots, and the body is in the middle one. So a byte holds a row.
         let (one, own_slots) = (u32x8::splat(simd, 1), u32x8::load_array(simd, SET_BITS[255]) + first as u32);
         let own_bit = own_slots - rows[1][0];
         is_plain &= own_bit.simd_lt(rows[1][1]) & rows[0][1].max(rows[1][1]).max(rows[2][1]).simd_le(LANES as u32);
-        let (mut starts, mut others) = ([[0; LANES]; 3], [[0; LANES]; 3]);
+        let (mut starts, mut others, mut near) = ([own_slots; 3], u32x8::splat(simd, 0), [0; LANES]);
         for (row, [start, count]) in rows.into_iter().enumerate() {
-            let all = (one << count.min(LANES as u32)) - 1;
-            starts[row] = start.to_array();
-            others[row] = if row == 1 { all - (one << own_bit.min(LANES as u32)) } else { all }.to_array();
+            starts[row] = start;
+            others |= ((one << count.min(LANES as u32)) - 1) << (8 * row as u32);
         }
-        let mut most = 0;
-        for (lane, list) in self.slots.iter_mut().enumerate() {
-            let mut count = 0;
-            for row in 0..3 {
-                let (start, others) = (starts[row][lane], others[row][lane] as u8);
-                count = add_to(simd, list, count, start, probe(lane).try_eight(simd, start) & others);
+        others &= !(one << (own_bit.min(LANES as u32) + 8));
+        let firsts = [starts[0].to_array(), starts[1].to_array(), starts[2].to_array()];
+        for (lane, near) in near.iter_mut().enumerate() {
+            for (row, firsts) in firsts.iter().enumerate() {
+                *near |= u32::from(probe(lane).try_eight(simd, firsts[lane])) << (8 * row);
             }
-            self.counts[lane] = count as u32;
-            most = most.max(count as u32);
         }
-        self.piled = 0;
+        let near = is_plain.select(u32x8::load_array(simd, near) & others, u32x8::splat(simd, 0));
+        self.list_bits(near, starts, own_slots);
+
         for lane in set_lanes((!is_plain).to_bitmask()) {
-            let (runs, list) = (crowd.runs_round(buckets[lane]), &mut self.slots[lane]);
+            let (runs, list) = (crowd.runs_round(buckets[lane]), &mut [0; CAPACITY + LANES]);
             let (mut probe, around) = (probe(lane), runs.as_flattened().iter().map(Range::len).sum::<usize>());
             let (mut count, mut is_whole) = probe.search_all(simd, first + lane, runs.as_flattened(), list);
             // A list that is cut short can miss the very ones that overlap the body, tick after tick.
@@ -115,30 +116,48 @@ impl Near {
                 (count, is_whole) = probe.search_all(simd, first + lane, runs.as_flattened(), list);
             }
             self.piled |= u64::from(around > PILE) << lane;
-            self.counts[lane] = count.min(CAPACITY) as u32;
-            most = most.max(self.counts[lane]);
+            self.extend(lane, &list[..count.min(CAPACITY)], own_slots.to_array());
         }
         while let Some(&pair) = pairs.first().filter(|&pair| (pair >> 32) < (first + LANES) as u64) {
-            let lane = (pair >> 32) as usize % LANES;
-            (self.slots[lane][self.counts[lane] as usize], *pairs) = (pair as u32, &pairs[1..]);
-            self.counts[lane] = (self.counts[lane] + 1).min(CAPACITY as u32);
-            most = most.max(self.counts[lane]);
+            self.extend((pair >> 32) as usize % LANES, &[pair as u32], own_slots.to_array());
+            *pairs = &pairs[1..];
         }
+    }
 
-        self.most = most as usize;
-        for (lane, list) in self.slots.iter_mut().enumerate() {
-            let (count, own) = (self.counts[lane] as usize, (first + lane) as u32);
-            list[count..count + LANES].fill(own);
-            if count + LANES < self.most {
-                list[count + LANES..self.most].fill(own);
+    /// Starts all eight lists afresh, from a byte of bits for each row of slots.
+    #[inline(always)]
+    fn list_bits<S: Simd>(&mut self, mut bits: u32x8<S>, starts: [u32x8<S>; 3], own: u32x8<S>) {
+        let counts = bits.count_ones();
+        (self.counts, self.most, self.piled) = (counts.to_array(), counts.reduce_max() as usize, 0);
+        for ranks in self.ranks.as_chunks_mut::<USUAL>().0 {
+            for rank in ranks {
+                let rest = bits & (bits - 1);
+                // A power of two has its logarithm for an exponent.
+                let lowest: Floats<S> = (bits ^ rest).cast_signed().to_float();
+                let bit = (lowest.bitcast::<u32x8<S>>() >> 23) - 127;
+                let start = bit.simd_lt(8).select(starts[0], bit.simd_lt(16).select(starts[1], starts[2]));
+                (*rank, bits) = (bits.simd_eq(0).select(own, start + (bit & 7)).to_array(), rest);
+            }
+            if bits.simd_eq(0).all_true() {
+                break;
             }
         }
     }
 
-    /// The length of the longest list.
+    /// Adds as many to one list as it has room for.
     #[inline(always)]
-    pub(super) fn most(&self) -> usize {
-        self.most.min(CAPACITY)
+    fn extend(&mut self, lane: usize, slots: &[u32], own: [u32; LANES]) {
+        let count = self.counts[lane] as usize;
+        let end = (count + slots.len()).min(CAPACITY);
+        self.ranks[self.most..end.max(self.most)].fill(own);
+        self.ranks[count..end].iter_mut().zip(slots).for_each(|(rank, &slot)| rank[lane] = slot);
+        (self.counts[lane], self.most) = (end as u32, self.most.max(end));
+    }
+
+    /// The first neighbour of each body, then the second, and so on.
+    #[inline(always)]
+    pub(super) fn ranks(&self) -> &[[u32; LANES]] {
+        &self.ranks[..self.most]
     }
 
     #[inline(always)]
@@ -155,13 +174,8 @@ impl Near {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn slot(&self, lane: usize, rank: usize) -> usize {
-        self.slots[lane][rank] as usize
-    }
-
-    pub(super) fn slots(&self, lane: usize) -> &[u32] {
-        &self.slots[lane][..self.counts[lane] as usize]
+    pub(super) fn slots(&self, lane: usize) -> impl Iterator<Item = usize> {
+        self.ranks[..self.counts[lane] as usize].iter().map(move |rank| rank[lane] as usize)
     }
 }
 

@@ -13,12 +13,14 @@ use super::{
 };
 use crate::{
     grid::{Clearance, Grid, GridScale, TerrainSettings},
-    math::{lanes::LANES, step_toward},
+    math::{lanes::LANES, prefetch, step_toward},
     sim::{IsTarget, Neighbour, SimClock, SimId, Targets, Workers},
 };
 
 /// The share of its remaining knockback that a body travels each second.
 const SHOVE_RATE: f32 = 15.0;
+/// What lies scattered in memory is asked for so many bodies early.
+const AHEAD: usize = 32;
 
 /// Only walls stop a player or a target: crowds never shove them.
 pub(super) fn move_targets(
@@ -116,7 +118,10 @@ fn arrive(
     dt: f32,
 ) -> f32 {
     let mut drift = 0.0;
-    for ((mover, row), &slot) in movers.iter_mut().zip(rows).zip(slots) {
+    for (index, ((mover, row), &slot)) in movers.iter_mut().zip(rows).zip(slots).enumerate() {
+        if let Some(&later) = slots.get(index + AHEAD) {
+            prefetch(&ends[later as usize].x);
+        }
         if let Some((body, intent)) = mover {
             let (position, velocity) = arrival(body, ends[slot as usize], grid, dt);
             body.poise.note(body.velocity, velocity, body.facing * intent.speed);
@@ -142,7 +147,10 @@ impl Columns {
         let places = self.x.chunks_mut(size).zip(self.y.chunks_mut(size));
         let parts = crowd.order.chunks(size).zip(self.desired.chunks_mut(size)).zip(places);
         workers.share(parts, |((rows, desired), (x, y))| {
-            for ((&row, desired), (x, y)) in rows.iter().zip(desired).zip(x.iter_mut().zip(y)) {
+            for (index, ((&row, desired), (x, y))) in rows.iter().zip(desired).zip(x.iter_mut().zip(y)).enumerate() {
+                if let Some(&later) = rows.get(index + AHEAD) {
+                    prefetch(&by_row[later as usize]);
+                }
                 *desired = by_row[row as usize];
                 *x = if desired.radius > common_radius { f32::INFINITY } else { desired.position.x };
                 *y = desired.position.y;
