@@ -66,7 +66,12 @@ impl Body {
     /// The share of its speed that the floor under it leaves it.
     #[inline]
     pub fn pace_on(&self, grid: &Grid, terrain: &TerrainSettings) -> f32 {
-        if self.ignores_terrain { 1.0 } else { terrain.speed_on(grid.kind(Grid::cell_at(self.position))) }
+        // Most levels have no slow floor, and a look at the cell would miss the cache.
+        if grid.is_plain() || self.ignores_terrain {
+            1.0
+        } else {
+            terrain.speed_on(grid.kind(Grid::cell_at(self.position)))
+        }
     }
 
     /// Whether the two discs meet, give or take 2 cm.

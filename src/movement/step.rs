@@ -71,10 +71,10 @@ pub(super) fn move_crowd(
         }
     });
 
-    let (rough, size) = (grid.filter(|grid| !grid.is_plain()), workers.chunk_size(count));
+    let size = workers.chunk_size(count);
     columns.desired_by_row.resize(count, DesiredMove::ABSENT);
     workers.share(movers.chunks_mut(size).zip(columns.desired_by_row.chunks_mut(size)), |(movers, desired)| {
-        dispatch!(workers.level, _simd => desire(movers, desired, rough.map(|grid| (grid, &*terrain)), dt));
+        dispatch!(workers.level, _simd => desire(movers, desired, grid, &terrain, dt));
     });
     columns.sort(crowd, *workers);
 
@@ -96,14 +96,13 @@ pub(super) fn move_crowd(
 
 /// This and [`arrive`] work on one body at a time, and still take fewer instructions in the newer sets.
 #[inline(always)]
-fn desire(movers: &mut [Mover], desired: &mut [DesiredMove], rough: Option<(&Grid, &TerrainSettings)>, dt: f32) {
+fn desire(movers: &mut [Mover], desired: &mut [DesiredMove], grid: Option<&Grid>, terrain: &TerrainSettings, dt: f32) {
     for (mover, desired) in movers.iter_mut().zip(desired) {
-        *desired = match (mover, rough) {
-            (Some((body, intent)), None) => DesiredMove::of(body, intent, dt),
-            (Some((body, intent)), Some((grid, terrain))) => {
-                DesiredMove::of(body, intent, dt * body.pace_on(grid, terrain))
+        *desired = match mover {
+            Some((body, intent)) => {
+                DesiredMove::of(body, intent, dt * grid.map_or(1.0, |grid| body.pace_on(grid, terrain)))
             }
-            (None, _) => DesiredMove::ABSENT,
+            None => DesiredMove::ABSENT,
         };
     }
 }
