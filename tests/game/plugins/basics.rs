@@ -209,6 +209,27 @@ fn public_components_can_be_reflected() {
 
 #[cfg(any(not(lean), feature = "maps"))]
 #[test]
+fn a_host_chooses_the_walls_of_a_level_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("yard.tmx");
+    let map = r#"<map orientation="orthogonal" width="8" height="1" tilewidth="100" tileheight="100">
+        <objectgroup name="Hedges"><object width="100" height="100"/></objectgroup>
+        <objectgroup name="Things">
+            <object type="fence" x="100" width="100" height="100"/>
+            <object x="200" width="100" height="100"><properties><property name="height" value="2"/></properties></object>
+        </objectgroup></map>"#;
+    std::fs::write(&path, map).unwrap();
+    let walls = |file: LevelFile| {
+        let level = file.load(&Kinds::default()).unwrap();
+        Vec::from_iter((0..8).filter(|&x| level.grid().is_wall(IVec2::new(x, 0))))
+    };
+    assert_eq!(walls(LevelFile::new(&path).wall_layer("Hedges")), [0]);
+    assert_eq!(walls(LevelFile::new(&path).wall_class("fence")), [1]);
+    assert_eq!(walls(LevelFile::new(&path).wall_property("height=2").wall_layer("Hedges")), [0, 2]);
+}
+
+#[cfg(any(not(lean), feature = "maps"))]
+#[test]
 fn a_level_file_opens_in_a_hosts_app_at_its_scale() {
     let folder = tempfile::tempdir().unwrap();
     let (path, missing) = (folder.path().join("room.map"), folder.path().join("absent.tmx"));
