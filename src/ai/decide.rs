@@ -113,7 +113,7 @@ pub(super) fn decide(
         let is_in_reach = || look.sensed().is_some_and(|target| senses.in_reach(who, target));
         facts.in_reach = !is_closing_again && is_in_reach() && !is_glimpsing();
         // A flanker expects to lose sight of its target on the way round.
-        facts.lost = senses.has_forgotten(brain) && !enemy.memory.is_flanking(clock.tick);
+        facts.lost = brain.state.is_aware() && senses.has_forgotten(brain) && !enemy.memory.is_flanking(clock.tick);
         facts.done = match brain.state {
             EnemyState::Search => {
                 enemy.plan.arrived_at.is_some_and(|at| clock.seconds_since(at) >= senses.settings.search_seconds)
