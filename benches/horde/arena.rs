@@ -7,7 +7,7 @@ use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use topdown_survival::prelude::*;
 
-const RUNS: usize = 3;
+const RUNS: usize = 5;
 /// In centimetres a second.
 const RUNNER_SPEED: f32 = 400.0;
 
@@ -91,10 +91,16 @@ impl Arena {
 }
 
 impl Ticks {
-    /// Runs repeat exactly, so each tick counts at its fastest of three, which leaves out the machine's hiccups.
-    pub fn of(mut run: impl FnMut() -> Vec<f64>) -> Self {
+    /// Two scenes take turns, as the machine's speed drifts.
+    pub fn in_turn(first: impl Fn() -> Vec<f64>, second: impl Fn() -> Vec<f64>) -> [Self; 2] {
+        let (firsts, seconds) = (0..RUNS).map(|_| (first(), second())).unzip();
+        [firsts, seconds].map(Self::of)
+    }
+
+    /// Runs repeat exactly, so each tick counts at its fastest, which leaves out the machine's hiccups.
+    fn of(runs: Vec<Vec<f64>>) -> Self {
         let fastest = |a: Vec<f64>, b: Vec<f64>| a.into_iter().zip(b).map(|(a, b)| a.min(b)).collect();
-        let ticks = (0..RUNS).map(|_| run()).reduce(fastest).unwrap_or_default();
+        let ticks = runs.into_iter().reduce(fastest).unwrap_or_default();
         Self { mean: ticks.iter().sum::<f64>() / ticks.len() as f64, worst: ticks.into_iter().fold(0.0, f64::max) }
     }
 }

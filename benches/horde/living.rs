@@ -1,5 +1,5 @@
 //! Routes in a level that changes, for mixed sizes, over mud and to many goals. Each figure is a ratio
-//! within one run. "Calm" is 10,000 hunters on the map of rooms.
+//! of two scenes that take turns. "Calm" is 10,000 hunters on the map of rooms.
 
 use std::time::Instant;
 
@@ -25,6 +25,11 @@ pub struct Map {
     bake_ms: f64,
 }
 
+struct Compared {
+    mean: String,
+    worst: String,
+}
+
 impl Map {
     pub fn bake(grid: Grid) -> Self {
         let began = Instant::now();
@@ -38,6 +43,12 @@ impl Map {
     fn hunt(&self) -> Arena {
         self.arena().with_runner().with_hunters(HORDE, 20.0)
     }
+
+    /// A scene's mean and worst ticks, each against the mean of a plain hunt here.
+    fn compare(&self, scene: impl Fn() -> Vec<f64>) -> Compared {
+        let [plain, own] = Ticks::in_turn(|| self.hunt().run(TICKS, still), scene);
+        Compared { mean: against(own.mean, plain.mean), worst: against(own.worst, plain.mean) }
+    }
 }
 
 fn still(_: &mut World, _: u32) {}
@@ -48,32 +59,23 @@ fn against(millis: f64, base: f64) -> String {
 
 /// `far` is a map with long walks.
 pub fn run(rooms: &Map, cave: &Map, far: &Map) {
-    let calm = calm(rooms);
-    edits(rooms, calm);
+    edits(rooms);
     mixtures(cave);
-    listeners(far, calm);
-    marchers(far, calm);
-    patrols(rooms, calm);
-    sparse(calm);
-    empty(rooms, calm);
+    listeners(far, rooms);
+    marchers(far, rooms);
+    patrols(rooms);
+    sparse(rooms);
+    empty(rooms);
 }
 
-/// Returns the mean tick of calm.
-pub fn calm(rooms: &Map) -> f64 {
-    let calm = Ticks::of(|| rooms.hunt().run(TICKS, still));
-    row("Calm: mean tick", format!("{:.2} ms", calm.mean), "");
-    row("  worst tick", against(calm.worst, calm.mean), "");
-    calm.mean
-}
-
-pub fn edits(rooms: &Map, calm: f64) {
+fn edits(rooms: &Map) {
     let is_doorway = |&cell: &IVec2| {
         [IVec2::X, IVec2::Y].iter().any(|&side| rooms.grid.is_wall(cell + side) && rooms.grid.is_wall(cell - side))
     };
     let cells: Vec<IVec2> = rooms.arena().places.into_iter().map(Grid::cell_at).collect();
     let doors: Vec<IVec2> = cells.iter().copied().filter(is_doorway).chain(cells.iter().copied()).take(50).collect();
     let flipping = |doors: &[IVec2], period: u32| {
-        Ticks::of(|| {
+        rooms.compare(|| {
             rooms.hunt().run(TICKS, |world, tick| {
                 for (_, &door) in (tick..).zip(doors).filter(|(turn, _)| turn.is_multiple_of(period)) {
                     let mut grid = world.resource_mut::<Grid>();
@@ -83,15 +85,14 @@ pub fn edits(rooms: &Map, calm: f64) {
             })
         })
     };
-    row("A cell flips twice a second: worst tick", against(flipping(&doors[..1], 30).worst, calm), "at most 4× calm");
-    row("50 doors flip every second: mean", against(flipping(&doors, 60).mean, calm), "at most 2× calm");
+    row("A cell flips twice a second: worst tick", flipping(&doors[..1], 30).worst, "at most 4× calm");
+    row("50 doors flip every second: mean", flipping(&doors, 60).mean, "at most 2× calm");
 }
 
-pub fn mixtures(cave: &Map) {
-    let plain = Ticks::of(|| cave.hunt().run(TICKS, still)).mean;
-    row("10,000 in the cave: mean tick", format!("{plain:.2} ms"), "");
+fn mixtures(cave: &Map) {
+    row("10,000 in the cave, against plain ones:", "", "");
     let compare = |name: &str, arena: &dyn Fn() -> Arena| {
-        row(name, against(Ticks::of(|| arena().run(TICKS, still)).mean, plain), "at most 2× that");
+        row(name, cave.compare(|| arena().run(TICKS, still)).mean, "at most 2× plain");
     };
     compare("  radii of 20, 70 and 130", &|| {
         cave.arena().with_runner().with_hunters(9000, 20.0).with_hunters(900, 70.0).with_hunters(100, 130.0)
@@ -108,8 +109,8 @@ pub fn mixtures(cave: &Map) {
     compare("  four targets", &|| (0..4).fold(cave.arena(), |arena, _| arena.with_runner()).with_hunters(HORDE, 20.0));
 }
 
-pub fn listeners(map: &Map, calm: f64) {
-    journeys("10,000 hear one shot", map, calm, |arena| {
+fn listeners(map: &Map, rooms: &Map) {
+    journeys("10,000 hear one shot", map, rooms, |arena| {
         let shot = arena.next_place();
         let listeners = arena.add(HORDE, 20.0, |enemy| enemy);
         arena.app.world_mut().resource_mut::<Noises>().make(shot, 1000.0);
@@ -119,8 +120,8 @@ pub fn listeners(map: &Map, calm: f64) {
     });
 }
 
-pub fn marchers(map: &Map, calm: f64) {
-    journeys("1,000 with a far goal each", map, calm, |arena| {
+fn marchers(map: &Map, rooms: &Map) {
+    journeys("1,000 with a far goal each", map, rooms, |arena| {
         arena.app.world_mut().resource_mut::<IdleSettings>().short_patrol = 0.0;
         let marchers = arena.add(1000, 20.0, |enemy| enemy);
         let send = |marcher: Entity| {
@@ -138,13 +139,13 @@ fn position(arena: &Arena, entity: Entity) -> Vec2 {
 }
 
 /// `send` gives each walker and its goal.
-fn journeys(name: &str, map: &Map, calm: f64, send: impl Fn(&mut Arena) -> Vec<(Entity, Vec2)>) {
-    let worst = Ticks::of(|| {
+fn journeys(name: &str, map: &Map, rooms: &Map, send: impl Fn(&mut Arena) -> Vec<(Entity, Vec2)>) {
+    let ticks = rooms.compare(|| {
         let mut arena = map.arena();
         send(&mut arena);
         arena.run(TICKS, still)
     });
-    row(&format!("{name}: worst tick"), against(worst.worst, calm), "at most 4× calm");
+    row(&format!("{name}: worst tick"), ticks.worst, "at most 4× calm");
 
     let mut arena = map.arena();
     let walkers = send(&mut arena);
@@ -189,14 +190,14 @@ fn gathered(arena: &Arena, walkers: &[(Entity, Vec2)]) -> usize {
     walkers.chunk_by(|a, b| a.1 == b.1).map(in_group).sum()
 }
 
-pub fn patrols(rooms: &Map, calm: f64) {
-    let ticks = Ticks::of(|| {
+fn patrols(rooms: &Map) {
+    let ticks = rooms.compare(|| {
         let mut arena = rooms.arena().with_runner();
         arena.app.world_mut().resource_mut::<IdleSettings>().patrol_radius = 10_000.0;
         arena.add(HORDE, 20.0, |enemy| enemy);
         arena.run(TICKS, still)
     });
-    row("10,000 patrol within 100 m: worst tick", against(ticks.worst, calm), "at most 4× calm");
+    row("10,000 patrol within 100 m: worst tick", ticks.worst, "at most 4× calm");
 }
 
 fn pillars(share: f64) -> Map {
@@ -204,15 +205,15 @@ fn pillars(share: f64) -> Map {
     Map::bake(Grid::from_fn(1024, 1024, |_, _| rng.gen_bool(share)))
 }
 
-pub fn sparse(calm: f64) {
+fn sparse(rooms: &Map) {
     let sparse = pillars(0.001);
-    let hunted = Ticks::of(|| sparse.hunt().run(TICKS, still));
-    row("10,000 on 1,024², 0.1% pillars: mean", against(hunted.mean, calm), "at most 3× calm");
+    let hunted = rooms.compare(|| sparse.hunt().run(TICKS, still));
+    row("10,000 on 1,024², 0.1% pillars: mean", hunted.mean, "at most 3× calm");
 }
 
-pub fn empty(rooms: &Map, calm: f64) {
+fn empty(rooms: &Map) {
     let wood = pillars(0.02);
-    let empty = Ticks::of(|| wood.arena().with_runner().run(TICKS, still));
-    row("Nobody on 1,024², 2% pillars: mean", against(empty.mean, calm), "under 1× calm");
+    let empty = rooms.compare(|| wood.arena().with_runner().run(TICKS, still));
+    row("Nobody on 1,024², 2% pillars: mean", empty.mean, "under 1× calm");
     row("Baking an open 1,024²", against(pillars(0.0).bake_ms, rooms.bake_ms), "under 1× the rooms");
 }

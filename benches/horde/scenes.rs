@@ -37,24 +37,22 @@ pub fn run(map: &Path, grid: &Grid, mesh: &NavMesh, folder: &Path, rival: Option
     };
     let spread =
         |kind: &str, count: u32, alert: bool| format!("[[place]]\nkind = '{kind}'\ncount = {count}\nalert = {alert}\n");
-    let time = |settings: String, flags: &[&str]| best_of_three(folder, &settings, flags);
-    let one_thread = ["--threads", "1"];
+    let (plain, one_thread) = (scene(map, spread("probe", 10_000, true)), ["--threads", "1"]);
 
-    let base = time(scene(map, spread("probe", 10_000, true)), &one_thread)?;
+    let base = best_of_three(folder, &plain)?;
     let mean = mean_of(&base);
-    let against_mean = |millis: f64| format!("{millis:.2} ms, {:.1}× the mean", millis / mean);
     row("10,000 path enemies: mean tick", format!("{mean:.2} ms"), "");
     if let Some(rival) = rival {
         let trace = folder.join("trace.csv");
-        simulate(folder, &["--trace-every", "30", "--trace", &trace.to_string_lossy()])?;
+        simulate(folder, &plain, &["--trace-every", "30", "--trace", &trace.to_string_lossy()])?;
         let pair = |_| {
             let theirs: Value = serde_json::from_slice(&Command::new(rival).arg(map).arg(&trace).output()?.stdout)?;
-            Ok([mean_of(&theirs), mean_of(&simulate(folder, &one_thread)?)])
+            Ok([mean_of(&theirs), mean_of(&simulate(folder, &plain, &one_thread)?)])
         };
         let [theirs, ours] = median_pair((0..PAIRS).map(pair).collect::<Result<_>>()?);
         row("  the rival's, in the median pair", format!("{theirs:.1} ms, {:.1}× ours", theirs / ours), "at least 30×");
     }
-    row("  worst tick", against_mean(number(&base["tick_ms"]["max"])), "at most 4×");
+    row("  worst tick", worst_of(&base), "at most 4×");
     row(
         "  oldest route field, near and far",
         format!("{} and {} ticks", base["field_age"]["near"], base["field_age"]["far"]),
@@ -66,37 +64,31 @@ pub fn run(map: &Path, grid: &Grid, mesh: &NavMesh, folder: &Path, rival: Option
         row(&format!("  stage: {stage}"), format!("{:.2} ms", number(millis)), "");
     }
 
+    let against_plain = |settings: &str| -> Result<String> {
+        let mean = |settings| simulate(folder, settings, &one_thread).map(|run| mean_of(&run));
+        let [own, base] = median_pair((0..PAIRS).map(|_| Ok([mean(settings)?, mean(&plain)?])).collect::<Result<_>>()?);
+        Ok(format!("{own:.2} ms, {:.2}× plain", own / base))
+    };
     let mixed = MIXED.iter().flat_map(|kind| [true, false].map(|alert| spread(kind, 500, alert))).collect();
-    row("10,000 of ten kinds, half idle", against_mean(mean_of(&time(scene(map, mixed), &one_thread)?)), "at most 2×");
+    row("10,000 of ten kinds, half idle", against_plain(&scene(map, mixed))?, "at most 2×");
     let define = |(radius, _)| format!("kinds.r{radius} = {{ pursuit = 'path', speed = 300, radius = {radius} }}\n");
     let cast =
         SIZES.map(define).concat() + &SIZES.map(|(radius, count)| spread(&format!("r{radius}"), count, true)).concat();
-    let sizes = time(scene(map, cast), &one_thread)?;
-    row("10,000 of radii from 14 to 200", against_mean(mean_of(&sizes)), "at most 2×");
-    row(
-        "  worst tick, over its own mean",
-        format!("{:.1}×", number(&sizes["tick_ms"]["max"]) / mean_of(&sizes)),
-        "at most 4×",
-    );
+    let sizes = scene(map, cast);
+    row("10,000 of radii from 14 to 200", against_plain(&sizes)?, "at most 2×");
+    row("  worst tick", worst_of(&best_of_three(folder, &sizes)?), "at most 4×");
     let pile = format!("{}at = {far}", spread("probe", 10_000, true));
-    row("10,000 on one point", against_mean(mean_of(&time(scene(map, pile), &one_thread)?)), "not quadratic");
+    row("10,000 on one point", against_plain(&scene(map, pile))?, "not quadratic");
     let sealed = folder.join("sealed.map");
     fs::write(&sealed, wall_in(grid, Grid::cell_at(start)))?;
     let outside = reachable.iter().filter(|at| at.distance(start) > 200.0).cycle().take(400);
     let outside = outside.map(|at| format!("{}at = {at}\n", spread("probe", 25, true))).collect();
-    row(
-        "10,000 with the player sealed off",
-        against_mean(mean_of(&time(scene(&sealed, outside), &one_thread)?)),
-        "not quadratic",
-    );
+    row("10,000 with the player sealed off", against_plain(&scene(&sealed, outside))?, "not quadratic");
 
-    let (few, horde) = (scene(map, spread("probe", 10_000, true)), scene(map, spread("probe", 100_000, true)));
+    let horde = scene(map, spread("probe", 100_000, true));
     let round = |_| {
-        let run = |(settings, threads)| {
-            fs::write(folder.join("scene.toml"), settings)?;
-            simulate(folder, &["--threads", threads])
-        };
-        [(&few, "1"), (&horde, "1"), (&horde, "2")].into_iter().map(run).collect::<Result<Vec<_>>>()
+        let run = |(settings, threads): (&String, _)| simulate(folder, settings, &["--threads", threads]);
+        [(&plain, "1"), (&horde, "1"), (&horde, "2")].into_iter().map(run).collect::<Result<Vec<_>>>()
     };
     let rounds = (0..PAIRS).map(round).collect::<Result<Vec<_>>>()?;
     let median = |over: usize, under: usize| {
@@ -123,16 +115,16 @@ fn median_pair(mut pairs: Vec<[f64; 2]>) -> [f64; 2] {
 }
 
 /// The run with the lowest mean, given the lowest worst tick of the three.
-fn best_of_three(folder: &Path, settings: &str, flags: &[&str]) -> Result<Value> {
-    fs::write(folder.join("scene.toml"), settings)?;
-    let mut runs = (0..RUNS).map(|_| simulate(folder, flags)).collect::<Result<Vec<_>>>()?;
+fn best_of_three(folder: &Path, settings: &str) -> Result<Value> {
+    let mut runs = (0..RUNS).map(|_| simulate(folder, settings, &["--threads", "1"])).collect::<Result<Vec<_>>>()?;
     let worst_tick = runs.iter().map(|run| number(&run["tick_ms"]["max"])).fold(f64::MAX, f64::min);
     runs.sort_by(|a, b| mean_of(a).total_cmp(&mean_of(b)));
     runs[0]["tick_ms"]["max"] = worst_tick.into();
     Ok(runs.swap_remove(0))
 }
 
-fn simulate(folder: &Path, flags: &[&str]) -> Result<Value> {
+fn simulate(folder: &Path, settings: &str, flags: &[&str]) -> Result<Value> {
+    fs::write(folder.join("scene.toml"), settings)?;
     let mut command = Command::new(env!("CARGO_BIN_EXE_topdown-survival"));
     command.args(["sim", "--settings", "scene.toml", "--bot", "route", "--ticks", "600", "--json"]).args(flags);
     let output = command.current_dir(folder).output()?;
@@ -145,6 +137,11 @@ fn number(value: &Value) -> f64 {
 
 fn mean_of(result: &Value) -> f64 {
     number(&result["tick_ms"]["mean"])
+}
+
+fn worst_of(result: &Value) -> String {
+    let worst = number(&result["tick_ms"]["max"]);
+    format!("{worst:.2} ms, {:.1}× the mean", worst / mean_of(result))
 }
 
 /// The grid as a text map, with a ring of wall round one cell.
