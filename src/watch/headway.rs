@@ -29,8 +29,6 @@ const LOOPING_SECONDS: f32 = 30.0;
 /// Headway is to close in by what it would walk in this many seconds, or by `HEADWAY` centimetres if that is less.
 const HEADWAY_SECONDS: f32 = 1.0;
 const HEADWAY: f32 = 300.0;
-/// Ground that it loses at over this many times its speed is a crowd's doing, and not held against it.
-const CARRIED: f32 = 2.0;
 /// It is stalled, and not looping, if it moves at less than this share of its speed.
 const CRAWL: f32 = 0.2;
 /// In centimetres: how far apart bodies in a queue may be, how far apart its goals, and how near a place is there.
@@ -170,8 +168,8 @@ impl Quest {
             return None;
         };
         self.resting = 0.0;
-        let gain = round.distances.between(round.grid, errand.gait, was_at, goal).map_or(0.0, |before| before - left);
-        self.gained += gain.max(-CARRIED * errand.speed * ROUND);
+        self.gained +=
+            round.distances.between(round.grid, errand.gait, was_at, goal).map_or(0.0, |before| before - left);
         let (began_at, first_goal) = self.began.get_or_insert((was_at, goal));
         // Sliding to and fro after a target that paces can gain at every step, and get nowhere.
         let headway = self.gained.min(errand.at.distance(*began_at));
