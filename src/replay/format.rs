@@ -26,7 +26,7 @@ use crate::{
 };
 
 /// Raise this with any change to what the rules compute, and record the pinned replay again.
-pub(crate) const RULES_REVISION: u32 = 2;
+pub(crate) const RULES_REVISION: u32 = 3;
 const FORMAT_VERSION: u32 = 2;
 pub(super) const SIGNATURE: &[u8] = b"TDSREPLAY\n";
 pub(super) const SIZE_LIMIT: u64 = 64 * MIB;
@@ -119,11 +119,13 @@ pub(crate) struct Replay {
 }
 
 impl Replay {
+    pub(crate) const SIZE_LIMIT: u64 = SIZE_LIMIT;
+
     pub(crate) fn load(path: &Path) -> Result<Self, InputError> {
         Self::decode(&read_limited(path, SIZE_LIMIT)?, &path.display().to_string())
     }
 
-    pub(super) fn decode(bytes: &[u8], name: &str) -> Result<Self, InputError> {
+    pub(crate) fn decode(bytes: &[u8], name: &str) -> Result<Self, InputError> {
         let too_short = || InputError::new(name, "was cut short before its first tick, so there is nothing to play");
         // A power cut can leave a file that ends in zeros, from any byte on.
         let zeros_from = bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);

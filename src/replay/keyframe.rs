@@ -1,6 +1,6 @@
 //! The whole of one moment of a run. A scene starts from one, and a replay carries one every few seconds.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -30,7 +30,9 @@ pub(crate) struct Keyframe {
 impl Keyframe {
     pub(crate) fn of(world: &mut World) -> Self {
         let mut enemies = world.query_filtered::<EntityRef, With<Enemy>>();
-        let mut place: Vec<Place> = enemies.iter(world).filter_map(|enemy| place_of(world, enemy)).collect();
+        let mut beats = BTreeMap::new();
+        let mut place: Vec<Place> =
+            enemies.iter(world).filter_map(|enemy| place_of(world, enemy, &mut beats)).collect();
         place.sort_unstable_by_key(|place| place.id);
         let outcome = world.resource::<RunStatus>().outcome;
         let at = player_position(world);
@@ -58,22 +60,26 @@ impl Keyframe {
     }
 }
 
-fn place_of(world: &World, enemy: EntityRef) -> Option<Place> {
+/// `beats` holds each beat so far by its fingerprint, so that all who walk one share it.
+fn place_of(world: &World, enemy: EntityRef, beats: &mut BTreeMap<u64, Arc<[Vec2]>>) -> Option<Place> {
     let (mind, clock) = (Mind::of(enemy)?, world.resource::<SimClock>());
     if !STATES.contains(&mind.state.to_string().as_str()) {
         return Some(Place { alert: mind.alert, ..Place::of(world, enemy)? });
     }
-    let points_to = |state| {
-        let points = enemy.get::<Order>().filter(|order| order.state() == state)?.points_ahead();
-        let is_walled_in = |point: Vec2| world.resource::<Grid>().is_wall(Grid::cell_at(point));
-        Some(Vec::from_iter(points.into_iter().map(|at| if is_walled_in(at) { on_floor(world, at) } else { at })))
-    };
+    let off_walls =
+        |at: Vec2| if world.resource::<Grid>().is_wall(Grid::cell_at(at)) { on_floor(world, at) } else { at };
+    let order = enemy.get::<Order>();
+    let (beat, next_stop) = order.and_then(Order::stops).map_or_else(default, |(stops, next)| {
+        let beat = beats.entry(stops.fingerprint).or_insert_with(|| stops.iter().copied().map(off_walls).collect());
+        (beat.clone(), next)
+    });
     let using = enemy.get::<AbilityUse>();
     let cooling = enemy.get::<Cooldowns>().into_iter().flat_map(|all| &all.0).filter(|(_, tick)| **tick > clock.tick);
     Some(Place {
         alert: mind.alert,
-        go_to: points_to(EnemyState::GoTo).and_then(|points| points.first().copied()),
-        beat: points_to(EnemyState::Beat).unwrap_or_default(),
+        go_to: order.filter(|order| order.state() == EnemyState::GoTo).and_then(Order::point_ahead).map(off_walls),
+        beat,
+        next_stop,
         state: Some(mind.state),
         target: mind.target.filter(|target| target.id != SimId::PLAYER).map(|target| target.id.get()),
         goal: mind.goal.map(|goal| world.resource::<Grid>().nearest_floor(goal).round()),

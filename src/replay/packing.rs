@@ -19,6 +19,8 @@ use crate::{
     survival::{MAX_ENEMIES, Place},
 };
 
+const SHARED_BEAT: &str = "beat_of_row";
+
 impl Keyframe {
     pub(super) fn pack(&self) -> Vec<u8> {
         deflate(&serde_json::to_vec(self).expect("a keyframe serialises"))
@@ -39,7 +41,7 @@ pub(super) fn write_columns<S: Serializer>(places: &[Place], serializer: S) -> R
     // Going through a tree would cost a frame. A key that is missing here fails to compile.
     macro_rules! write_each {
         ($($key:ident)+) => {
-            let Place { $($key),+ } = Place::default();
+            let Place { beat: _, $($key),+ } = Place::default();
             $(
                 let cells = column(places, |place| &place.$key, &$key);
                 if !cells.is_empty() {
@@ -49,10 +51,27 @@ pub(super) fn write_columns<S: Serializer>(places: &[Place], serializer: S) -> R
         };
     }
     write_each! {
-        kind count id at alert facing go_to beat elite health max_health
+        kind count id at alert facing go_to next_stop elite health max_health
         state target goal busy_for halted_for using aim lands_in cooldowns faction ready_in from_wave draws
     }
+    write_beats(places, &mut columns)?;
     columns.end()
+}
+
+/// A beat stands once, with the first enemy that walks it. The others name that one's row.
+fn write_beats<M: SerializeMap>(places: &[Place], columns: &mut M) -> Result<(), M::Error> {
+    let (mut first_rows, mut beats, mut shared) = (BTreeMap::new(), Vec::new(), Vec::new());
+    let length = places.iter().rposition(|place| !place.beat.is_empty()).map_or(0, |last| last + 1);
+    for (row, place) in places[..length].iter().enumerate() {
+        let first = place.beat_key().map(|key| *first_rows.entry(key).or_insert(row));
+        beats.push((first == Some(row)).then_some(&place.beat));
+        shared.push(first.filter(|&first| first != row));
+    }
+    if length > 0 {
+        columns.serialize_entry("beat", &beats)?;
+        columns.serialize_entry(SHARED_BEAT, &shared)?;
+    }
+    Ok(())
 }
 
 /// It stops after its last value.
@@ -71,7 +90,12 @@ pub(super) fn read_columns<'de, D: Deserializer<'de>>(deserializer: D) -> Result
         let cells = columns.iter().filter_map(|(key, column)| Some((key.as_str(), column.get(row)?)));
         Place::deserialize(MapDeserializer::new(cells.filter(|(_, value)| !value.is_null()))).map_err(Error::custom)
     };
-    (0..rows).map(place_in).collect()
+    let mut places: Vec<Place> = (0..rows).map(place_in).collect::<Result<_, _>>()?;
+    for (row, first) in columns.get(SHARED_BEAT).into_iter().flatten().enumerate().filter(|(_, it)| !it.is_null()) {
+        let first = usize::deserialize(first).ok().and_then(|first| places.get(first));
+        places[row].beat = first.ok_or_else(|| Error::custom(format!("`{SHARED_BEAT}` names no row")))?.beat.clone();
+    }
+    Ok(places)
 }
 
 #[cfg(test)]
@@ -90,6 +114,25 @@ mod tests {
         let of_kind = |kind: &str| Place { kind: kind.into(), ..Place::default() };
         assert_eq!((moment.kills, moment.level), (3, None));
         assert_eq!(place, [Place { health: Some(2.5), ..of_kind("bat") }, of_kind("dragon")]);
+    }
+
+    #[test]
+    fn a_shared_beat_is_packed_once_and_comes_back_shared() {
+        let stops: Vec<[u32; 2]> = (0..500).map(|stop| [4050 + stop % 23, 2950 + stop / 23]).collect();
+        let packed = [1, 200].map(|count| {
+            let scene = format!(
+                "waves.enabled = false\n[[place]]\nkind = 'bat'\ncount = {count}\nbeat = {stops:?}\nnext_stop = 507"
+            );
+            let keyframe = Keyframe::of(crate::Scenario::parse(&scene).unwrap().into_app().world_mut());
+            let again = Keyframe::unpack(&keyframe.pack()).unwrap();
+            assert!(again == keyframe && again.place.len() == count);
+            assert!(
+                again.place.iter().all(|place| (place.beat_key(), place.next_stop) == (again.place[0].beat_key(), 7))
+            );
+            inflate(&keyframe.pack(), SIZE_LIMIT).unwrap().len()
+        });
+        assert!(packed[1] < 5 * packed[0], "{packed:?}");
+        assert!(unpack(r#"{"enemies": {"kind": ["bat"], "beat_of_row": [1]}}"#).unwrap_err().contains("no row"));
     }
 
     #[test]

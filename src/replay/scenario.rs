@@ -138,7 +138,7 @@ impl Scenario {
             kind,
             at: Some(at),
             facing,
-            beat,
+            beat: beat.into(),
             alert,
             elite,
             ..default()

@@ -1,8 +1,11 @@
 //! Checks a tree of settings against the rules that each layer declares.
 
-use std::{collections::BTreeMap, fmt};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
 
-use bevy::math::Vec2;
+use bevy::{math::Vec2, utils::default};
 use serde_json::{Map, Value};
 
 use super::{Look, Settings, VERSION, like, read_picture, tree};
@@ -184,7 +187,11 @@ pub(crate) fn check_moment(player: Vec2, moment: &Moment, places: &[Place]) -> R
     };
     check_tree("at", tree::of(&player), Rule::Point)?;
     check_tree("moment", tree::of(moment), Rule::Section(Moment::FIELDS))?;
-    places.iter().try_for_each(|place| check_tree("place", tree::of(place), Rule::Section(Place::FIELDS)))?;
+    let mut beats_checked = BTreeSet::new();
+    for place in places {
+        let beat = if beats_checked.insert(place.beat_key()) { place.beat.clone() } else { default() };
+        check_tree("place", tree::of(&Place { beat, ..place.clone() }), Rule::Section(Place::FIELDS))?;
+    }
     check_places(places)
 }
 

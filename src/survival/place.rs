@@ -1,6 +1,6 @@
 //! Enemies that are there from the start: fresh ones, or those of a saved moment.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use bevy::prelude::*;
 
@@ -17,6 +17,8 @@ const LEAST_HEALTH: f64 = 0.001;
 /// The states that a settings file may name. The rest need a host's code.
 pub(crate) const STATES: [&str; 10] =
     ["wait", "look_around", "short_patrol", "pursue", "attack", "search", "flee", "go_to", "beat", "stunned"];
+
+type BeatKey = usize;
 
 settings_section! {
     #[serde(default)]
@@ -36,7 +38,9 @@ settings_section! {
         /// A point that they are ordered to.
         pub(crate) go_to: Option<Vec2> => Point,
         /// The stops of a beat that they are ordered to walk.
-        pub(crate) beat: Vec<Vec2> => Points,
+        pub(crate) beat: Arc<[Vec2]> => Points,
+        /// The stop of the beat that they walk to first, counting from 0.
+        pub(crate) next_stop: u32 => Whole(0, u32::MAX, ""),
         /// Whether they are elites: much tougher, and each drops a chest.
         pub(crate) elite: bool => Flag,
         /// The hit points that they have left. Omitted: all.
@@ -82,7 +86,8 @@ impl Default for Place {
             alert: false,
             facing: None,
             go_to: None,
-            beat: Vec::new(),
+            beat: default(),
+            next_stop: 0,
             elite: false,
             health: None,
             max_health: None,
@@ -125,12 +130,22 @@ impl Place {
         })
     }
 
-    fn order(&self) -> Option<Order> {
-        self.go_to.map(Order::go_to).or_else(|| (!self.beat.is_empty()).then(|| Order::beat(self.beat.iter().copied())))
+    /// Places that share a beat have the same key, however long it is.
+    pub(crate) fn beat_key(&self) -> Option<BeatKey> {
+        (!self.beat.is_empty()).then(|| self.beat.as_ptr().addr())
+    }
+
+    /// `beats` holds the order for each beat so far, so that all who walk one share its stops.
+    pub(super) fn order(&self, beats: &mut BTreeMap<BeatKey, Order>) -> Option<Order> {
+        let Some(key) = self.beat_key() else {
+            return self.go_to.map(Order::go_to);
+        };
+        let beat = beats.entry(key).or_insert_with(|| Order::beat(self.beat.iter().copied()));
+        Some(beat.clone().starting_at(self.next_stop))
     }
 
     /// Spawns one of them. If they have a `state`, that and their alertness are left to the caller.
-    pub(super) fn spawn(&self, world: &mut World, kind: KindId, at: Vec2) -> Entity {
+    pub(super) fn spawn(&self, world: &mut World, kind: KindId, at: Vec2, order: Option<Order>) -> Entity {
         let enemy = NewEnemy::new(kind, at);
         let enemy = if self.alert && self.state.is_none() { enemy.alert() } else { enemy };
         let enemy = self.facing.map_or(enemy, |degrees| enemy.facing(unit_at(degrees.to_radians())));
@@ -148,7 +163,7 @@ impl Place {
         if let Some(faction) = &self.faction {
             enemy.insert(Faction::named(faction));
         }
-        if let Some(order) = self.order() {
+        if let Some(order) = order {
             enemy.insert(order);
         }
         enemy.id()

@@ -3,6 +3,7 @@
 mod obey;
 mod order;
 mod resume;
+mod stops;
 
 use bevy::prelude::*;
 
@@ -19,7 +20,9 @@ use crate::{
 pub(super) struct Obey;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_type::<Order>().track_each::<Order>(Part::Minds, "order").before_save(obey::identify_leaders);
+    app.register_type::<Order>()
+        .track_each_observed(Part::Minds, "order", Order::summary)
+        .before_save(obey::identify_leaders);
     app.after_restore(|world, entities| {
         for mut order in world.query::<&mut Order>().iter_mut(world) {
             order.leader_mut().into_iter().for_each(|leader| leader.relink(entities));

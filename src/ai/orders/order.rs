@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::stops::Stops;
 use crate::{
     ai::EnemyState,
     sim::{Handle, SimId},
@@ -47,7 +48,7 @@ pub(super) enum Task {
         leader_at: Option<Vec2>,
     },
     Beat {
-        stops: Vec<Vec2>,
+        stops: Stops,
         next: u32,
     },
     /// The place in centimetres and the facing, once the order is given.
@@ -68,9 +69,9 @@ impl Order {
     }
 
     /// Walk from stop to stop and round again, sending [`Arrived`](crate::Arrived) at each. A stop
-    /// with no route is skipped.
+    /// with no route is skipped. Clones of the order share the stops.
     pub fn beat(stops: impl IntoIterator<Item = Vec2>) -> Self {
-        Self::new(Task::Beat { stops: stops.into_iter().collect(), next: 0 })
+        Self::new(Task::Beat { stops: Vec::from_iter(stops).into(), next: 0 })
     }
 
     /// Stand where it is now, facing the same way, and come back there after a chase or a push.
@@ -98,6 +99,14 @@ impl Order {
         Self { pause_seconds: seconds, ..self }
     }
 
+    /// It walks first to this stop of a beat, counting from 0 and round again past the last.
+    pub fn starting_at(mut self, stop: u32) -> Self {
+        if let Task::Beat { stops, next } = &mut self.task {
+            *next = stop % stops.len().max(1) as u32;
+        }
+        self
+    }
+
     /// The state that an enemy is in while it carries this out.
     pub fn state(&self) -> EnemyState {
         match self.task {
@@ -110,6 +119,31 @@ impl Order {
 
     fn new(task: Task) -> Self {
         Self { task, pace: 1.0, near_enough: None, pause_seconds: 0.0, ignores_targets: false, given_at: None }
+    }
+
+    /// The order with a beat's fingerprint in place of its stops.
+    pub(super) fn summary(&self) -> (Self, Option<u64>) {
+        match self.stops() {
+            Some((stops, next)) => {
+                let task = Task::Beat { stops: default(), next };
+                (Self { task, ..*self }, Some(stops.fingerprint))
+            }
+            None => (self.clone(), None),
+        }
+    }
+
+    /// A beat's stops, and which of them is next.
+    pub(crate) fn stops(&self) -> Option<(&Stops, u32)> {
+        if let Task::Beat { stops, next } = &self.task { Some((stops, *next)) } else { None }
+    }
+
+    /// The point that it walks to next.
+    pub(crate) fn point_ahead(&self) -> Option<Vec2> {
+        match &self.task {
+            Task::GoTo(point) => Some(*point),
+            Task::Beat { stops, next } => stops.get(*next as usize).copied(),
+            Task::Follow { .. } | Task::Hold(_) => None,
+        }
     }
 
     pub(crate) fn pace(&self) -> f32 {

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::order::{Order, Task};
+use super::Order;
 use crate::{
     ai::{Brain, Enemy, EnemyState, History, Plan, StateChanged, enter::first_goal},
     engine::{self, Messages},
@@ -68,18 +68,5 @@ impl Mind {
         let change = StateChanged::of(entity, id, EnemyState::Wait, &brain, at, goal, &scale);
         engine::write(&mut world.resource_mut::<Messages<StateChanged>>(), change);
         Some(())
-    }
-}
-
-impl Order {
-    /// The points that it has yet to walk to, the next one first.
-    pub(crate) fn points_ahead(&self) -> Vec<Vec2> {
-        match &self.task {
-            Task::GoTo(point) => vec![*point],
-            Task::Beat { stops, next } => {
-                stops.iter().cycle().skip(*next as usize).take(stops.len()).copied().collect()
-            }
-            Task::Follow { .. } | Task::Hold(_) => Vec::new(),
-        }
     }
 }

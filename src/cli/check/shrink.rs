@@ -1,6 +1,8 @@
 //! Cuts a failing run down for as long as the same rule still fails: delta debugging (Zeller and
 //! Hildebrandt, 2002) over its enemies, walls and settings.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 use serde_json::{Value, json};
 
@@ -159,9 +161,9 @@ impl Shrinker<'_> {
     fn forget_minds(&mut self) -> bool {
         let mut settings = self.settings();
         for place in &mut settings.place {
-            let Place { kind, count, id, at, facing, go_to, beat, .. } = place.clone();
+            let Place { kind, count, id, at, facing, go_to, beat, next_stop, .. } = place.clone();
             let alert = place.alert || place.state.is_some_and(EnemyState::is_aware);
-            *place = Place { kind, count, id, at, alert, facing, go_to, beat, ..default() };
+            *place = Place { kind, count, id, at, alert, facing, go_to, beat, next_stop, ..default() };
         }
         self.attempt_settings(settings)
     }
@@ -240,7 +242,7 @@ fn split(patch: &Value, wrap: &dyn Fn(Value) -> Value, patches: &mut Vec<Value>)
 
 fn points_of(settings: &mut Settings) -> impl Iterator<Item = &mut Vec2> {
     let places = settings.place.iter_mut().flat_map(|place| {
-        [&mut place.at, &mut place.go_to, &mut place.goal].into_iter().flatten().chain(&mut place.beat)
+        [&mut place.at, &mut place.go_to, &mut place.goal].into_iter().flatten().chain(Arc::make_mut(&mut place.beat))
     });
     let changes = settings.change.iter_mut().flat_map(|change| &mut change.at);
     let entrances = &mut settings.waves.entrances;

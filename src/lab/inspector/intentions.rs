@@ -52,11 +52,13 @@ fn name_of(world: &World, target: Entity) -> String {
 }
 
 fn order_text(order: &Order, at: Vec2) -> String {
-    let points = order.points_ahead();
-    let next =
-        points.first().map(|next| format!("{:.0}, {:.0} ({:.1} m off)", next.x, next.y, at.distance(*next) / 100.0));
+    let next = order
+        .point_ahead()
+        .map(|next| format!("{:.0}, {:.0} ({:.1} m off)", next.x, next.y, at.distance(next) / 100.0));
     match (order.state(), next) {
-        (EnemyState::Beat, Some(next)) => format!("A beat of {} stops, next {next}", points.len()),
+        (EnemyState::Beat, Some(next)) => {
+            format!("A beat of {} stops, next {next}", order.stops().map_or(0, |(stops, _)| stops.len()))
+        }
         (_, Some(next)) => format!("Go to {next}"),
         (EnemyState::Follow, _) => "Follow its leader".into(),
         _ => "Hold its post".into(),

@@ -37,11 +37,20 @@ pub(super) type Restore = Box<dyn Fn(&mut World, &Entities) + Send + Sync>;
 /// It gets a seed and a buffer to reuse.
 type Hash = dyn Fn(&mut World, u64, &mut Vec<u8>) -> u64 + Send + Sync;
 
+/// Also gives an estimate of the copy's size in bytes.
+type Copier = dyn Fn(&mut World) -> (Restore, usize) + Send + Sync;
+
+/// Fills a buffer with what can be observed of one entity's component.
+pub(super) trait Observe<C>: Fn(SimId, &C, &mut Vec<u8>) + Copy + Send + Sync + 'static {}
+impl<C, F: Fn(SimId, &C, &mut Vec<u8>) + Copy + Send + Sync + 'static> Observe<C> for F {}
+
+/// The serialised form packs integers, so what a value holds on the heap is taken to be this many times its size.
+const PACKING: usize = 2;
+
 #[derive(Clone)]
 pub(super) struct Entry {
     pub(super) hash: Option<(Part, Arc<Hash>)>,
-    /// Also gives an estimate of the copy's size in bytes.
-    pub(super) copy: fn(&mut World) -> (Restore, usize),
+    pub(super) copy: Arc<Copier>,
     pub(super) write: fn(&mut World) -> Result<Vec<u8>, rmp_serde::encode::Error>,
     /// With no bytes, it restores the value's absence.
     pub(super) read: fn(Option<&[u8]>) -> Result<Restore, rmp_serde::decode::Error>,
@@ -52,29 +61,37 @@ impl Entry {
     pub(super) fn resource<R: Resource + Storable>() -> Self {
         Self {
             hash: None,
-            copy: |world| {
+            copy: Arc::new(|world| {
                 let resource = world.get_resource::<R>().cloned();
                 let bytes = size_of::<R>() + heap_estimate(&resource);
                 (put_resource(resource), bytes)
-            },
+            }),
             write: |world| rmp_serde::to_vec_named(&world.get_resource::<R>().as_slice()),
             read: |bytes| Ok(put_resource(read_list::<R>(bytes)?.pop())),
         }
     }
 
-    pub(super) fn component<C: Component + Storable>(part: Part) -> Self {
-        let hash_rows = |world: &mut World, seed: u64, bytes: &mut Vec<u8>| {
+    /// The checksum and a copy's size go by what `observe` writes for each entity.
+    pub(super) fn component<C: Component + Storable>(part: Part, observe: impl Observe<C>) -> Self {
+        let hash_rows = move |world: &mut World, seed: u64, bytes: &mut Vec<u8>| {
+            let hash_row = |(&id, component)| {
+                observe(id, component, bytes);
+                xxh3_64_with_seed(bytes, seed)
+            };
             // A sum does not depend on the order in which the query happens to run.
-            let mut query = world.query::<(&SimId, &C)>();
-            query.iter(world).map(|row| hash(row, seed, bytes)).fold(0, u64::wrapping_add)
+            world.query::<(&SimId, &C)>().iter(world).map(hash_row).fold(0, u64::wrapping_add)
         };
         Self {
             hash: Some((part, Arc::new(hash_rows))),
-            copy: |world| {
-                let rows = rows_of(world, C::clone);
-                let bytes = size_of_val(&rows[..]).max(heap_estimate(&rows));
-                (put_components(rows), bytes)
-            },
+            copy: Arc::new(move |world| {
+                let (rows, mut bytes) = (rows_of(world, C::clone), Vec::new());
+                let length = |(id, component): &(SimId, C)| {
+                    observe(*id, component, &mut bytes);
+                    bytes.len()
+                };
+                let size = size_of_val(&rows[..]).max(PACKING * rows.iter().map(length).sum::<usize>());
+                (put_components(rows), size)
+            }),
             write: |world| rmp_serde::to_vec_named(&rows_of(world, C::clone)),
             read: |bytes| read_list(bytes).map(put_components::<C>),
         }
@@ -92,11 +109,11 @@ impl Entry {
         }
         Self {
             hash: None,
-            copy: |world| {
+            copy: Arc::new(|world| {
                 let rows = rows_of(world, |transform: &Transform| transform.translation);
                 let bytes = size_of_val(&rows[..]);
                 (put(rows), bytes)
-            },
+            }),
             write: |world| rmp_serde::to_vec_named(&rows_of(world, |transform: &Transform| transform.translation)),
             read: |bytes| read_list(bytes).map(put),
         }
@@ -104,17 +121,20 @@ impl Entry {
 }
 
 pub(super) fn hash(value: impl Serialize, seed: u64, bytes: &mut Vec<u8>) -> u64 {
+    encode(value, bytes);
+    xxh3_64_with_seed(bytes, seed)
+}
+
+pub(super) fn encode(value: impl Serialize, bytes: &mut Vec<u8>) {
     bytes.clear();
     if postcard::to_io(&value, &mut *bytes).is_err() {
         // A host's type may use a feature of serde that postcard lacks.
         *bytes = rmp_serde::to_vec(&value).unwrap_or_default();
     }
-    xxh3_64_with_seed(bytes, seed)
 }
 
-/// The serialised form packs integers, so it is doubled to cover what a value holds on the heap.
 fn heap_estimate(value: &impl Serialize) -> usize {
-    2 * postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default()).unwrap_or(0)
+    PACKING * postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default()).unwrap_or(0)
 }
 
 /// In order of id, so that equal states are saved as equal bytes.

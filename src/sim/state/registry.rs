@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::entry::{Entry, Part, Restore, Storable, hash, put_resource};
+use super::entry::{Entry, Part, Restore, Storable, encode, hash, put_resource};
 use crate::{
     engine::despawn_with_children,
     sim::{Entities, SimId, sealed::Sealed},
@@ -58,6 +58,13 @@ pub(crate) trait Track {
     /// Working memory. The checksum leaves it out, and a snapshot keeps only what it serialises.
     fn track_search<R: Resource + Default + Storable>(&mut self, name: &str) -> &mut Self;
     fn track_each<C: Component + Storable>(&mut self, part: Part, name: &str) -> &mut Self;
+    /// As `track_each`, but the checksum covers only what `observe` gives.
+    fn track_each_observed<C: Component + Storable, O: Serialize + 'static>(
+        &mut self,
+        part: Part,
+        name: &str,
+        observe: fn(&C) -> O,
+    ) -> &mut Self;
     /// Settles what the next tick would, such as missing ids, before a save or a load.
     fn before_save(&mut self, settle: fn(&mut World)) -> &mut Self;
     /// Entities with this component are replaced by a load, and others are kept.
@@ -92,11 +99,21 @@ impl Track for App {
             let bytes = rmp_serde::to_vec(world.resource::<R>()).expect("a search serialises");
             (put_resource::<R>(Some(rmp_serde::from_slice(&bytes).expect("a search reads back"))), bytes.len())
         };
-        add(keep_fresh::<R>(self), name, Entry { copy, ..Entry::resource::<R>() })
+        add(keep_fresh::<R>(self), name, Entry { copy: Arc::new(copy), ..Entry::resource::<R>() })
     }
 
     fn track_each<C: Component + Storable>(&mut self, part: Part, name: &str) -> &mut Self {
-        add(self, name, Entry::component::<C>(part))
+        add(self, name, Entry::component(part, |id, component: &C, bytes: &mut _| encode((id, component), bytes)))
+    }
+
+    fn track_each_observed<C: Component + Storable, O: Serialize + 'static>(
+        &mut self,
+        part: Part,
+        name: &str,
+        observe: fn(&C) -> O,
+    ) -> &mut Self {
+        let observed = move |id, component: &C, bytes: &mut _| encode((id, observe(component)), bytes);
+        add(self, name, Entry::component(part, observed))
     }
 
     fn before_save(&mut self, settle: fn(&mut World)) -> &mut Self {
