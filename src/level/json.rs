@@ -7,12 +7,11 @@ use serde::de::DeserializeOwned;
 use super::files::CUT_SHORT;
 use crate::files::InputError;
 
-/// `{}` takes two bytes to write and hundreds to hold.
-const MAX_TABLES: usize = 2_000_000;
+const MAX_PARTS: usize = 2_000_000;
 
 pub(super) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, InputError> {
-    if text.matches('{').nth(MAX_TABLES).is_some() {
-        return Err(InputError::new(path.display(), format!("passes the limit of {MAX_TABLES} JSON objects")));
+    if count_parts(text) > MAX_PARTS {
+        return Err(InputError::new(path.display(), format!("passes the limit of {MAX_PARTS} JSON objects")));
     }
     // DOS editors end a file with Ctrl-Z.
     serde_json::from_str(text.trim_end_matches('\u{1A}')).map_err(|error| {
@@ -26,4 +25,19 @@ pub(super) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, I
         };
         InputError::new(path.display(), cause).at(format!("line {line}, column {column}"))
     })
+}
+
+/// About how many tables there are, and lists and texts within lists. Each takes two bytes to write and up to
+/// hundreds to hold. Numbers are not counted, as a layer may have millions.
+fn count_parts(text: &str) -> usize {
+    let (mut parts, mut open) = (0, Vec::new());
+    for byte in text.bytes() {
+        parts += usize::from(byte == b'{' || matches!(byte, b'[' | b'"') && open.last() == Some(&b'['));
+        match byte {
+            b'[' | b'{' => open.push(byte),
+            b']' | b'}' => _ = open.pop(),
+            _ => {}
+        }
+    }
+    parts
 }

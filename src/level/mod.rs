@@ -10,6 +10,7 @@ mod json;
 mod layered;
 mod ldtk;
 mod load;
+mod property;
 mod scen;
 #[cfg(test)]
 mod tests;

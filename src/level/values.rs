@@ -122,13 +122,6 @@ pub(super) fn is_false(value: &str) -> bool {
 #[serde(from = "Written")]
 pub(super) struct Text(Rc<str>);
 
-impl Text {
-    /// `None` for null, a list or a table.
-    pub(super) fn of_json(value: &serde_json::Value) -> Option<Self> {
-        Self::deserialize(value).ok()
-    }
-}
-
 impl From<&str> for Text {
     fn from(text: &str) -> Self {
         let letters = text.trim().chars().take(256).map(|letter| if letter.is_control() { ' ' } else { letter });

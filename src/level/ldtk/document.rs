@@ -1,9 +1,11 @@
 //! What the game uses of an LDtk project, as its JSON states it.
 
 use serde::Deserialize;
-use serde_json::Value;
 
-use crate::level::values::{Colour, Decimal, Id, Pixels, RelativePath, Text, TileSide};
+use crate::level::{
+    property::Property,
+    values::{Colour, Decimal, Id, Pixels, RelativePath, Text, TileSide},
+};
 
 /// What one definition is known by within its project.
 pub(super) type Uid = i64;
@@ -205,5 +207,5 @@ pub(super) struct FieldPart {
     #[serde(rename = "__identifier")]
     pub name: Text,
     #[serde(default, rename = "__value")]
-    pub value: Value,
+    pub value: Property,
 }

@@ -3,7 +3,6 @@
 use std::iter::once;
 
 use bevy::math::{DVec2, URect, UVec2};
-use serde_json::Value;
 
 use super::{
     document::{EntityDefinition, EntityPart, FieldPart},
@@ -11,7 +10,8 @@ use super::{
 };
 use crate::level::{
     layered::{Labels, Object, Shape, Tile, TileEntry, Tileset},
-    values::{Decimal, Text},
+    property::Property,
+    values::Decimal,
 };
 
 /// A field with one of these names is the path, whatever other points the entity has.
@@ -25,7 +25,7 @@ impl Library<'_> {
         let size = vector([entity.width, entity.height].map(|side| side.unwrap_or(Decimal(grid))));
         let at = vector(entity.px) - vector(entity.pivot) * size;
         let fields = entity.field_instances.iter();
-        let properties = fields.filter_map(|field| Some((field.name.clone(), Text::of_json(&field.value)?))).collect();
+        let properties = fields.filter_map(|field| Some((field.name.clone(), field.value.text()?.clone()))).collect();
         let path = path_of(entity, definition).map(|(squares, is_loop)| {
             let points = once(size / 2.0).chain(squares.into_iter().map(|square| (square + 0.5) * grid - at)).collect();
             if is_loop { Shape::Polygon(points) } else { Shape::Polyline(points) }
@@ -57,7 +57,7 @@ impl Library<'_> {
 /// The squares of the layer that it goes through, and whether the editor shows them as a loop.
 fn path_of(entity: &EntityPart, definition: Option<&EntityDefinition>) -> Option<(Vec<DVec2>, bool)> {
     let is_named = |field: &FieldPart| PATH_NAMES.iter().any(|name| field.name.eq_ignore_ascii_case(name));
-    let fields = entity.field_instances.iter().filter(|field| is_named(field) || field.value.is_array());
+    let fields = entity.field_instances.iter().filter(|field| is_named(field) || field.value.list().is_some());
     let paths = fields.map(|field| (field, squares_in(&field.value))).filter(|(_, squares)| !squares.is_empty());
     let (field, squares) = paths.min_by_key(|(field, _)| !is_named(field))?;
     let shown = definition.and_then(|entity| entity.field_defs.iter().find(|known| *known.identifier == *field.name));
@@ -65,8 +65,8 @@ fn path_of(entity: &EntityPart, definition: Option<&EntityDefinition>) -> Option
 }
 
 /// From one point, or a list of them.
-fn squares_in(value: &Value) -> Vec<DVec2> {
-    let coordinate = |point: &Value, axis: &str| i32::try_from(point[axis].as_i64()?).ok().map(f64::from);
-    let points = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+fn squares_in(value: &Property) -> Vec<DVec2> {
+    let coordinate = |point: &Property, axis: &str| point.member(axis)?.text()?.parse::<i32>().ok().map(f64::from);
+    let points = value.list().unwrap_or(std::slice::from_ref(value));
     points.iter().filter_map(|point| Some(DVec2::new(coordinate(point, "cx")?, coordinate(point, "cy")?))).collect()
 }

@@ -6,9 +6,11 @@ use serde::{
     Deserialize, Deserializer,
     de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor},
 };
-use serde_json::Value;
 
-use crate::level::values::{Colour, Decimal, Flag, Id, Pixels, RelativePath, Signed, Text, TileSide, Whole};
+use crate::level::{
+    property::Property,
+    values::{Colour, Decimal, Flag, Id, Pixels, RelativePath, Signed, Text, TileSide, Whole},
+};
 
 /// Where an element starts in an XML file, in bytes.
 pub(super) type Offset = Option<usize>;
@@ -159,26 +161,26 @@ pub(super) struct PointPart {
 
 /// Names and values. The members of a class follow the plain properties, as if they were more of them.
 #[derive(Default, Deserialize)]
-#[serde(from = "Value")]
+#[serde(from = "Property")]
 pub(super) struct PropertyList(pub Vec<(Text, Text)>);
 
-impl From<Value> for PropertyList {
-    fn from(list: Value) -> Self {
+impl From<Property> for PropertyList {
+    fn from(list: Property) -> Self {
+        let listed = list.list().into_iter().flatten();
+        let listed = listed.filter_map(|property| Some((property.member("name")?.text()?, property.member("value")?)));
         // Before Tiled 1.2 the list was a table.
-        let listed = list.as_array().into_iter().flatten();
-        let listed = listed.filter_map(|property| Some((property["name"].as_str()?, &property["value"])));
         let mut queue: VecDeque<_> = listed.chain(members_of(&list)).collect();
         let mut pairs = Vec::new();
         while let Some((name, value)) = queue.pop_front() {
             queue.extend(members_of(value));
-            pairs.extend(Text::of_json(value).map(|value| (name.into(), value)));
+            pairs.extend(value.text().map(|value| (name.clone(), value.clone())));
         }
         Self(pairs)
     }
 }
 
-fn members_of(table: &Value) -> impl Iterator<Item = (&str, &Value)> {
-    table.as_object().into_iter().flatten().map(|(name, value)| (name.as_str(), value))
+fn members_of(table: &Property) -> impl Iterator<Item = (&Text, &Property)> {
+    table.members().iter().map(|(name, value)| (name, value))
 }
 
 /// A list or, before Tiled 1.2, a table whose keys are tiles' ids.
