@@ -6,13 +6,18 @@
 //! situation with no window, start from a [`Scenario`].
 //!
 //! Units are centimetres and seconds, with y up. Each module imports only from those listed after it:
-//! `cli`, `lab`, `view`, `race`, `watched_game`, `replay`, `settings`, `survival`, `api`, `watch`, `overlay`, `level`, `ai`,
+//! `cli`, `browser`, `window`, `lab`, `view`, `race`, `watched_game`, `replay`, `settings`, `survival`, `api`, `watch`, `overlay`, `level`, `ai`,
 //! `movement`, `nav`, `grid`, `sim`, `files`, `schema`, `math`, `engine`.
 
 #![warn(missing_docs)]
+// Some private items serve only the command line. A desktop build finds any that serve nobody.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod ai;
 mod api;
+#[cfg(any(target_family = "wasm", test))]
+mod browser;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod engine;
 mod files;
@@ -32,7 +37,12 @@ mod survival;
 mod view;
 mod watch;
 mod watched_game;
+mod window;
 
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub use browser::{play_in_page, verify_in_page};
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use cli::run_command_line;
 pub use prelude::*;

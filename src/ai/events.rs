@@ -1,4 +1,4 @@
-//! What the AI tells its host. Read them with `EventReader` on Bevy 0.15, and `MessageReader` later.
+//! What the AI tells its host. Read them with an `EventReader`.
 //!
 //! Within a stage they come in order of id. Points are in world units.
 

@@ -230,8 +230,8 @@ pub(super) struct ReplayArgs {
     /// Play it with no window and compare its checksums; --trace, --events and --json do so too
     #[arg(long)]
     pub(super) verify: bool,
-    /// Open the window at this tick
-    #[arg(long, value_name = "TICK", default_value_t = 0, conflicts_with_all = ["verify", "trace", "events", "json"])]
+    /// Open the window, or begin the trace and the events, at this tick
+    #[arg(long, value_name = "TICK", default_value_t = 0)]
     pub(super) from: u32,
     #[command(flatten)]
     pub(super) records: RecordArgs,

@@ -5,13 +5,16 @@ use std::{fmt, str::FromStr};
 use serde_json::{Map, Value};
 
 use crate::{
-    files::{InputError, excerpt},
+    files::{InputError, excerpt, toml_shape},
     replay::Scenario,
     settings::{Settings, SettingsFile},
 };
 
 /// Deeper than any setting, and shallow enough for the stack.
 const MAX_DEPTH: usize = 16;
+
+/// How a TOML list, table or quoted text begins. Any other value may be a bare word.
+pub(super) const OPENERS: [char; 4] = ['[', '{', '"', '\''];
 
 /// A dotted settings key and its new value.
 #[derive(Clone)]
@@ -47,9 +50,13 @@ impl Assignment {
         } else if text.is_empty() {
             return Err("a value is missing; empty text is written \"\"".into());
         }
+        let is_enclosed = text.starts_with(OPENERS);
+        if is_enclosed {
+            toml_shape::check_depth(text).map_err(|(_, cause)| cause)?;
+        }
         let value = match text.parse::<toml_edit::Value>() {
             Ok(value) => to_json(&value)?,
-            Err(error) if text.starts_with(['[', '{', '"', '\'']) => {
+            Err(error) if is_enclosed => {
                 return Err(format!("the value is not valid TOML: {}", error.message().trim().replace('\n', ": ")));
             }
             Err(_) => text.into(),

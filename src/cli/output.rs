@@ -10,7 +10,7 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::files::{InputError, folder_of, write_atomically};
+use crate::files::{IN_USE, InputError, disk, folder_of};
 
 /// What shells report for a command that Ctrl-C ended.
 pub(super) const INTERRUPTED_STATUS: u8 = 130;
@@ -64,7 +64,10 @@ impl Output {
         let sink: Box<dyn Write> = if is_stdout(path) {
             Box::new(io::stdout())
         } else {
-            Box::new(File::create(path).map_err(|error| unwritable(&name, error))?)
+            let claim = disk::claim(path).map_err(|error| unwritable(&name, error))?;
+            let mut file = claim.ok_or_else(|| InputError::new(&name, IN_USE))?;
+            file.empty().map_err(|error| unwritable(&name, error))?;
+            Box::new(file)
         };
         Ok(Self { name, writer: BufWriter::with_capacity(1 << 16, sink) })
     }
@@ -108,7 +111,7 @@ pub(super) fn write_whole(path: &Path, text: &str) -> Result<(), Failure> {
         output.write(text)?;
         return output.finish();
     }
-    write_atomically(path, text.as_bytes()).map_err(|error| unwritable(&path.display().to_string(), error))
+    disk::write_atomically(path, text.as_bytes()).map_err(|error| unwritable(&path.display().to_string(), error))
 }
 
 /// Stdout, a device or a pipe, none of which can be replaced.
@@ -123,7 +126,7 @@ fn unwritable(name: &str, error: io::Error) -> Failure {
     }
 }
 
-/// Refuses, before anything is written, outputs that clash with an input or each other or have no folder.
+/// Refuses, before anything is written, outputs that clash with an input or each other, are in use or have no folder.
 pub(super) fn check_outputs(inputs: &[PathBuf], outputs: &[(&str, Option<&Path>)]) -> Result<(), Failure> {
     let outputs: Vec<(&str, &Path)> = outputs.iter().filter_map(|&(flag, path)| Some((flag, path?))).collect();
     for (index, &(flag, path)) in outputs.iter().enumerate() {
@@ -139,6 +142,8 @@ pub(super) fn check_outputs(inputs: &[PathBuf], outputs: &[(&str, Option<&Path>)
             continue;
         } else if inputs.iter().any(|input| is_same_file(path, input)) {
             return refuse("this is also an input, and would be overwritten".into());
+        } else if disk::is_in_use(path) {
+            return refuse(format!("this {IN_USE}"));
         } else if path.is_dir() {
             return refuse("this is a folder".into());
         } else if !folder_of(path).is_dir() {
@@ -155,9 +160,9 @@ fn is_same_file(a: &Path, b: &Path) -> bool {
         means_stdout(a) && means_stdout(b)
     } else if a.exists() || b.exists() {
         // Opening a pipe to compare it could block, and sharing a device harms nothing.
-        a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
+        a.is_file() && b.is_file() && disk::is_same_file(a, b)
     } else {
-        a.file_name() == b.file_name() && same_file::is_same_file(folder_of(a), folder_of(b)).unwrap_or(false)
+        a.file_name() == b.file_name() && disk::is_same_file(folder_of(a), folder_of(b))
     }
 }
 

@@ -56,10 +56,11 @@ pub(super) struct Records {
     trace: Option<Output>,
     trace_every: u32,
     events: Option<Output>,
+    first_tick: u32,
 }
 
 impl Records {
-    pub(super) fn create(args: &RecordArgs) -> Result<Self, Failure> {
+    pub(super) fn create(args: &RecordArgs, first_tick: u32) -> Result<Self, Failure> {
         // The trace is emptied next, which a refusal must not do.
         args.events.as_deref().map_or(Ok(()), Output::check_opens)?;
         let mut trace = args.trace.as_deref().map(Output::create).transpose()?;
@@ -68,12 +69,17 @@ impl Records {
             trace,
             trace_every: args.trace_every,
             events: args.events.as_deref().map(Output::create).transpose()?,
+            first_tick,
         })
     }
 
     /// Call it at tick 0 and after every tick.
     pub(super) fn write_tick(&mut self, world: &mut World) -> Result<(), Failure> {
         let tick = world.resource::<SimClock>().tick;
+        if tick < self.first_tick {
+            world.resource_mut::<Events<StateChanged>>().clear();
+            return Ok(());
+        }
         if let Some(trace) = self.trace.as_mut().filter(|_| tick.is_multiple_of(self.trace_every)) {
             trace.write(&trace_rows(world, tick))?;
         }

@@ -42,7 +42,7 @@ pub(super) fn simulate(args: &SimArgs) -> Result<(), Failure> {
     check_outputs(&inputs_of(&args.run, &scenario), &outputs)?;
     let mut bot = Bot::new(args.play.bot, !args.play.no_upgrades, &scenario).map_err(|fault| file.error(&fault))?;
     let recorder = args.run.record.as_deref().map(Recorder::create).transpose()?;
-    let mut records = Records::create(&args.records)?;
+    let mut records = Records::create(&args.records, 0)?;
     warn(&scenario.level.warnings);
 
     let seed = scenario.seed();

@@ -10,7 +10,7 @@ use super::{
     window,
 };
 use crate::{
-    files::lock,
+    files::disk,
     replay::{Replay, Rewind, Session},
     settings::SettingsFile,
     sim::checksum,
@@ -26,7 +26,7 @@ pub(super) fn replay(args: &ReplayArgs) -> Result<(), Failure> {
     if !args.verify && outputs.iter().all(|(_, path)| path.is_none()) {
         if window::has_display() {
             // The lock keeps a take-over's new recording from pruning the file being watched.
-            let _watched = lock::share(&args.file);
+            let _watched = disk::share(&args.file);
             let settings = SettingsFile::from((*replay.scenario.settings).clone());
             return window::open(Launch {
                 settings,
@@ -38,7 +38,10 @@ pub(super) fn replay(args: &ReplayArgs) -> Result<(), Failure> {
         note("There is no display, so the replay is checked with no window. To watch it, run this on a desktop.");
     }
 
-    let mut records = Records::create(&args.records)?;
+    if args.from > replay.ticks() {
+        note(format_args!("warning: --from {}: the replay ends at tick {}", args.from, replay.ticks()));
+    }
+    let mut records = Records::create(&args.records, args.from)?;
     let (ticks, rules, cut_short, seed) = (replay.ticks(), replay.rules, replay.cut_short, replay.scenario.seed());
     let mut app = prepare(&replay.scenario.level.grid, thread_count(args.records.threads));
     Session::start_replay(app.world_mut(), replay, Rewind::FromStart);

@@ -5,27 +5,32 @@ use std::{
     panic::{self, AssertUnwindSafe},
 };
 
-use bevy::{
-    log::{Level, LogPlugin},
-    prelude::*,
-    window::WindowResizeConstraints,
-};
-use bevy_egui::egui::FontDefinitions;
+use bevy::{prelude::*, window::WindowResizeConstraints};
 
 use super::output::Failure;
-use crate::{
-    lab::{KnownFaults, LabPlugin},
-    replay::GamePlugin,
-    view::{Launch, ViewPlugin},
-    watch::AiFault,
-};
+use crate::{lab::KnownFaults, view::Launch, watch::AiFault, window::windowed_app};
+
+/// As opposed to Windows and macOS, which always have their own desktop.
+const HAS_X11_OR_WAYLAND: bool = cfg!(all(unix, not(target_os = "macos")));
 
 const NO_LIBRARY: &str = "an X11 library is missing. Install libX11, libXcursor, libXi and libxkbcommon-x11; \
     on Debian or Ubuntu: sudo apt install libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0";
-const NO_DISPLAY: &str = "the display cannot be opened. Run this on a desktop with Wayland or X11, \
-    and check that WAYLAND_DISPLAY or DISPLAY names it";
-const NO_ADAPTER: &str = "there is no graphics adapter that can draw the game. Install or update your graphics \
-    driver; on Debian or Ubuntu: sudo apt install mesa-vulkan-drivers libvulkan1";
+const NO_DISPLAY: &str = if HAS_X11_OR_WAYLAND {
+    "the display cannot be opened. Run this on a desktop with Wayland or X11, \
+    and check that WAYLAND_DISPLAY or DISPLAY names it"
+} else {
+    "no window can be opened. Run this from a desktop that you are logged in to, and not over SSH or as a service"
+};
+const NO_ADAPTER: &str = if cfg!(windows) {
+    "there is no graphics adapter that can draw the game, which needs DirectX 12 or Vulkan. Install the latest \
+    driver from the maker of your graphics card: Intel, AMD or NVIDIA"
+} else if cfg!(target_os = "macos") {
+    "there is no graphics adapter that can draw the game, which needs Metal. Update macOS; in a virtual machine, \
+    turn on graphics acceleration"
+} else {
+    "there is no graphics adapter that can draw the game. Install or update your graphics \
+    driver; on Debian or Ubuntu: sudo apt install mesa-vulkan-drivers libvulkan1"
+};
 
 /// Bevy and winit report these faults only by panicking, so they are known by their words.
 const FAULTS: [(&str, &str); 7] = [
@@ -39,7 +44,7 @@ const FAULTS: [(&str, &str); 7] = [
 ];
 
 pub(super) fn has_display() -> bool {
-    !cfg!(all(unix, not(target_os = "macos")))
+    !HAS_X11_OR_WAYLAND
         || ["WAYLAND_DISPLAY", "DISPLAY"].into_iter().filter_map(std::env::var_os).any(|name| !name.is_empty())
 }
 
@@ -63,20 +68,8 @@ pub(super) fn open_on_faults(launch: Launch, faults: Vec<AiFault>) -> Result<(),
 }
 
 fn build_app(launch: Launch) -> App {
-    let window = Window {
-        title: "Topdown Survival".into(),
-        resolution: (1280.0, 720.0).into(),
-        resize_constraints: WindowResizeConstraints { min_width: 640.0, min_height: 360.0, ..default() },
-        ..default()
-    };
-    // These log an error for each backend or desktop service that they try in vain. `RUST_LOG` overrides this.
-    let log = LogPlugin { level: Level::ERROR, filter: "wgpu_hal=off,sctk_adwaita=off".into(), ..default() };
-    let font = FontDefinitions::default().font_data.get("Ubuntu-Light").map(|data| data.font.to_vec());
-    let mut app = App::new();
-    app.insert_resource(launch)
-        .add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(log))
-        .add_plugins((GamePlugin, ViewPlugin { font: font.unwrap_or_default() }, LabPlugin));
-    app
+    let resize_constraints = WindowResizeConstraints { min_width: 640.0, min_height: 360.0, ..default() };
+    windowed_app(launch, Window { resolution: (1280.0, 720.0).into(), resize_constraints, ..default() })
 }
 
 fn advice_for(payload: &(dyn Any + Send)) -> Option<&'static str> {

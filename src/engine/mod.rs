@@ -1,7 +1,8 @@
 //! All that the AI needs from Bevy 0.15 and that later versions spell differently.
-//! `crates/topdown-ai/src/engine.rs` gives the same names on Bevy 0.19.
+//! `crates/topdown-ai/src/engine.rs` gives the same names on Bevy 0.19 and 0.20.
 
 mod baker;
+mod clock;
 
 use bevy::{
     ecs::{component::ComponentId, entity::Entities, schedule::ExecutorKind, world::DeferredWorld},
@@ -11,6 +12,7 @@ use bevy_rand::prelude::{ChaCha8Rng, EntropyComponent, ForkableRng, GlobalEntrop
 
 pub(crate) use baker::triangulate;
 pub(crate) use bevy::prelude::{Event as Message, Events as Messages};
+pub(crate) use clock::{Instant, wall_clock};
 
 /// The run's root generator. It is only ever forked.
 pub(crate) type Entropy = GlobalEntropy<ChaCha8Rng>;

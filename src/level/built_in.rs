@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Level, LevelRequest, files::Files, generator::generate, layered, tiled};
-use crate::files::InputError;
+use crate::files::{InputError, disk};
 
 pub(crate) const DEFAULT_LEVEL: &str = "keep";
 /// Each name, with a line for the title screen, in the title screen's order.
@@ -26,7 +26,7 @@ pub(crate) fn is_built_in(name: &str) -> bool {
 
 /// A name that was not built in at the first release still means the user's file, where there is one.
 pub(crate) fn yields_to_file(name: &str, folder: &Path) -> bool {
-    name == "abbey" && folder.join(name).is_file()
+    name == "abbey" && disk::is_file(&folder.join(name))
 }
 
 /// `None` if the request names no built-in level.

@@ -2,7 +2,7 @@
 
 use std::{
     cell::RefCell,
-    io::{BufRead, Cursor, Seek},
+    io::{BufRead, BufReader, Cursor, Seek},
     path::{Path, PathBuf},
 };
 
@@ -10,14 +10,20 @@ use bevy::math::UVec2;
 use image::ImageReader;
 
 use super::{contents::MAX_LEVEL_BYTES, values::RelativePath};
-use crate::files::{InputError, decode_text, read_limited};
+use crate::files::{InputError, TextFile, disk, read_limited};
 
 pub(super) const CUT_SHORT: &str = "the file ends too soon, so it may be truncated; save it again from its editor";
 
+/// Every file that a level has been read from so far, and what was odd about them.
+#[derive(Default)]
+pub(super) struct Reading {
+    pub paths: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum Files<'a> {
-    /// Each path that is read joins the list.
-    Disk(&'a RefCell<Vec<PathBuf>>),
+    Disk(&'a RefCell<Reading>),
     /// File names and contents that are compiled in.
     Embedded(&'static [(&'static str, &'static [u8])]),
 }
@@ -25,8 +31,8 @@ pub(super) enum Files<'a> {
 impl Files<'_> {
     pub(super) fn read(self, path: &Path) -> Result<Vec<u8>, InputError> {
         match self {
-            Self::Disk(read) => {
-                read.borrow_mut().push(path.to_owned());
+            Self::Disk(reading) => {
+                reading.borrow_mut().paths.push(path.to_owned());
                 read_limited(path, MAX_LEVEL_BYTES)
             }
             Self::Embedded(files) => {
@@ -37,7 +43,10 @@ impl Files<'_> {
     }
 
     pub(super) fn read_text(self, path: &Path) -> Result<String, InputError> {
-        let text = decode_text(&self.read(path)?);
+        let TextFile { text, warning } = TextFile::decode(path, &self.read(path)?);
+        if let Self::Disk(reading) = self {
+            reading.borrow_mut().warnings.extend(warning.map(|warning| warning.to_string()));
+        }
         let cause = match () {
             () if text.trim().is_empty() => "is empty; save it again from its editor",
             () if text.contains('\0') => "is not text; expected a Tiled, LDtk or text map",
@@ -48,12 +57,12 @@ impl Files<'_> {
 
     /// An image's size in pixels, from its header alone.
     pub(super) fn measure(self, path: &Path) -> Option<UVec2> {
-        fn size_in(reader: ImageReader<impl BufRead + Seek>) -> Option<UVec2> {
-            reader.with_guessed_format().ok()?.into_dimensions().ok().map(UVec2::from)
+        fn size_in(image: impl BufRead + Seek) -> Option<UVec2> {
+            ImageReader::new(image).with_guessed_format().ok()?.into_dimensions().ok().map(UVec2::from)
         }
         match self {
-            Self::Disk(_) => size_in(path.is_file().then(|| ImageReader::open(path).ok())??),
-            Self::Embedded(_) => size_in(ImageReader::new(Cursor::new(self.read(path).ok()?))),
+            Self::Disk(_) => size_in(BufReader::new(disk::is_file(path).then(|| disk::open(path).ok())??)),
+            Self::Embedded(_) => size_in(Cursor::new(self.read(path).ok()?)),
         }
     }
 }

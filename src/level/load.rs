@@ -4,8 +4,12 @@ use std::{cell::RefCell, path::Path};
 
 use serde::{Deserialize, de::IgnoredAny};
 
-use super::{BUILT_IN_LEVELS, Level, LevelRequest, built_in, files::Files, json, layered, ldtk, tiled};
-use crate::files::{InputError, excerpt};
+use super::{
+    BUILT_IN_LEVELS, Level, LevelRequest, built_in,
+    files::{Files, Reading},
+    json, layered, ldtk, tiled,
+};
+use crate::files::{InputError, disk, excerpt};
 
 /// The extensions of files that only an editor writes, and how those begin.
 const EDITORS_FILES: [(&str, char); 4] = [("tmx", '<'), ("tmj", '{'), ("json", '{'), ("ldtk", '{')];
@@ -18,9 +22,9 @@ impl Level {
 
 /// The file, and the level in it that `FILE#Level` names. A file or folder may have a `#` of its own.
 pub(crate) fn split_level_name(name: &str) -> (&Path, Option<&str>) {
-    let is_project = |file: &str| Path::new(file).is_file() || file.to_lowercase().ends_with(".ldtk");
+    let is_project = |file: &str| disk::is_file(Path::new(file)) || file.to_lowercase().ends_with(".ldtk");
     match name.rsplit_once('#') {
-        Some((file, level)) if !Path::new(name).exists() && is_project(file) => (Path::new(file), Some(level)),
+        Some((file, level)) if !disk::exists(Path::new(name)) && is_project(file) => (Path::new(file), Some(level)),
         _ => (Path::new(name), None),
     }
 }
@@ -28,13 +32,13 @@ pub(crate) fn split_level_name(name: &str) -> (&Path, Option<&str>) {
 /// The contents choose the format, so a file opens whatever its extension.
 fn load_file(request: &LevelRequest) -> Result<Level, InputError> {
     let (path, part) = split_level_name(request.level);
-    if !path.exists() && path.extension().is_none() && path.components().count() <= 1 {
+    if !disk::exists(path) && path.extension().is_none() && path.components().count() <= 1 {
         let names = BUILT_IN_LEVELS.map(|(name, _)| name).join(", ");
         let cause = format!("is neither a file nor a built-in level; the built-in levels are {names}");
         return Err(InputError::new(format!("level `{}`", request.level), cause));
     }
-    let read = RefCell::default();
-    let files = Files::Disk(&read);
+    let reading = RefCell::default();
+    let files = Files::Disk(&reading);
     let text = files.read_text(path)?;
     let level = match (text.trim_start().chars().next(), part) {
         (Some('{'), _) if is_ldtk(path, &text)? => {
@@ -47,7 +51,8 @@ fn load_file(request: &LevelRequest) -> Result<Level, InputError> {
         (Some('<' | '{'), _) => layered::to_level(&tiled::read_map(path, &text, files)?, request, files),
         _ => Level::from_text_map(request, &text).map_err(|error| misnamed(path, &text).unwrap_or(error)),
     }?;
-    Ok(Level { files: read.into_inner(), ..level })
+    let Reading { paths, warnings } = reading.into_inner();
+    Ok(Level { files: paths, warnings: [warnings, level.warnings].concat(), ..level })
 }
 
 fn is_ldtk(path: &Path, text: &str) -> Result<bool, InputError> {

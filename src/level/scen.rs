@@ -5,7 +5,7 @@ use std::path::Path;
 use bevy::prelude::*;
 
 use crate::{
-    files::{InputError, decode_text, excerpt, read_limited},
+    files::{InputError, TextFile, excerpt},
     grid::{Grid, filled_lines},
     level::{Level, contents::MAX_LEVEL_BYTES},
 };
@@ -21,7 +21,8 @@ pub(crate) struct ScenQuery {
 
 /// Queries that name another map of the same size add a warning to the level.
 pub(crate) fn load_scen(path: &Path, level: &mut Level) -> Result<Vec<ScenQuery>, InputError> {
-    let (file, text) = (path.display().to_string(), decode_text(&read_limited(path, MAX_LEVEL_BYTES)?));
+    let (file, TextFile { text, warning }) = (path.display().to_string(), TextFile::read(path, MAX_LEVEL_BYTES)?);
+    level.warnings.extend(warning.map(|warning| warning.to_string()));
     let queries = parse(&file, &text, &level.grid)?;
     if let Some((line, map)) = other_map(&text, &level.name) {
         let cause =

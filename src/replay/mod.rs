@@ -26,7 +26,7 @@ pub(crate) use keyframe::Keyframe;
 pub(crate) use recorder::Recorder;
 pub use scenario::Scenario;
 pub(crate) use session::{Rewind, Session};
-pub(crate) use store::{ReplayStore, data_folder};
+pub(crate) use store::ReplayStore;
 
 use crate::{
     settings,

@@ -1,7 +1,6 @@
 //! Writes a replay as the run goes.
 
 use std::{
-    fs::{self, File},
     io::{self, Read, Write},
     path::{Path, PathBuf},
 };
@@ -11,16 +10,15 @@ use super::{
     format::{SIGNATURE, Stretch, encode_start, encode_stretch},
     tape::Tape,
 };
-use crate::files::{InputError, lock};
+use crate::files::{IN_USE, InputError, disk};
 
 /// A crash loses at most this many ticks.
 const STRETCH: usize = 120;
-const IN_USE: &str = "is being recorded or watched by another run; choose another name";
 
 pub(crate) struct Recorder {
     pub(super) path: PathBuf,
     /// Standard output if there is none.
-    file: Option<File>,
+    file: Option<disk::Claim>,
     /// It made the file, and has put nothing in it.
     is_unused: bool,
     /// How many of the tape's inputs, edits, checks and keyframes are in the file.
@@ -31,13 +29,13 @@ impl Recorder {
     /// Refuses a path that holds anything but a replay, or one that is in use.
     pub(crate) fn check_target(path: &Path) -> Result<(), InputError> {
         // A device or a pipe holds nothing to destroy, and reading it could block.
-        if !path.is_file() {
+        if !disk::is_file(path) {
             return Ok(());
-        } else if lock::is_in_use(path) {
+        } else if disk::is_in_use(path) {
             return Err(InputError::new(path.display(), IN_USE));
         }
         let mut start = Vec::new();
-        let read = File::open(path).and_then(|file| file.take(SIGNATURE.len() as u64).read_to_end(&mut start));
+        let read = disk::open(path).and_then(|file| file.take(SIGNATURE.len() as u64).read_to_end(&mut start));
         match read {
             Ok(_) if start.is_empty() || start == SIGNATURE => Ok(()),
             Ok(_) => Err(InputError::new(path.display(), "exists and is not a replay, so it will not be overwritten")),
@@ -51,20 +49,20 @@ impl Recorder {
             return Ok(Self::to(path, None, false));
         }
         Self::check_target(path)?;
-        let is_new = path.symlink_metadata().is_err();
-        match lock::claim(path) {
+        let is_new = disk::is_free(path);
+        match disk::claim(path) {
             Ok(None) => Err(InputError::new(path.display(), IN_USE)),
             Ok(file) => Ok(Self::to(path, file, is_new)),
             Err(error) => Err(InputError::new(path.display(), format!("cannot be written: {error}"))),
         }
     }
 
-    pub(super) fn to(path: &Path, file: Option<File>, is_unused: bool) -> Self {
+    pub(super) fn to(path: &Path, file: Option<disk::Claim>, is_unused: bool) -> Self {
         Self { path: path.to_owned(), file, is_unused, written: [0; 4] }
     }
 
     pub(super) fn begin(&mut self, scenario: &Scenario, tape: &Tape) -> io::Result<()> {
-        self.on_disk().map_or(Ok(()), |file| file.set_len(0))?;
+        self.file.as_mut().map_or(Ok(()), disk::Claim::empty)?;
         self.write(&encode_start(scenario, tape))?;
         self.is_unused = false;
         Ok(())
@@ -85,13 +83,7 @@ impl Recorder {
         };
         self.written = [tape.inputs.len(), tape.edits.len(), tape.checks.len(), tape.keyframes.len()];
         self.write(&encode_stretch(&stretch, &tape.keyframes[keyframes..]))?;
-        // Some disks say that they are full only now.
-        self.on_disk().filter(|_| is_last).map_or(Ok(()), File::sync_data)
-    }
-
-    /// The file, unless it is a device or a pipe.
-    fn on_disk(&self) -> Option<&File> {
-        self.file.as_ref().filter(|file| file.metadata().is_ok_and(|about| about.is_file()))
+        self.file.as_ref().filter(|_| is_last).map_or(Ok(()), disk::Claim::sync)
     }
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -106,7 +98,7 @@ impl Drop for Recorder {
     fn drop(&mut self) {
         if self.is_unused {
             // A run that was refused has its own error to report.
-            let _ = fs::remove_file(&self.path);
+            let _ = disk::remove(&self.path);
         }
     }
 }

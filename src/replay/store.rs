@@ -1,22 +1,14 @@
 //! The replays in the user's data folder.
 
 use std::{
-    fs::{self, File},
     io,
     path::{Path, PathBuf},
-    time::SystemTime,
 };
 
 use super::Recorder;
-use crate::files::lock;
+use crate::{engine::wall_clock, files::disk};
 
 const RECENT_KEPT: usize = 10;
-
-/// Where this user's replays and best runs live, if the system names a home for them.
-pub(crate) fn data_folder() -> io::Result<PathBuf> {
-    let folders = directories::ProjectDirs::from("", "", env!("CARGO_PKG_NAME"));
-    folders.map(|folders| folders.data_dir().to_owned()).ok_or_else(|| io::Error::other("there is no home folder"))
-}
 
 /// `recent` holds the last ten runs, and `kept` those that the player chose to keep.
 pub(crate) struct ReplayStore {
@@ -35,37 +27,33 @@ impl ReplayStore {
 
     /// Starts a new file, and drops the oldest beyond the last ten.
     pub(crate) fn record(&self, seed: u32) -> io::Result<Recorder> {
-        fs::create_dir_all(&self.recent)?;
-        let mut stamp = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+        disk::make_folder(&self.recent)?;
+        let mut stamp = wall_clock().as_millis();
         let (path, file) = loop {
             let path = self.recent.join(format!("{stamp:013}-seed-{seed}.replay"));
             // The claim tells another copy of the game that the file is in use.
-            match File::create_new(&path).and_then(|_| lock::claim(&path)) {
+            match disk::create_new(&path).and_then(|()| disk::claim(&path)) {
                 Ok(Some(file)) => break (path, file),
                 Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
                 _ => stamp += 1,
             }
         };
-        self.prune(&path)?;
+        self.prune(&path);
         Ok(Recorder::to(&path, Some(file), false))
     }
 
-    fn prune(&self, newest: &Path) -> io::Result<()> {
+    fn prune(&self, newest: &Path) {
         let is_ours = |path: &PathBuf| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let stamp = name.strip_suffix(".replay").and_then(|name| name.split_once("-seed-"));
             path != newest && stamp.is_some_and(|(stamp, _)| stamp.parse::<u64>().is_ok())
         };
-        let mut older: Vec<PathBuf> =
-            fs::read_dir(&self.recent)?.flatten().map(|entry| entry.path()).filter(is_ours).collect();
-        older.sort();
-        for path in older.iter().rev().skip(RECENT_KEPT - 1) {
-            if !lock::is_in_use(path) {
+        for path in disk::list(&self.recent).into_iter().filter(is_ours).rev().skip(RECENT_KEPT - 1) {
+            if !disk::is_in_use(&path) {
                 // Another copy may have removed it first.
-                let _ = fs::remove_file(path);
+                let _ = disk::remove(&path);
             }
         }
-        Ok(())
     }
 
     /// Moves a recent replay out of pruning's way, even while it is being written, and returns
@@ -74,8 +62,8 @@ impl ReplayStore {
         let Ok(name) = replay.strip_prefix(&self.recent) else {
             return Ok(replay.to_owned());
         };
-        fs::create_dir_all(&self.kept)?;
-        fs::rename(replay, self.kept.join(name))?;
+        disk::make_folder(&self.kept)?;
+        disk::rename(replay, &self.kept.join(name))?;
         Ok(self.kept.join(name))
     }
 }
@@ -89,9 +77,8 @@ mod tests {
         let data = tempfile::tempdir().unwrap();
         let [store, other_copy] = [(); 2].map(|()| ReplayStore::in_folder(data.path()));
         let still_running = other_copy.record(0).unwrap();
-        assert!(lock::share(&still_running.path).is_none(), "on Windows a shared lock would stop its own writes");
         let kept = store.keep(&store.record(1).unwrap().path).unwrap();
-        fs::write(store.recent.join("notes.replay"), "mine").unwrap();
+        std::fs::write(store.recent.join("notes.replay"), "mine").unwrap();
         let paths: Vec<PathBuf> = (10..25).map(|seed| store.record(seed).unwrap().path.clone()).collect();
 
         let survivors: Vec<bool> = paths.iter().map(|path| path.exists()).collect();

@@ -10,7 +10,7 @@ use toml_edit::{ImDocument, Item};
 
 use super::{Fault, Names, Settings, check, lookalikes};
 use crate::{
-    files::{InputError, MIB, decode_text, line_of, read_limited},
+    files::{InputError, MIB, TextFile, disk, line_of, toml_shape},
     level::{BUILT_IN_LEVELS, is_built_in, split_level_name, yields_to_file},
 };
 
@@ -25,6 +25,7 @@ pub(crate) struct SettingsFile {
     text: Arc<str>,
     /// The level file that the text named, which a flag may since have replaced.
     own_level: Option<String>,
+    encoding_warning: Option<InputError>,
 }
 
 impl From<Settings> for SettingsFile {
@@ -39,7 +40,8 @@ impl SettingsFile {
     }
 
     pub(crate) fn load_for(path: &Path, names: &Names) -> Result<Self, InputError> {
-        Self::parse_for(&decode_text(&read_limited(path, SIZE_LIMIT)?), Some(path), names)
+        let TextFile { text, warning } = TextFile::read(path, SIZE_LIMIT)?;
+        Ok(Self { encoding_warning: warning, ..Self::parse_for(&text, Some(path), names)? })
     }
 
     pub(crate) fn parse(text: &str, path: Option<&Path>) -> Result<Self, InputError> {
@@ -48,6 +50,8 @@ impl SettingsFile {
 
     pub(crate) fn parse_for(text: &str, path: Option<&Path>, names: &Names) -> Result<Self, InputError> {
         let mut file = Self { path: path.map(Path::to_owned), text: text.into(), ..Self::default() };
+        toml_shape::check_depth(text)
+            .map_err(|(offset, cause)| InputError::new(file.name(), cause).at_line(line_of(text, offset)))?;
         let table: toml::Table = text.parse().map_err(|error: toml::de::Error| {
             let line = line_of(text, error.span().map_or(0, |span| span.start));
             let message = Some(error.message().trim().replace('\n', ": ")).filter(|cause| !cause.is_empty());
@@ -70,7 +74,7 @@ impl SettingsFile {
     /// A level that is not there is this file's fault, if this file named it.
     pub(crate) fn check_level_exists(&self) -> Result<(), InputError> {
         let (level, _) = split_level_name(&self.settings.level);
-        if self.own_level.as_ref() != Some(&self.settings.level) || (level.exists() && !level.is_dir()) {
+        if self.own_level.as_ref() != Some(&self.settings.level) || disk::about(level).is_some_and(|it| !it.is_folder) {
             return Ok(());
         }
         let names = BUILT_IN_LEVELS.map(|(name, _)| name).join(", ");
@@ -79,7 +83,8 @@ impl SettingsFile {
     }
 
     pub(crate) fn warnings(&self) -> Vec<String> {
-        check::warnings(&self.settings).iter().map(|fault| self.error(fault).to_string()).collect()
+        let of_values = check::warnings(&self.settings).into_iter().map(|fault| self.error(&fault));
+        self.encoding_warning.clone().into_iter().chain(of_values).map(|warning| warning.to_string()).collect()
     }
 
     fn name(&self) -> String {

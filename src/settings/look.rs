@@ -12,7 +12,7 @@ use serde::Deserialize;
 use super::{Fault, Settings, check::suggestion};
 use crate::{
     ai::Kind,
-    files::{InputError, MIB, excerpt, read_limited},
+    files::{InputError, MIB, disk, excerpt, read_limited},
     schema::settings_section,
 };
 
@@ -79,7 +79,7 @@ impl Settings {
 
 pub(crate) fn read_picture(path: &Path) -> Result<RgbaImage, InputError> {
     // A replay can name any path, and to read a pipe might never end.
-    if path.exists() && !path.is_file() {
+    if disk::exists(path) && !disk::is_file(path) {
         return Err(InputError::new(path.display(), "is not a file"));
     }
     let bytes = read_limited(path, PICTURE_BYTES)?;

@@ -14,7 +14,7 @@ use super::{
     tree::{self, difference, drop_nulls},
 };
 use crate::{
-    files::{InputError, MIB, decode_text, read_limited, write_atomically},
+    files::{InputError, MIB, TextFile, disk, read_limited},
     level::{is_built_in, split_level_name},
 };
 
@@ -24,8 +24,16 @@ impl Settings {
     /// Makes the file at `path` read back as these settings, or leaves it alone and says why not.
     pub(crate) fn save(&self, path: &Path) -> Result<(), InputError> {
         let refuse = |cause: String| InputError::new(path.display(), cause);
-        let bytes = if path.exists() { read_limited(path, SIZE_LIMIT)? } else { Vec::new() };
-        let old_text = decode_text(&bytes);
+        let too_large = || refuse(format!("would be larger than the limit of {} MiB", SIZE_LIMIT / MIB));
+        // Enemies share a beat in memory, but a file spells it out for each.
+        if self.place.iter().map(|place| ("[0,0]".len() * place.beat.len()) as u64).sum::<u64>() > SIZE_LIMIT {
+            return Err(too_large());
+        }
+        let bytes = if disk::exists(path) { read_limited(path, SIZE_LIMIT)? } else { Vec::new() };
+        let TextFile { text: old_text, warning } = TextFile::decode(path, &bytes);
+        if let Some(warning) = warning {
+            return Err(refuse(format!("was left alone, as saving could garble it ({warning})")));
+        }
         let old = SettingsFile::parse(&old_text, Some(path))
             .map_err(|error| refuse(format!("is not valid settings, so it was left alone ({error})")))?
             .settings;
@@ -63,14 +71,14 @@ impl Settings {
         }
 
         if text.len() as u64 > SIZE_LIMIT {
-            return Err(refuse(format!("would be larger than the limit of {} MiB", SIZE_LIMIT / MIB)));
+            return Err(too_large());
         }
         // TOML has no way to unset a key that the defaults set.
         let read_back = SettingsFile::parse(&text, None).map_err(|error| refuse(error.to_string()))?.settings;
         if let Some(lost) = difference(&read_back.to_tree(), &wanted.to_tree()) {
             return Err(refuse(format!("cannot hold the removal of a built-in value: {lost}")));
         }
-        write_atomically(path, text.as_bytes()).map_err(|error| refuse(format!("cannot be written: {error}")))
+        disk::write_atomically(path, text.as_bytes()).map_err(|error| refuse(format!("cannot be written: {error}")))
     }
 }
 
@@ -162,7 +170,7 @@ fn to_toml(value: &Value) -> toml_edit::Value {
 
 fn is_same_level(a: &str, b: &str) -> bool {
     let [(file, part), (other, others_part)] = [a, b].map(split_level_name);
-    let is_same = part == others_part && same_file::is_same_file(file, other).unwrap_or(false);
+    let is_same = part == others_part && disk::is_same_file(file, other);
     a == b || (!is_built_in(a) && !is_built_in(b) && is_same)
 }
 
@@ -293,6 +301,16 @@ mod tests {
             assert!(Settings::default().save(&path).unwrap_err().to_string().contains("left alone"));
             assert_eq!(fs::read_to_string(&path).unwrap(), text);
         }
+    }
+
+    #[test]
+    fn a_file_that_is_not_utf_8_is_never_written_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, cyrillic) = (folder.path().join("a.toml"), b"seed = 1\n# \xE2\xEE\xEB\xEA\n");
+        fs::write(&path, cyrillic).unwrap();
+        let error = Settings::default().save(&path).unwrap_err().to_string();
+        assert!(error.contains("left alone") && error.contains("line 2: is not valid UTF-8"), "{error}");
+        assert_eq!(fs::read(&path).unwrap(), cyrillic);
     }
 
     #[test]

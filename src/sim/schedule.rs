@@ -1,11 +1,11 @@
 //! One tick of the rules, as stages in a fixed order.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 
 use super::SimClock;
-use crate::engine::run_on_one_thread;
+use crate::engine::{Instant, run_on_one_thread};
 
 pub(super) fn plugin(app: &mut App) {
     // A host may have added systems to it already.

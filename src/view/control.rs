@@ -18,6 +18,20 @@ pub(crate) struct Launch {
     pub(crate) replay: Option<(Replay, u32)>,
 }
 
+/// What the menus and the lab may offer.
+#[derive(Resource, Default)]
+pub(crate) struct Platform {
+    /// A page cannot quit and has no folders to look in. It serves [`PageRequest`]s, and downloads what is saved.
+    pub(crate) is_browser: bool,
+}
+
+#[derive(Event, Clone, Copy, Debug, PartialEq)]
+pub(crate) enum PageRequest {
+    PickFile,
+    /// To the present seed and tuning.
+    CopyLink,
+}
+
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Screen {
     #[default]

@@ -14,11 +14,14 @@ mod ui;
 use bevy::prelude::*;
 
 pub(crate) use control::{
-    Gaze, InputCapture, Launch, Lesson, Pace, Restart, Screen, TickSet, Toast, Viewpoint, WorldCamera,
+    Gaze, InputCapture, Launch, Lesson, Pace, PageRequest, Platform, Restart, Screen, TickSet, Toast, Viewpoint,
+    WorldCamera,
 };
 pub(crate) use input::{KeyLayout, Pressed, Tap};
 pub(crate) use looks::Looks;
 pub(crate) use play::Overlay;
+#[cfg(target_family = "wasm")]
+pub(crate) use play::level_title;
 pub(crate) use ui::DESIGN_SIZE;
 
 /// Needs Bevy's default plugins, `GamePlugin` and a [`Launch`] resource.

@@ -27,11 +27,17 @@ use crate::{
 /// Watches every enemy at the end of each tick, and notes what is wrong in [`Watchdogs`]. It changes nothing.
 ///
 /// ```
-/// # use topdown_survival::prelude::*;
-/// let mut app = Scenario::with(WatchdogPlugin::default()).parse("waves.enabled = false\nplace = [{ kind = 'bat' }]")?;
+/// # use {bevy::{prelude::*, time::{TimePlugin, TimeUpdateStrategy}}, topdown_survival::prelude::*};
+/// let mut app = App::new();
+/// app.add_plugins((TimePlugin, PursuitPlugin, WatchdogPlugin::default()))
+///     .insert_resource(TimeUpdateStrategy::ManualDuration(Time::<Fixed>::default().timestep()))
+///     .insert_resource(Grid::from_fn(12, 8, |x, y| x == 6 && y > 2))
+///     .add_systems(Startup, |mut commands: Commands| {
+///         commands.spawn((Player, Transform::from_xyz(1050.0, 650.0, 0.0)));
+///         commands.spawn_alert_enemy("hound", Vec2::new(150.0, 650.0));
+///     });
 /// (0..600).for_each(|_| app.update());
 /// assert_eq!(app.world().resource::<Watchdogs>().faults(), []);
-/// # Ok::<(), InputError>(())
 /// ```
 #[derive(Default)]
 #[non_exhaustive]

@@ -66,6 +66,25 @@ fn a_negative_weight_is_dropped_with_a_warning() {
 }
 
 #[test]
+fn nesting_that_would_exhaust_the_stack_is_refused_wherever_toml_is_read() {
+    let nest = format!("{}1{}", format!("{{{}a=", "a.".repeat(70)).repeat(50), "}".repeat(50));
+    let folder = Folder::new();
+    folder.write("nest.toml", format!("\na={nest}")).assert_refused("sim --settings nest.toml", &["line 2", "32 deep"]);
+    folder.assert_refused(&format!("sim --set idle={nest}"), &["--set", "32 deep"]);
+    folder.assert_refused(&format!("sweep --seeds 1 --vary idle={nest},{{}}"), &["--vary", "32 deep"]);
+}
+
+#[test]
+fn a_stray_byte_gets_a_warning_with_its_line_and_a_name_with_an_accent_still_opens() {
+    let folder = Folder::new();
+    let map = b"<map width='2' height='1' tilewidth='8' tileheight='8'>\n<!-- \xA9 -->\n</map>";
+    folder.write("é.tmx", map).write("a.toml", b"level = '\xC3\xA9.tmx'\n\n# 20\xB0\n");
+    let (status, _, stderr) = folder.run("inspect --settings a.toml");
+    let warnings = ["é.tmx: line 2: is not valid UTF-8", "a.toml: line 3: is not valid UTF-8"];
+    assert!(status == 0 && warnings.iter().all(|warning| stderr.contains(warning)), "{stderr}");
+}
+
+#[test]
 fn however_it_was_saved_a_file_reads_like_the_clean_one() {
     let folder = Folder::new();
     let checksum_of = |name: &str, bytes: Vec<u8>| {

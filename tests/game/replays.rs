@@ -1,6 +1,10 @@
 //! Recording and verifying, through the binary.
 
-use std::{fs, io::Read, process::Stdio};
+use std::{
+    fs,
+    io::{BufRead, BufReader, Read},
+    process::Stdio,
+};
 
 use serde_json::Value;
 
@@ -151,8 +155,39 @@ fn a_second_run_on_one_path_is_refused_and_the_first_stays_whole() {
     let mut first = folder.command("sim --ticks 300 --record run --trace -");
     let mut first = first.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     first.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-    folder.assert_refused("sim --seed 2 --ticks 9 --record run", &["run", "another run"]);
+    for command in ["sim --record", "sim --trace", "sim --events", "sweep --seeds 1 --csv", "sweep --seeds 1 --report"]
+    {
+        folder.assert_refused(&format!("{command} run --ticks 9"), &["run", "another run"]);
+    }
+    folder.assert_refused("duel --trails run", &["run", "another run"]);
     assert!(first.wait_with_output().unwrap().status.success());
     let result = folder.json("replay run --verify");
     assert_eq!((&result["ticks"], &result["cut_short"]), (&300.into(), &false.into()));
+}
+
+#[test]
+fn a_replay_opens_while_it_is_being_recorded() {
+    let folder = Folder::new();
+    let mut first = folder.command("sim --bot kite --record run --trace -");
+    let mut first = first.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut trace = BufReader::new(first.stdout.take().unwrap()).lines();
+    trace.find(|row| row.as_ref().unwrap().starts_with("300,")).unwrap().unwrap();
+    let result = folder.json("replay run --verify");
+    assert!(result["ticks"].as_u64() >= Some(240) && result["cut_short"] == true, "{result}");
+    drop(trace);
+    first.wait().unwrap();
+}
+
+#[test]
+fn a_trace_and_events_from_a_tick_are_the_tail_of_the_whole_ones() {
+    let folder = Folder::new();
+    let played = folder.json("sim --bot kite --ticks 600 --record run --trace a.csv --events a.jsonl");
+    let replayed = folder.json("replay run --verify --from 400 --trace b.csv --events b.jsonl");
+    assert_eq!(replayed["checksum"], played["checksum"]);
+    let tick_of = |line: &&str| line.split(',').next()?.trim_start_matches("{\"tick\":").parse::<u32>().ok();
+    for extension in ["csv", "jsonl"] {
+        let [whole, tail] = ["a", "b"].map(|name| folder.read(&format!("{name}.{extension}")));
+        let expected = Vec::from_iter(whole.lines().filter(|line| tick_of(line).is_none_or(|tick| tick >= 400)));
+        assert!(expected.len() > 1 && expected.len() < whole.lines().count() && tail.lines().eq(expected));
+    }
 }

@@ -1,4 +1,4 @@
-//! The game's `src/engine/`, on Bevy 0.19. A move to a later Bevy starts here.
+//! The game's `src/engine/`, on Bevy 0.19 and 0.20. A move to a later Bevy starts here.
 
 use bevy::{
     ecs::{entity::Entities, lifecycle::HookContext, schedule::SingleThreadedExecutor, world::DeferredWorld},
@@ -8,7 +8,7 @@ use bevy_rand::prelude::{ChaCha8Rng, GlobalRng, RngSeed, SeedSource};
 use rand::{RngCore, SeedableRng};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use bevy::prelude::{Message, Messages};
+pub(crate) use bevy::{platform::time::Instant, prelude::{Message, Messages}};
 
 /// The root generator. `bevy_rand` now keeps its own on an entity, so ours takes that one's seed.
 /// It has the fields of the game's, so that a save opens on either Bevy.

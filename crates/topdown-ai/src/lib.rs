@@ -1,4 +1,4 @@
-//! Top-down enemy AI for Bevy 0.19: senses, pursuit, orders, crowds and exact routes, with no renderer.
+#![doc = env!("CARGO_PKG_DESCRIPTION")]
 //!
 //! Add [`PursuitPlugin`] and [`IdleBehaviorPlugin`] to your app, insert a [`Grid`], mark your
 //! [`Player`], and spawn enemies with [`SpawnEnemy`]. The feature `overlays` adds `OverlayPlugin`, and

@@ -47,8 +47,10 @@ fn act_idle(
         plan.replan_at <= clock.tick && (brain.state == EnemyState::LookAround || is_patrolling())
     });
     let mut enemies = enemies.p1();
-    let mut busy = enemies.iter_many_mut(busy);
-    while let Some(mut walker) = busy.fetch_next() {
+    for entity in busy {
+        let Ok(mut walker) = enemies.get_mut(entity) else {
+            continue;
+        };
         if walker.brain.state == EnemyState::LookAround {
             walker.sweep_view(settings.look_seconds, clock);
         } else {

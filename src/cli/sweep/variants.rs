@@ -5,12 +5,12 @@ use std::{path::PathBuf, str::FromStr, sync::Arc};
 use crate::{
     cli::{
         args::{RunArgs, SeedRange, SweepArgs},
-        assignment::Assignment,
+        assignment::{Assignment, OPENERS},
         bots::Bot,
         output::{Failure, Progress},
         simulate::inputs_of,
     },
-    files::InputError,
+    files::{InputError, quoted, toml_shape},
     level::WallChoice,
     replay::Scenario,
     settings::SettingsFile,
@@ -37,17 +37,16 @@ impl FromStr for Variation {
 
 /// Splits at the commas that are outside TOML's lists, tables and quotes.
 fn split_values(list: &str) -> Vec<&str> {
-    let (mut values, mut start) = (Vec::new(), 0);
-    for (comma, _) in list.match_indices(',') {
-        let value = list[start..comma].trim();
-        let is_closed = || value.ends_with([']', '}', '"', '\'']) && value.parse::<toml_edit::Value>().is_ok();
-        if !value.starts_with(['[', '{', '"', '\'']) || is_closed() {
-            values.push(value);
-            start = comma + 1;
-        }
+    let (mut values, mut rest) = (Vec::new(), list.trim());
+    loop {
+        let enclosed = if rest.starts_with(OPENERS) { toml_shape::enclosed_length(rest) } else { 0 };
+        let Some(comma) = rest[enclosed..].find(',').map(|comma| enclosed + comma) else {
+            values.push(rest);
+            return values;
+        };
+        values.push(rest[..comma].trim_end());
+        rest = rest[comma + 1..].trim_start();
     }
-    values.push(list[start..].trim());
-    values
 }
 
 pub(super) struct Variant {
@@ -136,7 +135,7 @@ impl Variant {
         Bot::new(args.play.bot, !args.play.no_upgrades, scenario).map_err(|fault| self.file.error(&fault))
     }
 
-    /// The `sim` command that plays one run again, quoted for a POSIX shell.
+    /// The `sim` command that plays one run again, quoted for this system's shell.
     pub(super) fn command(&self, args: &SweepArgs, seed: u32) -> String {
         // Every field is named, so that a new flag cannot be left out of the command.
         let RunArgs {
@@ -162,7 +161,7 @@ impl Variant {
         for (flag, value) in options {
             // After a space, a value that starts with a dash would be read as a flag.
             let joint = if value.starts_with('-') { '=' } else { ' ' };
-            command += &format!(" {flag}{joint}{}", shlex::try_quote(&value).expect("no argument holds a NUL"));
+            command += &format!(" {flag}{joint}{}", quoted(&value));
         }
         command
             + if *no_markers { " --no-markers" } else { "" }

@@ -92,7 +92,7 @@ fn show_watched(ui: &mut Ui, world: &World) {
         ui.add(egui::Label::new(code(name, palette::TEXT)).truncate()).on_hover_text(path.display().to_string());
     }
     if files.is_empty() {
-        note(ui, "Nothing: this run was not read from files. Open your own with --level or --settings.");
+        note(ui, "Nothing: this run was not read from files. Drop your own on the title screen.");
     } else if files.len() > MOST_LISTED {
         note(ui, format!("and {} more", files.len() - MOST_LISTED));
     }

@@ -1,12 +1,12 @@
 //! Saves the painted level, or leaves every file alone and says why not.
 
-use std::{fs, io::Write, path::Path};
+use std::path::Path;
 
 use bevy::prelude::*;
 
 use super::{Target, read_level, text_map};
 use crate::{
-    files::{InputError, MIB, decode_text, folder_of, read_limited, write_atomically},
+    files::{InputError, MIB, TextFile, disk, read_limited},
     grid::{CellKind, Grid},
     lab::{editing::unsaved_paint, file_status::in_full},
     level::Level,
@@ -15,29 +15,19 @@ use crate::{
 
 const SIZE_LIMIT: u64 = 64 * MIB;
 
-/// The formats that paint can be written into.
-#[derive(Clone, Copy, PartialEq)]
-enum Format {
-    Text,
-}
-
-/// The level's own file as it is now, if paint can be written into it.
-fn source_of(level: &Level) -> Option<(&Path, Format, Vec<u8>)> {
-    let path = level.files.first().filter(|path| path.is_file())?;
+/// The level's own file as it is now, if it is a text map. Paint cannot be written into an editor's formats.
+fn source_of(level: &Level) -> Option<(&Path, Vec<u8>)> {
+    let path = level.files.first().filter(|path| disk::is_file(path))?;
     let bytes = read_limited(path, SIZE_LIMIT).ok()?;
-    let format = match decode_text(&bytes).trim_start().chars().next() {
-        Some('<' | '{') => return None,
-        _ => Format::Text,
-    };
-    Some((path, format, bytes))
+    (!TextFile::decode(path, &bytes).text.trim_start().starts_with(['<', '{'])).then_some((path, bytes))
 }
 
 pub(super) fn is_file_of(level: &Level, path: &Path) -> bool {
-    level.files.first().is_some_and(|own| same_file::is_same_file(own, path).unwrap_or(false))
+    level.files.first().is_some_and(|own| disk::is_same_file(own, path))
 }
 
 pub(super) fn suggested_path(level: &Level) -> String {
-    if let Some((path, ..)) = source_of(level) {
+    if let Some((path, _)) = source_of(level) {
         return path.display().to_string();
     }
     let original = level.files.first().map_or(Path::new(&level.name), |path| path);
@@ -50,29 +40,25 @@ pub(super) fn save(world: &mut World, path: &Path) -> Result<String, InputError>
     let refuse = |cause: String| InputError::new(path.display(), format!("was not saved: {cause}"));
     let (level, paint) = (world.resource::<Session>().level_shown().clone(), unsaved_paint(world));
     let is_own_file = is_file_of(&level, path);
-    let is_map = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("map"));
-    let source = source_of(&level).filter(|(_, format, _)| is_own_file || *format == Format::Text || !is_map);
+    let source = source_of(&level);
     check_target(world.resource(), path, is_own_file, source.is_some()).map_err(refuse)?;
 
     let (bytes, wanted) = match &source {
-        Some((_, format, bytes)) => {
+        Some((_, bytes)) => {
             // The file may have changed since the last poll.
             let now = read_level(world, &level.name).map_err(|error| refuse(error.to_string()))?;
             if now.grid.extent() != level.grid.extent() {
                 return Err(refuse(format!("{} has changed size since the run began", level.name)));
             }
-            let bytes = match format {
-                Format::Text => text_map::repainted(bytes.clone(), &now.grid, &paint),
-            };
-            (bytes.map_err(refuse)?, painted(&now.grid, &paint))
+            (text_map::repainted(bytes.clone(), &now.grid, &paint).map_err(refuse)?, painted(&now.grid, &paint))
         }
         None => {
             let grid = painted(&level.grid, &paint);
             (text_map::written(&grid, level.start).into_bytes(), grid)
         }
     };
-    check_reading(world, path, &bytes, &wanted).map_err(refuse)?;
-    write_atomically(path, &bytes).map_err(|error| refuse(error.to_string()))?;
+    check_reading(path, &bytes, &wanted).map_err(refuse)?;
+    disk::write_atomically(path, &bytes).map_err(|error| refuse(error.to_string()))?;
 
     let name = in_full(&path.to_string_lossy());
     if is_own_file {
@@ -81,7 +67,7 @@ pub(super) fn save(world: &mut World, path: &Path) -> Result<String, InputError>
     world.resource_mut::<Target>().last_copy = Some((path.to_owned(), bytes));
     let is_bare = source.is_none() && (level.art.is_some() || !level.markers.is_empty());
     let loss = if is_bare { " It is a text map, so it has no pictures or objects." } else { "" };
-    Ok(format!("Saved a copy as {name}. Open it with --level.{loss}"))
+    Ok(format!("Saved a copy as {name}. To play it, drop it on the title screen.{loss}"))
 }
 
 fn painted(grid: &Grid, paint: &[(IVec2, CellKind)]) -> Grid {
@@ -91,13 +77,14 @@ fn painted(grid: &Grid, paint: &[(IVec2, CellKind)]) -> Grid {
 }
 
 fn check_target(target: &Target, path: &Path, is_own_file: bool, takes_paint: bool) -> Result<(), String> {
-    let Ok(file) = path.symlink_metadata().map(|link| fs::metadata(path).unwrap_or(link)) else {
+    if disk::is_free(path) {
         return Ok(());
-    };
-    let is_last_copy = |(copy, bytes): &(_, Vec<u8>)| copy == path && fs::read(path).is_ok_and(|now| now == *bytes);
+    }
+    let is_last_copy =
+        |(copy, bytes): &(_, Vec<u8>)| copy == path && read_limited(path, SIZE_LIMIT).is_ok_and(|now| now == *bytes);
     let cause = match () {
-        () if !file.is_file() => "it is not a file",
-        () if file.permissions().readonly() => "it is read-only",
+        () if !disk::is_file(path) => "it is not a file",
+        () if disk::about(path).is_some_and(|file| file.is_read_only) => "it is read-only",
         () if is_own_file && !takes_paint => "paint cannot be written into this format; name a new .map file",
         () if is_own_file || target.last_copy.as_ref().is_some_and(is_last_copy) => return Ok(()),
         () => "there is already a file of that name, and it is not this level's; choose another",
@@ -105,22 +92,17 @@ fn check_target(target: &Target, path: &Path, is_own_file: bool, takes_paint: bo
     Err(cause.into())
 }
 
-/// Opens a draft in the folder where the file will be, which is where its tilesets are looked for.
-fn check_reading(world: &World, path: &Path, bytes: &[u8], wanted: &Grid) -> Result<(), String> {
-    let folder = folder_of(path);
-    let draft = tempfile::NamedTempFile::new_in(folder).and_then(|mut draft| draft.write_all(bytes).map(|()| draft));
-    let draft = draft.map_err(|error| format!("nothing can be written in {}: {}", folder.display(), error.kind()))?;
-    let name = draft.path().to_string_lossy();
-    match read_level(world, &name) {
-        Ok(level) if level.grid == *wanted => Ok(()),
+fn check_reading(path: &Path, bytes: &[u8], wanted: &Grid) -> Result<(), String> {
+    match Grid::parse_with_start("it would not open", &TextFile::decode(path, bytes).text) {
+        Ok((grid, _)) if grid == *wanted => Ok(()),
         Ok(_) => Err("it would not read back as it was painted; name a new .map file".into()),
-        Err(error) => Err(format!("it would not open: {}", error.to_string().replace(&format!("{name}: "), ""))),
+        Err(error) => Err(error.to_string()),
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::path::PathBuf;
+    use std::{fs, path::PathBuf};
 
     use super::*;
     use crate::{

@@ -22,14 +22,19 @@ use super::{
     timeline::take_over_button,
     tuning,
 };
-use crate::{lab::editing::is_live, overlay::palette, survival::RunStatus, view::Pace};
+use crate::{
+    lab::editing::is_live,
+    overlay::palette,
+    survival::RunStatus,
+    view::{Pace, Platform},
+};
 
 /// In points.
 const WIDTH: f32 = 340.0;
 const TABS: [Tab; 6] = [Tab::Run, Tab::Inspect, Tab::Tune, Tab::Level, Tab::Learning, Tab::Cost];
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Layers>().init_resource::<Spawner>().init_resource::<Brush>();
+    app.init_resource::<Platform>().init_resource::<Layers>().init_resource::<Spawner>().init_resource::<Brush>();
     app.init_resource::<FileStatus>().init_resource::<level_file::Target>().add_plugins(departed::plugin);
     app.init_resource::<seed::SeedField>().init_resource::<idle_log::IdleLog>().init_resource::<timing::Timing>();
 }

@@ -7,7 +7,7 @@ use crate::{
     lab::{capture::pressed_enter, kit::heading},
     overlay::palette,
     replay::Session,
-    view::Restart,
+    view::{PageRequest, Platform, Restart},
 };
 
 const FIELD: &str = "seed";
@@ -50,6 +50,10 @@ pub(super) fn show(ui: &mut Ui, world: &mut World) {
         );
     }
     world.send_event_batch(restart);
+    let help = "A link that starts this level with this seed and the present tuning";
+    if world.resource::<Platform>().is_browser && ui.button("Copy a link to this run").on_hover_text(help).clicked() {
+        world.send_event(PageRequest::CopyLink);
+    }
 }
 
 /// A seed is replaced far more often than it is amended.
@@ -70,7 +74,7 @@ mod tests {
     /// The seeds that are asked for when `text` replaces the field's and `key` ends it.
     fn restarts(text: &str, key: Key) -> Vec<Option<u32>> {
         let mut app = Scenario::on_grid(Grid::from_fn(2, 2, |_, _| false), "").unwrap().into_app();
-        let world = app.init_resource::<SeedField>().add_event::<Restart>().world_mut();
+        let world = app.init_resource::<SeedField>().init_resource::<Platform>().add_event::<Restart>().world_mut();
         let context = egui::Context::default();
         let press = Event::Key { key, physical_key: Some(key), pressed: true, repeat: false, modifiers: default() };
         for (frame, mut events) in [vec![], vec![], vec![Event::Text(text.into())], vec![press]].into_iter().enumerate()

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::Stamps;
 use crate::{
+    files::disk,
     lab::{editing::is_live, file_status::Outcome},
     replay::{Edit, Session},
     settings::{SettingsFile, Tuning, tree},
@@ -19,7 +20,7 @@ struct Watch {
     /// What the file meant when it was last applied.
     applied: Value,
     /// What it means now, if that is waiting for live play.
-    waiting: Option<Value>,
+    waiting: Option<SettingsFile>,
     /// What the flags change in it, as a patch.
     flags: Value,
 }
@@ -44,7 +45,8 @@ impl Watch {
     /// `launched` has the flags laid over it.
     fn over(launched: &SettingsFile) -> Option<Self> {
         // A pipe cannot be read twice.
-        let (path, with_flags) = (launched.path.clone().filter(|path| path.is_file())?, launched.settings.to_tree());
+        let (path, with_flags) =
+            (launched.path.clone().filter(|path| disk::is_file(path))?, launched.settings.to_tree());
         let applied = SettingsFile::load(&path).map_or_else(|_| with_flags.clone(), |file| file.settings.to_tree());
         let flags = tree::difference(&applied, &with_flags).unwrap_or_default();
         Some(Self { path, applied, waiting: None, flags })
@@ -53,7 +55,7 @@ impl Watch {
     fn poll(&mut self, world: &mut World, is_fresh: bool) -> Option<Outcome> {
         if is_fresh {
             match SettingsFile::load(&self.path) {
-                Ok(file) => self.waiting = Some(file.settings.to_tree()),
+                Ok(file) => self.waiting = Some(file),
                 Err(error) => return Some(Err(format!("Kept the last good values. {error}"))),
             }
         }
@@ -62,8 +64,9 @@ impl Watch {
             return is_fresh.then(|| Ok(format!("{name} changed, and will apply once you take over")));
         }
         let file = self.waiting.take()?;
-        let applied = self.apply(world, file);
-        Some(applied.map(|()| format!("Reloaded {name}")).map_err(|cause| format!("{name}: {cause}")))
+        let applied = self.apply(world, file.settings.to_tree());
+        let news = [vec![format!("Reloaded {name}")], file.warnings()].concat().join(". ");
+        Some(applied.map(|()| news).map_err(|cause| format!("{name}: {cause}")))
     }
 
     /// Only what changed in the file is applied, so the panel's other edits stay.

@@ -1,12 +1,12 @@
 //! Saves the present moment as a settings file, so that a situation can become a test.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
 use bevy::prelude::*;
 
 use crate::{
     ai::Kinds,
-    files::{InputError, write_atomically},
+    files::{InputError, disk},
     grid::Grid,
     lab::level_file::text_map,
     replay::{Keyframe, Scenario, Session},
@@ -25,16 +25,16 @@ pub(super) fn save_scene(world: &mut World, path: &Path) -> Result<usize, InputE
     }
     // With the grid's hash in its name, a file that is already there is this same map.
     let map = path.with_extension(format!("{:08x}.map", grid.fingerprint() as u32));
-    let is_new = !map.exists();
+    let is_new = !disk::exists(&map);
     if is_new {
-        write_atomically(&map, text_map::written(&grid, None).as_bytes())
+        disk::write_atomically(&map, text_map::written(&grid, None).as_bytes())
             .map_err(|error| InputError::new(map.display(), format!("cannot be written: {error}")))?;
     }
     scene = scene.for_text_map(&map.to_string_lossy(), &world.resource::<Session>().scenario.level);
     let saved = scene.save(path);
     if saved.is_err() && is_new {
         // The scene's own error is the one worth reporting.
-        let _ = fs::remove_file(&map);
+        let _ = disk::remove(&map);
     }
     saved.map(|()| scene.place.len())
 }
@@ -53,6 +53,8 @@ fn scene_of(world: &mut World) -> Settings {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
     use crate::{movement::Body, sim::SimId, survival::PlayerInput};
 

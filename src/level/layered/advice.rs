@@ -9,7 +9,7 @@ use super::{
     walls::{WallRule, has_class, has_property, is_called},
 };
 use crate::{
-    files::excerpt,
+    files::{excerpt, quoted},
     grid::CellKind,
     level::{
         WallChoice,
@@ -118,10 +118,7 @@ impl Tally {
         words.sort_by_cached_key(|(word, count)| {
             std::cmp::Reverse((HINTS.iter().any(|hint| word.to_lowercase().contains(hint)), **count))
         });
-        let with_flag = |(word, _): (&String, _)| {
-            let is_bare = word.chars().all(|letter| letter.is_alphanumeric() || "_-=./".contains(letter));
-            if is_bare { format!("{flag} {word}") } else { format!("{flag} '{}'", word.replace('\'', r"'\''")) }
-        };
+        let with_flag = |(word, _): (&String, _)| format!("{flag} {}", quoted(word));
         listed(words.into_iter().map(with_flag).collect(), MAX_LISTED)
     }
 }

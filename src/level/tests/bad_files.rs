@@ -60,7 +60,7 @@ fn each_fault_names_its_place_and_cause() {
 #[test]
 fn a_layer_is_not_inflated_past_its_size() {
     // Frames may follow one another, so this is 64 GiB of zeros.
-    let bomb = zstd::encode_all(&vec![0; 16 << 20][..], 1).unwrap().repeat(4096);
+    let bomb = zstd_of(&vec![0; 16 << 20]).repeat(4096);
     assert_refused(open_with(&map(2, 1, &packed_layer("zstd", &bomb)), &[], &[]), "has more tiles than the 2");
 }
 

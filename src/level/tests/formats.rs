@@ -20,11 +20,13 @@ fn a_wall_at_the_top_left_is_at_the_top_left() {
 fn every_encoding_gives_the_same_walls() {
     let flipped = 0x8000_0001u32;
     let raw: Vec<u8> = [flipped, 0, 0, 0, 0, 2].iter().flat_map(|tile| tile.to_le_bytes()).collect();
+    // As the reference library packs them, with a checksum.
+    let zstd = STANDARD.decode("KLUv/SQYfQAASAEAAIAAAgAAAAEAHdACCPh8aQ==").unwrap();
     let packers: [(&str, Box<dyn Read>); 4] = [
         ("", Box::new(&raw[..])),
         ("gzip", Box::new(read::GzEncoder::new(&raw[..], Compression::fast()))),
         ("zlib", Box::new(read::ZlibEncoder::new(&raw[..], Compression::fast()))),
-        ("zstd", Box::new(zstd::stream::read::Encoder::new(&raw[..], 1).unwrap())),
+        ("zstd", Box::new(&zstd[..])),
     ];
     let mut forms = vec![format!(r#"<data><tile gid="{flipped}"/><tile/><tile/><tile/><tile/><tile gid="2"/></data>"#)];
     for (compression, mut packer) in packers {

@@ -28,7 +28,7 @@ fn json_map(layers: Value) -> Value {
 
 fn busy_json() -> Value {
     let bytes: Vec<u8> = [0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0u32].iter().flat_map(|tile| tile.to_le_bytes()).collect();
-    let packed = STANDARD.encode(zstd::encode_all(&bytes[..], 1).unwrap());
+    let packed = STANDARD.encode(zstd_of(&bytes));
     let physics = json!({ "name": "physics", "type": "class", "value": { "solid": true } });
     json_map(json!([
         { "type": "tilelayer", "name": "ground", "data": [3, 4, 1, 2, 1, 0x8000_0002u32, 1, 1, 1, 1, 1, 1] },
@@ -151,6 +151,7 @@ fn each_fault_in_json_names_its_place_and_cause() {
         (good.replace(r#""data""#, r#""tiles""#), "layer `walls`: the layer has no `data`"),
         (format!(r#"{{"type": "map", "layers": {}"#, r#"[{"layers":"#.repeat(1000)), "the file ends too soon"),
         (format!(r#"{{"layers": [{}]}}"#, "{},".repeat(2_000_000)), "passes the limit of 2000000 JSON objects"),
+        (format!(r#"{{"layers": [{}]}}"#, "[],".repeat(2_000_000)), "passes the limit of 2000000 JSON objects"),
     ];
     for (text, expected) in faults {
         assert_refused(open_with(&text, &[], &[]), expected);

@@ -107,3 +107,7 @@ fn assert_sound(outcome: Result<Level, InputError>) {
         Err(error) => assert!(error.to_string().contains("room.tmx: "), "{error}"),
     }
 }
+
+fn zstd_of(bytes: &[u8]) -> Vec<u8> {
+    ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest)
+}

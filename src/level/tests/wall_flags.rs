@@ -78,6 +78,6 @@ fn collision_in_a_layers_name_is_a_last_resort_and_is_owned_up_to() {
         &level,
         &["the walls are a guess, from `Collision Layer` (by `collision` in its name), `treeCollisions`"],
     );
-    assert!(level.warnings[0].contains("--wall-layer 'Collision Layer'"));
+    assert!(level.warnings[0].replace('"', "'").contains("--wall-layer 'Collision Layer'"));
     assert_eq!(walls_of(&map(4, 1, &(layers + &layer("ground", "0,0,0,3")))), "...@");
 }

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use bevy::math::UVec2;
 use flate2::bufread::{GzDecoder, ZlibDecoder};
+use ruzstd::decoding::{FrameDecoder, errors::FrameDecoderError};
 
 use super::{
     document::{LayerPart, Side, TileData},
@@ -68,9 +69,20 @@ fn unpack_base64(mut text: String, compression: &str, most: usize) -> Result<Vec
         "" => drain(&mut &packed[..]),
         "gzip" => drain(&mut GzDecoder::new(&packed[..])),
         "zlib" => drain(&mut ZlibDecoder::new(&packed[..])),
-        "zstd" => zstd::Decoder::with_buffer(&packed[..]).and_then(|mut decoder| drain(&mut decoder)),
+        "zstd" => unpack_zstd(&packed, 4 * most).and_then(|unpacked| drain(&mut &unpacked[..])),
         other => return Err(format!("unknown compression `{}`; use gzip, zlib or zstd", excerpt(other))),
     };
     drained.map_err(|error| damaged(&error))?;
     Ok(bytes.as_chunks().0.iter().map(|&tile| u32::from_le_bytes(tile)).collect())
+}
+
+/// Gives up to `most` bytes.
+fn unpack_zstd(packed: &[u8], most: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; most];
+    match FrameDecoder::new().decode_all(packed, &mut bytes) {
+        Ok(length) => bytes.truncate(length),
+        Err(FrameDecoderError::TargetTooSmall) => {}
+        Err(error) => return Err(io::Error::other(error)),
+    }
+    Ok(bytes)
 }

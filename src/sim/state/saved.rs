@@ -22,8 +22,12 @@ const IDS: &str = "ids";
 /// target. Write it with any serde format. After a load, play goes on exactly as it would have.
 ///
 /// ```
-/// # use topdown_survival::prelude::*;
-/// # let [mut first, mut second] = ["seed = 1", "seed = 2"].map(|text| Scenario::parse(text).unwrap().into_app());
+/// # use {bevy::prelude::*, topdown_survival::prelude::*};
+/// # let [mut first, mut second] = [App::new(), App::new()];
+/// # first.add_plugins(PursuitPlugin).insert_resource(Grid::from_fn(8, 8, |x, y| x == y));
+/// # second.add_plugins(PursuitPlugin);
+/// # first.world_mut().commands().spawn_enemy("hound", Vec2::new(450.0, 150.0));
+/// # first.world_mut().flush();
 /// let text = serde_json::to_string(&SavedAi::take(first.world_mut())?)?;
 /// serde_json::from_str::<SavedAi>(&text)?.load(second.world_mut())?;
 /// assert_eq!(checksum(first.world_mut()), checksum(second.world_mut()));

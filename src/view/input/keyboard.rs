@@ -7,13 +7,16 @@ use crate::view::{InputCapture, stored::Options};
 
 const DIRECTIONS: [(Control, IVec2); 4] =
     [(Control::Up, IVec2::Y), (Control::Left, IVec2::NEG_X), (Control::Down, IVec2::NEG_Y), (Control::Right, IVec2::X)];
+/// Windows asks about Sticky Keys after five taps of Shift.
+pub(super) const SPARE_HOLD_FIRE: KeyCode = KeyCode::KeyC;
 /// These work too, unless they have been given to another control.
-const SPARES: [(KeyCode, Control); 5] = [
+const SPARES: [(KeyCode, Control); 6] = [
     (KeyCode::ArrowUp, Control::Up),
     (KeyCode::ArrowLeft, Control::Left),
     (KeyCode::ArrowDown, Control::Down),
     (KeyCode::ArrowRight, Control::Right),
     (KeyCode::ShiftRight, Control::HoldFire),
+    (SPARE_HOLD_FIRE, Control::HoldFire),
 ];
 
 pub(super) fn read(

@@ -8,6 +8,7 @@ mod layout;
 use bevy::{input::InputSystem, prelude::*};
 
 pub(super) use bindings::{Bindings, Control};
+use keyboard::SPARE_HOLD_FIRE;
 pub(crate) use layout::KeyLayout;
 
 pub(super) fn plugin(app: &mut App) {
@@ -56,7 +57,12 @@ pub(super) fn label_of(control: Control, world: &World) -> String {
     if world.resource::<Pressed>().by_gamepad {
         return gamepad::label_of(control).into();
     }
-    world.resource::<KeyLayout>().label_of(world.resource::<super::stored::Options>().keys.key_of(control))
+    let (layout, keys) = (world.resource::<KeyLayout>(), &world.resource::<super::stored::Options>().keys);
+    let label = layout.label_of(keys.key_of(control));
+    if control == Control::HoldFire && keys.control_at(SPARE_HOLD_FIRE).is_none() {
+        return format!("{label} or {}", layout.label_of(SPARE_HOLD_FIRE));
+    }
+    label
 }
 
 pub(super) fn movement_label(world: &World) -> String {

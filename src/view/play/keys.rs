@@ -1,6 +1,9 @@
 //! What the controls do during a run.
 
-use bevy::{prelude::*, window::WindowFocused};
+use bevy::{
+    prelude::*,
+    window::{WindowFocused, WindowOccluded},
+};
 
 use super::{Overlay, keep_replay};
 use crate::{
@@ -48,7 +51,7 @@ pub(super) fn read_shortcuts(
 }
 
 pub(super) fn pause_on_focus_loss(
-    mut focus: EventReader<WindowFocused>,
+    (mut focus, mut occlusion): (EventReader<WindowFocused>, EventReader<WindowOccluded>),
     mut has_focus: Local<bool>,
     mut overlay: ResMut<Overlay>,
     (capture, session, clock): (Res<InputCapture>, Option<Res<Session>>, Res<SimClock>),
@@ -58,8 +61,10 @@ pub(super) fn pause_on_focus_loss(
     for event in focus.read() {
         lost = std::mem::replace(&mut *has_focus, event.focused) && !event.focused;
     }
+    // A tab may have been hidden and shown again since the last frame.
+    let was_hidden = occlusion.read().filter(|event| event.occluded).count() > 0;
     let is_live = session.is_some_and(|session| session.is_live(clock.tick));
-    if lost && is_live && !capture.panel_open && *overlay == Overlay::None {
+    if (was_hidden || lost && !capture.panel_open) && is_live && *overlay == Overlay::None {
         *overlay = Overlay::Paused;
     }
 }

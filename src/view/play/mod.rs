@@ -13,11 +13,12 @@ use std::{fmt::Display, io, io::Write};
 
 use bevy::prelude::*;
 
-pub(super) use recording::keep_replay;
-pub(super) use scoring::{Standing, level_title};
+pub(super) use recording::{download_replay, keep_replay};
+pub(super) use scoring::Standing;
+pub(crate) use scoring::level_title;
 pub(super) use starting::{Baking, start_run, watch_replay};
 
-use super::{InputCapture, Pace, Restart, Screen, TickSet, Toast};
+use super::{InputCapture, Pace, PageRequest, Platform, Restart, Screen, TickSet, Toast};
 use crate::{
     replay::Session,
     sim::{SimClock, StateRegistry},
@@ -32,6 +33,8 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Standing>()
         .init_resource::<pacing::TicksOwed>()
         .init_resource::<recording::Recordings>()
+        .init_resource::<Platform>()
+        .add_event::<PageRequest>()
         .add_event::<Restart>()
         .add_event::<Toast>()
         .add_event::<Happened>()

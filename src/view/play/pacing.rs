@@ -1,11 +1,12 @@
 //! Turns real time into whole ticks, and carries out seeks and take-overs.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::prelude::*;
 
 use super::{Happened, Overlay, TimeJumped, awaits_pick, recording};
 use crate::{
+    engine::Instant,
     replay::Session,
     sim::TICKS_PER_SECOND,
     survival::{Happenings, Offers, PlayerInput},

@@ -1,21 +1,25 @@
 //! Gives every played run a replay file.
 
-use std::path::{Path, PathBuf};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
 use bevy::prelude::*;
 
 use super::report;
 use crate::{
-    replay::{Recorder, ReplayStore, Session},
+    files::{disk, read_limited},
+    replay::{Recorder, Replay, ReplayStore, Session},
     survival::{Outcome, RunStatus},
-    view::{Launch, Toast, stored::DataFolder},
+    view::{Launch, Platform, Toast, stored::DataFolder},
 };
 
 #[derive(Resource, Default)]
 pub(super) struct Recordings {
     /// Whether an earlier run has taken the name given with `--record`.
     name_is_taken: bool,
-    /// This run's file, which can still be kept after it is closed.
+    /// The file that this run is recorded to or played from. It can still be kept after it is closed.
     pub(super) current: Option<PathBuf>,
 }
 
@@ -37,7 +41,7 @@ fn next_name(world: &mut World) -> Option<PathBuf> {
         return Some(first);
     }
     // Standard output and devices have no siblings.
-    let stem = first.file_stem().filter(|_| first.is_file())?;
+    let stem = first.file_stem().filter(|_| disk::is_file(&first))?;
     let numbered = |number: u32| {
         let mut name = stem.to_owned();
         name.push(format!("-{number}"));
@@ -46,7 +50,7 @@ fn next_name(world: &mut World) -> Option<PathBuf> {
         }
         first.with_file_name(name)
     };
-    (2..).map(numbered).find(|path| path.symlink_metadata().is_err())
+    (2..).map(numbered).find(|path| disk::is_free(path))
 }
 
 pub(super) fn tend(world: &mut World) {
@@ -84,9 +88,32 @@ pub(in crate::view) fn keep_replay(world: &mut World) {
     });
     match kept {
         Ok(path) => {
-            world.send_event(Toast(format!("Replay kept as {}", path.display())));
+            let place = match world.resource::<Platform>().is_browser {
+                true => "under Replays, on the title screen".into(),
+                false => format!("as {}", path.display()),
+            };
+            world.send_event(Toast(format!("Replay kept {place}")));
             world.resource_mut::<Recordings>().current = Some(path);
         }
         Err(error) => report(world, format_args!("the replay cannot be kept: {error}")),
+    }
+}
+
+/// Writes a whole copy of this run's replay to the working folder, from which a browser downloads it.
+pub(in crate::view) fn download_replay(world: &mut World) {
+    let Some(current) = world.resource::<Recordings>().current.clone() else {
+        return report(world, "This run is not being recorded");
+    };
+    let was_recording = world.resource::<Session>().recording_path().is_some();
+    Session::stop_recording(world);
+    let name = Path::new(current.file_name().unwrap_or_default());
+    let copied = read_limited(&current, Replay::SIZE_LIMIT).map_err(io::Error::other);
+    if let Err(error) = copied.and_then(|bytes| disk::write_atomically(name, &bytes)) {
+        report(world, format_args!("the replay cannot be downloaded: {error}"));
+    }
+    match was_recording.then(|| Recorder::create(&current)) {
+        Some(Ok(recorder)) => Session::record_to(world, recorder),
+        Some(Err(error)) => report(world, error),
+        None => {}
     }
 }

@@ -73,7 +73,7 @@ fn make_progress(world: &mut World, run: &BestRun) -> Vec<String> {
 }
 
 /// A level's name without its folder.
-pub(in crate::view) fn level_title(level: &str) -> String {
+pub(crate) fn level_title(level: &str) -> String {
     Path::new(level).file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 

@@ -2,6 +2,7 @@
 
 use std::{
     num::NonZero,
+    path::Path,
     sync::{
         Arc,
         atomic::{AtomicU32, Ordering},
@@ -14,14 +15,18 @@ use bevy::prelude::*;
 use super::{Overlay, Standing, TimeJumped, recording, report};
 use crate::{
     files::InputError,
+    grid::Grid,
     level::{Level, is_built_in},
     nav::NavMesh,
     replay::{Replay, Rewind, Scenario, Session},
     settings::{Settings, SettingsFile, Tuning},
     sim::DEFAULT_SEED,
     survival::{Happenings, PlayerInput},
-    view::{InputCapture, Launch, Pace, Restart, Screen, stored::Progress},
+    view::{InputCapture, Launch, Pace, Restart, Screen, Toast, stored::Progress},
 };
+
+/// With no thread the bake holds up a frame, so the loading screen gets this many to appear.
+const FRAMES_BEFORE_STALL: u32 = 4;
 
 enum Start {
     Live(Scenario),
@@ -29,11 +34,20 @@ enum Start {
     Watch(Replay, u32),
 }
 
+impl Start {
+    fn grid(&self) -> &Grid {
+        let (Self::Live(scenario) | Self::Watch(Replay { scenario, .. }, _)) = self;
+        &scenario.level.grid
+    }
+}
+
 /// A run that is waiting for its navmesh.
 #[derive(Resource)]
 pub(in crate::view) struct Baking {
     start: Start,
-    thread: JoinHandle<NavMesh>,
+    /// A browser has none to give.
+    thread: Option<JoinHandle<NavMesh>>,
+    frames_waited: u32,
     percent: Arc<AtomicU32>,
 }
 
@@ -56,12 +70,17 @@ pub(super) fn launch(world: &mut World) {
 /// Settings with no seed get a fresh one.
 pub(in crate::view) fn start_run(world: &mut World, mut file: SettingsFile) {
     file.settings.seed.get_or_insert_with(fresh_seed);
-    prepare_live(world, Scenario::open(&file));
+    let scenario = Scenario::open(&file);
+    world.send_event_batch(scenario.iter().flat_map(|scenario| scenario.level.warnings.clone()).map(Toast));
+    prepare_live(world, scenario);
 }
 
-pub(in crate::view) fn watch_replay(world: &mut World, replay: Replay) {
+pub(in crate::view) fn watch_replay(world: &mut World, file: &Path) -> Result<(), InputError> {
+    let replay = Replay::load(file)?;
+    world.resource_mut::<recording::Recordings>().current = Some(file.to_owned());
     world.resource_mut::<Launch>().replay = Some((replay.clone(), 0));
     prepare(world, Start::Watch(replay, 0));
+    Ok(())
 }
 
 pub(super) fn restart(world: &mut World) {
@@ -102,8 +121,7 @@ fn prepare_live(world: &mut World, scenario: Result<Scenario, InputError>) {
 }
 
 fn prepare(world: &mut World, start: Start) {
-    let (Start::Live(scenario) | Start::Watch(Replay { scenario, .. }, _)) = &start;
-    let grid = scenario.level.grid.clone();
+    let grid = start.grid().clone();
     if world.get_resource::<NavMesh>().is_some_and(|mesh| *mesh.grid() == grid) {
         return begin(world, start);
     }
@@ -115,20 +133,17 @@ fn prepare(world: &mut World, start: Start) {
             shared.fetch_max((100 * done / total.max(1)) as u32, Ordering::Relaxed);
         })
     };
-    match thread::Builder::new().spawn(bake) {
-        Ok(thread) => {
-            world.insert_resource(Baking { start, thread, percent });
-            world.resource_mut::<NextState<Screen>>().set(Screen::Loading);
-        }
-        Err(error) => report(world, format_args!("the level cannot be prepared: {error}")),
-    }
+    world.insert_resource(Baking { start, thread: thread::Builder::new().spawn(bake).ok(), frames_waited: 0, percent });
+    world.resource_mut::<NextState<Screen>>().set(Screen::Loading);
 }
 
 pub(super) fn finish_baking(world: &mut World) {
-    if world.resource::<Baking>().thread.is_finished()
+    let mut baking = world.resource_mut::<Baking>();
+    baking.frames_waited += 1;
+    if baking.thread.as_ref().map_or(baking.frames_waited > FRAMES_BEFORE_STALL, JoinHandle::is_finished)
         && let Some(Baking { start, thread, .. }) = world.remove_resource()
     {
-        if let Ok(mesh) = thread.join() {
+        if let Ok(mesh) = thread.map_or_else(|| Ok(NavMesh::bake(start.grid())), JoinHandle::join) {
             world.insert_resource(mesh);
             begin(world, start);
         } else {

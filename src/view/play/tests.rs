@@ -10,7 +10,7 @@ use bevy::{
     state::app::StatesPlugin,
     time::TimePlugin,
     time::TimeUpdateStrategy,
-    window::WindowFocused,
+    window::{WindowFocused, WindowOccluded},
 };
 
 use super::*;
@@ -40,6 +40,7 @@ impl Game {
         app.insert_resource(Launch { settings, skip_title: true, record, replay: None })
             .insert_resource(DataFolder(Ok(folder.path().to_owned())))
             .add_event::<WindowFocused>()
+            .add_event::<WindowOccluded>()
             .add_plugins((TimePlugin, StatesPlugin, InputPlugin, GamePlugin, input::plugin, stored::plugin, plugin));
         let mut game = Self { app, folder };
         while *game.app.world().resource::<State<Screen>>() != Screen::Run {
@@ -141,6 +142,29 @@ fn losing_focus_pauses_and_a_restart_records_to_the_next_free_name() {
     assert!(!first.cut_short && !second.cut_short && second.ticks() > 0);
     assert_eq!(first.scenario.seed(), second.scenario.seed());
     assert_eq!(std::fs::read_to_string(folder.join("run-2.replay")).unwrap(), "notes");
+}
+
+#[test]
+fn a_window_that_was_hidden_pauses_even_with_the_lab_open() {
+    let mut game = Game::new();
+    game.app.insert_resource(InputCapture { panel_open: true, ..default() });
+    let hide_and_show = [true, false].map(|occluded| WindowOccluded { window: Entity::PLACEHOLDER, occluded });
+    game.app.world_mut().send_event_batch(hide_and_show);
+    game.frame(0.2);
+    assert_eq!((*game.app.world().resource::<Overlay>(), game.tick()), (Overlay::Paused, 0));
+}
+
+#[test]
+fn c_holds_fire_too_until_it_is_given_to_another_control() {
+    let mut game = Game::new();
+    game.press(KeyCode::KeyC);
+    for (holds_fire, label) in [(true, "Shift or C"), (false, "Shift")] {
+        game.frame(0.1);
+        let world = game.app.world_mut();
+        assert_eq!(world.resource::<crate::PlayerInput>().hold_fire, holds_fire);
+        assert_eq!(input::label_of(input::Control::HoldFire, world), label);
+        world.resource_mut::<stored::Options>().keys.bind(input::Control::Lure, KeyCode::KeyC);
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Adds the voices and the music into stereo that never clips.
 
+use bevy::math::FloatExt;
+
 use super::{
     effects::{self, Effect},
     music::{self, LAYERS},
@@ -15,6 +17,21 @@ const FADE: f32 = 1.0 / RATE as f32;
 /// No sample is louder than this.
 const CEILING: f32 = 0.9;
 
+/// What a device plays.
+#[derive(Clone, Copy)]
+pub(super) struct Format {
+    /// Samples a second, in each channel.
+    pub(super) rate: u32,
+    pub(super) channels: usize,
+}
+
+impl Format {
+    #[cfg_attr(any(windows, target_os = "macos"), allow(dead_code))]
+    pub(super) fn stereo(rate: u32) -> Self {
+        Self { rate, channels: 2 }
+    }
+}
+
 struct Voice {
     effect: Effect,
     /// In samples of its clip.
@@ -28,7 +45,8 @@ pub(super) struct Mixer {
     clips: Vec<Vec<f32>>,
     voices: Vec<Voice>,
     layers: [Vec<f32>; LAYERS],
-    music_position: usize,
+    /// In samples of the layers.
+    music_position: f64,
     layer_gains: [f32; LAYERS],
     /// What the layers fade toward.
     pub(super) music: [f32; LAYERS],
@@ -41,7 +59,7 @@ impl Mixer {
             clips: effects::render_all(),
             voices: Vec::with_capacity(MOST_VOICES),
             layers: music::render_layers(),
-            music_position: 0,
+            music_position: 0.0,
             layer_gains: [0.0; LAYERS],
             music: [0.0; LAYERS],
             volume: 0.0,
@@ -68,27 +86,34 @@ impl Mixer {
         (self.music, self.layer_gains) = Default::default();
     }
 
-    /// Left and right samples take turns in `output`.
-    pub(super) fn fill(&mut self, output: &mut [f32]) {
-        for frame in output.chunks_exact_mut(2) {
-            let mut music = 0.0;
+    /// The channels take turns in `output`. Any after the first two are left as they are.
+    pub(super) fn fill(&mut self, output: &mut [f32], format: Format) {
+        let step = RATE as f32 / format.rate as f32;
+        let loop_length = self.layers[0].len();
+        for frame in output.chunks_exact_mut(format.channels) {
+            let (index, mut music) = (self.music_position as usize, 0.0);
             for ((layer, gain), wanted) in self.layers.iter().zip(&mut self.layer_gains).zip(self.music) {
-                *gain += (wanted - *gain).clamp(-FADE, FADE);
-                music += layer[self.music_position] * *gain;
+                *gain += (wanted - *gain).clamp(-FADE * step, FADE * step);
+                music +=
+                    layer[index].lerp(layer[(index + 1) % loop_length], self.music_position.fract() as f32) * *gain;
             }
-            self.music_position = (self.music_position + 1) % self.layers[0].len();
+            self.music_position = (self.music_position + f64::from(step)) % loop_length as f64;
             let mut sum = [music; 2];
             self.voices.retain_mut(|voice| {
                 let index = voice.position as usize;
                 let Some(&[this, next]) = self.clips[voice.effect as usize].get(index..index + 2) else {
                     return false;
                 };
-                let sample = this + (next - this) * voice.position.fract();
+                let sample = this.lerp(next, voice.position.fract());
                 sum = [0, 1].map(|side| sum[side] + sample * voice.gains[side]);
-                voice.position += voice.speed;
+                voice.position += voice.speed * step;
                 true
             });
-            frame.copy_from_slice(&sum.map(|sample| CEILING * (sample * self.volume).tanh()));
+            let [left, right] = sum.map(|sample| CEILING * (sample * self.volume).tanh());
+            match frame {
+                [mono] => *mono = left.midpoint(right),
+                _ => frame[..2].copy_from_slice(&[left, right]),
+            }
         }
     }
 }
@@ -100,7 +125,7 @@ mod tests {
     /// The loudest sample on each side in a sixtieth of a second.
     fn peaks(mixer: &mut Mixer) -> [f32; 2] {
         let mut output = [0.0; 2 * RATE as usize / 60];
-        mixer.fill(&mut output);
+        mixer.fill(&mut output, Format::stereo(RATE));
         [0, 1].map(|side| output.iter().skip(side).step_by(2).fold(0.0, |peak, sample| sample.abs().max(peak)))
     }
 
@@ -117,5 +142,20 @@ mod tests {
         mixer.play(Effect::Slam, 1.0, -0.8, 1.0);
         let [left, right] = peaks(&mut mixer);
         assert!(left > 2.0 * right && right > 0.0);
+    }
+
+    #[test]
+    fn a_device_with_another_rate_and_more_channels_plays_the_same_sound() {
+        let [usual, surround] = [Format::stereo(RATE), Format { rate: 2 * RATE, channels: 6 }].map(|format| {
+            let mut mixer = Mixer { volume: 1.0, music: [1.0; LAYERS], layer_gains: [1.0; LAYERS], ..Mixer::new() };
+            let mut output = vec![0.0; format.rate as usize / 10 * format.channels];
+            mixer.play(Effect::Slam, 1.0, -0.8, 1.0);
+            mixer.fill(&mut output, format);
+            output
+        });
+        assert!(usual.iter().any(|sample| sample.abs() > 0.1));
+        for (stereo, two_frames) in usual.chunks(2).zip(surround.chunks(12)) {
+            assert_eq!((&two_frames[..2], &two_frames[2..6]), (stereo, &[0.0; 4][..]));
+        }
     }
 }

@@ -6,12 +6,16 @@ mod mixer;
 mod music;
 mod synth;
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    sync::{Arc, Mutex},
+    thread,
+};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use device::SharedMixer;
+use device::Device;
 use effects::Effect;
-use mixer::Mixer;
+use mixer::{Format, Mixer};
 
 use super::{
     Pace, Screen, TickSet,
@@ -42,22 +46,31 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Without this, [`plugin`] plays to nobody.
 pub(super) fn connect_device(app: &mut App) {
-    let mixer = app.world().resource::<Speaker>().0.clone();
-    let Ok(device) = device::open(mixer.clone()) else {
+    let speaker = app.world().resource::<Speaker>().clone();
+    let Some(device) = Device::open(speaker.clone()) else {
         let _ = writeln!(io::stderr(), "note: there is no sound device, so the game is silent");
         return;
     };
-    app.insert_non_send_resource(device);
-    std::thread::spawn(move || {
+    app.insert_non_send_resource(device).add_systems(Last, |mut device: NonSendMut<Device>| device.tend());
+    let make_sounds = move || {
         let ready = Mixer::new();
-        mixer.lock().map(|mut mixer| *mixer = Some(ready)).is_ok()
-    });
+        speaker.0.lock().map(|mut mixer| *mixer = Some(ready)).is_ok()
+    };
+    if thread::Builder::new().spawn(make_sounds.clone()).is_err() {
+        make_sounds();
+    }
 }
 
-#[derive(Resource, Default)]
-struct Speaker(SharedMixer);
+/// It is empty until the sounds have been made.
+#[derive(Resource, Clone, Default)]
+struct Speaker(Arc<Mutex<Option<Mixer>>>);
 
 impl Speaker {
+    fn fill(&self, output: &mut [f32], format: Format) {
+        output.fill(0.0);
+        self.with(|mixer| mixer.fill(output, format));
+    }
+
     fn with(&self, work: impl FnOnce(&mut Mixer)) {
         if let Ok(Some(mixer)) = self.0.lock().as_deref_mut() {
             work(mixer);

@@ -1,7 +1,6 @@
 //! A versioned JSON file that is replaced atomically under a lock. A damaged one is set aside, and a newer one left alone.
 
 use std::{
-    fs::{self, File},
     io,
     path::{Path, PathBuf},
 };
@@ -10,7 +9,9 @@ use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use crate::files::{MIB, decode_text, lock, read_limited, write_atomically};
+use crate::files::{MIB, TextFile, disk};
+
+const SIZE_LIMIT: u64 = 4 * MIB;
 
 pub(in crate::view) trait Stored: Resource + Default + Serialize + DeserializeOwned {
     /// Without `.json`.
@@ -29,24 +30,33 @@ struct Versioned<'a, T> {
     contents: &'a T,
 }
 
-/// With a notice that says where a damaged file went.
+/// With a notice that says where a damaged file went, or which of its lines is in doubt.
 pub(super) fn load<T: Stored>(folder: &Path) -> io::Result<(T, Option<String>)> {
-    if !path_of::<T>(folder).exists() {
+    let path = path_of::<T>(folder);
+    if !disk::exists(&path) {
         return Ok(default());
     }
     // A folder that cannot be written cannot be locked, but it can still be read.
-    let _lock = lock::<T>(folder);
-    read(folder)
+    let _lock = disk::wait_for(&lock_of::<T>(folder));
+    let TextFile { text, warning } = TextFile::read(&path, SIZE_LIMIT).map_err(io::Error::other)?;
+    let (contents, notice) = parse(&path, &text)?;
+    Ok((contents, notice.or(warning.map(|warning| warning.to_string()))))
 }
 
 /// Changes whatever is on file now, which another copy of the game may have changed.
 pub(super) fn update<T: Stored>(folder: &Path, change: impl FnOnce(&mut T)) -> io::Result<(T, Option<String>)> {
-    fs::create_dir_all(folder)?;
-    let _lock = lock::<T>(folder)?;
-    let (mut contents, notice) = read::<T>(folder)?;
+    disk::make_folder(folder)?;
+    let (path, _lock) = (path_of::<T>(folder), disk::wait_for(&lock_of::<T>(folder))?);
+    let (mut contents, mut notice) = default();
+    if disk::exists(&path) {
+        let TextFile { text, warning } = TextFile::read(&path, SIZE_LIMIT).map_err(io::Error::other)?;
+        (contents, notice) = parse::<T>(&path, &text)?;
+        // A damaged file is out of the way by now.
+        warning.filter(|_| notice.is_none()).map_or(Ok(()), |warning| Err(io::Error::other(warning)))?;
+    }
     change(&mut contents);
     let bytes = serde_json::to_vec_pretty(&Versioned { version: T::VERSION, contents: &contents })?;
-    write_atomically(&path_of::<T>(folder), &bytes)?;
+    disk::write_atomically(&path, &bytes)?;
     Ok((contents, notice))
 }
 
@@ -54,17 +64,12 @@ fn path_of<T: Stored>(folder: &Path) -> PathBuf {
     folder.join(T::NAME).with_extension("json")
 }
 
-fn read<T: Stored>(folder: &Path) -> io::Result<(T, Option<String>)> {
-    let path = path_of::<T>(folder);
-    if !path.try_exists()? {
-        return Ok(default());
-    }
-    let text = decode_text(&read_limited(&path, 4 * MIB).map_err(io::Error::other)?);
-    let cause = match serde_json::from_str::<Value>(&text).map(|tree| tree["version"].as_u64()) {
+fn parse<T: Stored>(path: &Path, text: &str) -> io::Result<(T, Option<String>)> {
+    let cause = match serde_json::from_str::<Value>(text).map(|tree| tree["version"].as_u64()) {
         Ok(Some(version)) if version > T::VERSION => {
             return Err(io::Error::other("it is from a newer version of the game"));
         }
-        Ok(Some(1..)) => match serde_json::from_str::<T>(&text) {
+        Ok(Some(1..)) => match serde_json::from_str::<T>(text) {
             Ok(mut contents) => {
                 contents.tidy();
                 return Ok((contents, None));
@@ -75,25 +80,27 @@ fn read<T: Stored>(folder: &Path) -> io::Result<(T, Option<String>)> {
         Err(error) => error.to_string(),
     };
     let mut names = (1_u64..).map(|number| path.with_extension(format!("damaged-{number}.json")));
-    let aside = names.find(|name| !name.exists()).expect("some number is free");
-    fs::rename(&path, &aside)?;
+    let aside = names.find(|name| disk::is_free(name)).expect("some number is free");
+    disk::rename(path, &aside)?;
     Ok((default(), Some(format!("{}.json was damaged ({cause}), and is set aside as {}", T::NAME, aside.display()))))
 }
 
 /// The lock is on a file of its own, because each write replaces the other.
-fn lock<T: Stored>(folder: &Path) -> io::Result<File> {
-    lock::wait_for(&folder.join(T::NAME).with_extension("lock"))
+fn lock_of<T: Stored>(folder: &Path) -> PathBuf {
+    folder.join(T::NAME).with_extension("lock")
 }
 
 #[cfg(test)]
 pub(super) fn folder_holding<T: Stored>(text: &str) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(path_of::<T>(folder.path()), text).unwrap();
+    std::fs::write(path_of::<T>(folder.path()), text).unwrap();
     folder
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
     use crate::view::stored::Progress;
 
@@ -132,5 +139,15 @@ mod tests {
         let folder = folder_holding::<Progress>(newer);
         assert!(unlock(folder.path(), "axe").unwrap_err().to_string().contains("newer"));
         assert_eq!(fs::read_to_string(folder.path().join("progress.json")).unwrap(), newer);
+    }
+
+    #[test]
+    fn a_file_that_is_not_utf_8_is_read_with_a_notice_and_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, latin_1) = (folder.path().join("progress.json"), b"{\"version\": 1,\n\"unlocked\": [\"\xE9\"]}");
+        fs::write(&path, latin_1).unwrap();
+        let (progress, notice) = load::<Progress>(folder.path()).unwrap();
+        assert!(progress.unlocked.contains("é") && notice.unwrap().contains("line 2"));
+        assert!(unlock(folder.path(), "axe").is_err() && fs::read(&path).unwrap() == latin_1);
     }
 }

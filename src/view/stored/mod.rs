@@ -15,7 +15,7 @@ pub(super) use options::{Options, Switch};
 pub(super) use progress::{GOALS, Goal, Mode, Progress};
 
 use super::play::report;
-use crate::replay::data_folder;
+use crate::files::disk::data_folder;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<DataFolder>()

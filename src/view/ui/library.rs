@@ -2,9 +2,8 @@
 
 use std::{
     cmp::Reverse,
-    fs,
     path::{Path, PathBuf},
-    time::SystemTime,
+    time::Duration,
 };
 
 use bevy::prelude::*;
@@ -15,10 +14,12 @@ use super::{
     widget::{Widget, centred_text},
 };
 use crate::{
-    replay::{Replay, ReplayStore},
+    engine::wall_clock,
+    files::disk,
+    replay::ReplayStore,
     settings::SettingsFile,
     view::{
-        Screen,
+        PageRequest, Platform, Screen, Toast,
         palette::MUTED,
         play::{report, start_run, watch_replay},
         stored::DataFolder,
@@ -27,10 +28,10 @@ use crate::{
 
 const SHOWN: usize = 8;
 const LONGEST_LABEL: usize = 44;
-const LEVELS: [&str; 7] = ["toml", "tmx", "tmj", "json", "ldtk", "map", "txt"];
+const LEVELS: [&str; 7] = ["toml", "tmx", "tmj", "ldtk", "json", "map", "txt"];
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Listing>().add_systems(Update, open_dropped.run_if(in_state(Screen::Title)));
+    app.init_resource::<Listing>().add_systems(Update, open_dropped);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,7 +47,12 @@ pub(super) struct Listing(pub(super) Vec<PathBuf>);
 pub(super) fn read_shelf(world: &mut World, shelf: Shelf) {
     let data = world.resource::<DataFolder>().0.iter();
     let mut files: Vec<PathBuf> = match shelf {
-        Shelf::Replays => data.flat_map(|data| ReplayStore::in_folder(data).folders()).flat_map(files_in).collect(),
+        Shelf::Replays => data
+            .flat_map(|data| ReplayStore::in_folder(data).folders())
+            .flat_map(|folder| disk::list(&folder))
+            .collect(),
+        // What a page is given lies in the working folder.
+        Shelf::Levels if world.resource::<Platform>().is_browser => levels_in(Path::new("")),
         Shelf::Levels => data.flat_map(|data| levels_in(&data.join("levels"))).collect(),
     };
     if shelf == Shelf::Replays {
@@ -56,29 +62,23 @@ pub(super) fn read_shelf(world: &mut World, shelf: Shelf) {
     world.insert_resource(Listing(files));
 }
 
-fn files_in(folder: PathBuf) -> Vec<PathBuf> {
-    let mut files: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    files.sort();
-    files
-}
-
 /// A folder within it that has settings files is listed by those alone, as its maps belong to them.
 fn levels_in(folder: &Path) -> Vec<PathBuf> {
     let within = |entry: PathBuf| {
         let (settings, maps): (Vec<_>, Vec<_>) =
-            files_in(entry.clone()).into_iter().partition(|file| has_extension(file, &["toml"]));
+            disk::list(&entry).into_iter().partition(|file| has_extension(file, &["toml"]));
         if settings.is_empty() { [maps, vec![entry]].concat() } else { settings }
     };
-    let files = files_in(folder.to_owned()).into_iter().flat_map(within);
-    files.filter(|file| file.is_file() && has_extension(file, &LEVELS)).collect()
+    let files = disk::list(folder).into_iter().flat_map(within);
+    files.filter(|file| disk::is_file(file) && has_extension(file, &LEVELS)).collect()
 }
 
 fn has_extension(file: &Path, any: &[&str]) -> bool {
     file.extension().is_some_and(|own| any.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
 
-fn changed_at(file: &Path) -> Option<SystemTime> {
-    file.metadata().and_then(|about| about.modified()).ok()
+fn changed_at(file: &Path) -> Option<Duration> {
+    disk::about(file).map(|about| about.modified)
 }
 
 /// The title, the lines above the list, and the list.
@@ -94,8 +94,15 @@ pub(super) fn list(world: &World, shelf: Shelf, skipped: usize) -> (&'static str
         items.push(button(items.len(), "More", &place, Order::Open(Page::Files(shelf, next))));
     }
     let folder = world.resource::<DataFolder>().0.as_ref().map_or(PathBuf::new(), |data| data.join("levels"));
+    let is_browser = world.resource::<Platform>().is_browser;
+    if is_browser {
+        items.push(button(items.len(), "Open a file", "", Order::Ask(PageRequest::PickFile)));
+    }
     let (title, note) = match shelf {
         Shelf::Replays => ("Replays", "Your last ten runs, and those that you kept with F5".into()),
+        Shelf::Levels if is_browser => {
+            ("Your levels", "Drop a map or a settings file here, together with any files that it names".into())
+        }
         Shelf::Levels => {
             ("Your levels", format!("Drop a map or a settings file here, or put it in {}", folder.display()))
         }
@@ -116,7 +123,7 @@ fn label_of(file: &Path) -> String {
 }
 
 fn age_of(file: &Path) -> String {
-    match changed_at(file).and_then(|time| time.elapsed().ok()).unwrap_or_default().as_secs() / 60 {
+    match changed_at(file).map(|time| wall_clock().saturating_sub(time)).unwrap_or_default().as_secs() / 60 {
         0 => "just now".into(),
         minutes @ ..120 => format!("{minutes} min ago"),
         minutes @ ..2880 => format!("{} hours ago", minutes / 60),
@@ -127,7 +134,7 @@ fn age_of(file: &Path) -> String {
 /// A replay is watched, and a settings file or a map is played.
 pub(super) fn open_file(world: &mut World, file: &Path) {
     let opened = if has_extension(file, &["replay"]) {
-        Replay::load(file).map(|replay| watch_replay(world, replay))
+        watch_replay(world, file)
     } else if has_extension(file, &["toml"]) {
         SettingsFile::load(file).map(|settings| start_run(world, settings))
     } else {
@@ -137,14 +144,26 @@ pub(super) fn open_file(world: &mut World, file: &Path) {
     opened.unwrap_or_else(|error| report(world, error));
 }
 
-fn open_dropped(mut commands: Commands, mut drops: EventReader<FileDragAndDrop>) {
-    if let Some(FileDragAndDrop::DroppedFile { path_buf, .. }) = drops.read().last().cloned() {
-        commands.queue(move |world: &mut World| open_file(world, &path_buf));
+/// Of files that come together it opens the one that names the others: settings, or else a map.
+fn open_dropped(mut commands: Commands, mut drops: EventReader<FileDragAndDrop>, screen: Res<State<Screen>>) {
+    let dropped = drops.read().filter_map(|drop| match drop {
+        FileDragAndDrop::DroppedFile { path_buf, .. } => Some(path_buf.clone()),
+        _ => None,
+    });
+    let rank = |file: &PathBuf| ["replay"].iter().chain(&LEVELS).take_while(|it| !has_extension(file, &[it])).count();
+    match dropped.min_by_key(rank) {
+        Some(file) if *screen.get() == Screen::Title => {
+            commands.queue(move |world: &mut World| open_file(world, &file))
+        }
+        Some(_) => _ = commands.send_event(Toast("To open a file, drop it on the title screen".into())),
+        None => {}
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]

@@ -12,10 +12,10 @@ use super::{
 use crate::{
     survival::PlayerInput,
     view::{
-        InputCapture, Pressed, Restart, Screen, Tap, TickSet,
+        InputCapture, PageRequest, Pressed, Restart, Screen, Tap, TickSet,
         input::Bindings,
         palette::{EDGE, GOLD, MUTED, PANEL, PAPER, RAISED},
-        play::{Overlay, keep_replay},
+        play::{Overlay, download_replay, keep_replay},
         stored::{self, Options, Switch},
     },
 };
@@ -40,6 +40,8 @@ pub(super) enum Order {
     Resume,
     Restart(Option<u32>),
     KeepReplay,
+    DownloadReplay,
+    Ask(PageRequest),
     Pick(u8),
     Reroll,
 }
@@ -141,6 +143,8 @@ fn carry_out(order: Order, world: &mut World) {
         Order::Resume => world.insert_resource(Overlay::None),
         Order::Restart(seed) => _ = world.send_event(Restart { seed }),
         Order::KeepReplay => keep_replay(world),
+        Order::DownloadReplay => download_replay(world),
+        Order::Ask(request) => _ = world.send_event(request),
         Order::Pick(card) => world.resource_mut::<PlayerInput>().pick = Some(card),
         Order::Reroll => world.resource_mut::<PlayerInput>().reroll = true,
     }

@@ -17,7 +17,7 @@ use crate::{
     sim::SimClock,
     survival::{Outcome, RunStatus},
     view::{
-        Looks, Pressed, Screen,
+        Looks, Platform, Pressed, Screen,
         atlas::Slot,
         input::either,
         palette::{BLOOD, GOLD, ICE, INK, LEAF, MUTED, PAPER},
@@ -88,7 +88,10 @@ fn buttons(world: &World, first: &[(&str, &str, Order)]) -> Widget {
         ("Restart, new seed", either(world, "N", ""), Order::Restart(None)),
         ("Keep the replay", either(world, "F5", ""), Order::KeepReplay),
         ("Title screen", "", Order::GoTo(Screen::Title)),
-        ("Quit", "", Order::Quit),
+        match world.resource::<Platform>().is_browser {
+            true => ("Download the replay", "", Order::DownloadReplay),
+            false => ("Quit", "", Order::Quit),
+        },
     ];
     let buttons = first.iter().chain(&always).enumerate();
     let buttons = column(8.0, buttons.map(|(number, &(label, hint, order))| button(number, label, hint, order)));

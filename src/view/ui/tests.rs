@@ -6,7 +6,7 @@ use bevy::{
     input::{InputPlugin, gamepad::*},
     state::app::StatesPlugin,
     time::{TimePlugin, TimeUpdateStrategy},
-    window::{CursorMoved, FileDragAndDrop, WindowFocused},
+    window::{CursorMoved, FileDragAndDrop, WindowFocused, WindowOccluded},
 };
 
 use super::{menu::Item, pages::Page, *};
@@ -16,7 +16,7 @@ use crate::{
     sim::SimClock,
     survival::{Offers, Outcome, PlayerTimers, RunStatus, Stealth, player_position},
     view::{
-        Launch, Looks, Screen, input,
+        Launch, Looks, PageRequest, Platform, Screen, input,
         play::{self, Overlay},
         sound,
         stored::{self, DataFolder},
@@ -47,6 +47,7 @@ impl Couch {
         .init_resource::<Assets<Image>>()
         .init_resource::<bevy::text::FontAtlasSets>()
         .add_event::<WindowFocused>()
+        .add_event::<WindowOccluded>()
         .add_event::<CursorMoved>()
         .add_event::<FileDragAndDrop>()
         .add_plugins((TimePlugin, StatesPlugin, InputPlugin, GamePlugin))
@@ -159,4 +160,25 @@ fn a_gamepad_plays_a_run_from_the_title_to_its_replay() {
     ["Title screen", "Replays", "Seed"].into_iter().for_each(|label| couch.choose(label));
     couch.await_run();
     assert!(couch.get::<Session>().is_replay);
+}
+
+#[test]
+fn in_a_browser_the_title_asks_for_a_file_and_opens_the_settings_among_those_dropped() {
+    let mut couch = Couch::at_title();
+    couch.app.insert_resource(Platform { is_browser: true });
+    let (sender, requests) = std::sync::mpsc::channel();
+    couch.app.add_systems(Last, move |mut asked: EventReader<PageRequest>| {
+        asked.read().for_each(|&request| sender.send(request).unwrap());
+    });
+    couch.choose("Replays");
+    couch.choose("Open a file");
+    assert_eq!(Vec::from_iter(requests.try_iter()), [PageRequest::PickFile]);
+
+    for (name, text) in [("a.map", "...."), ("b.toml", "level = 'a.map'\nseed = 77"), ("c.png", "")] {
+        let path_buf = couch.folder.path().join(name);
+        std::fs::write(&path_buf, text).unwrap();
+        couch.app.world_mut().send_event(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
+    }
+    couch.await_run();
+    assert_eq!(couch.get::<Session>().scenario.seed(), 77);
 }

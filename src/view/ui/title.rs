@@ -15,7 +15,7 @@ use crate::{
     settings::SettingsFile,
     survival::TIERS,
     view::{
-        Launch, Lesson, Pressed, Screen, Tap, TickSet,
+        Launch, Lesson, PageRequest, Platform, Pressed, Screen, Tap, TickSet,
         palette::{GOLD, ICE, INK, MUTED, PAPER},
         play::{level_title, start_run},
         scene::Tableau,
@@ -163,7 +163,13 @@ fn build(world: &World, (level, loadout, mode, seed): &Chosen) -> Widget {
         chooser(4, Field::Seed, format!("Seed: {seed}"), "Type a number. Backspace rubs it out"),
     ];
     let links = (5..).step_by(3).zip(LINKS).map(|(first, links)| {
-        spread((first..).zip(links).map(|(number, (label, order))| {
+        spread((first..).zip(links).map(|(number, link)| {
+            let (label, order) = match link {
+                (_, Order::Quit) if world.resource::<Platform>().is_browser => {
+                    ("Open a file", Order::Ask(PageRequest::PickFile))
+                }
+                link => link,
+            };
             let link = row(0.0, [text(label, 17.0, PAPER)]).justified(JustifyContent::Center);
             link.wide(156.0).framed(0.0, 7.0).with((Item(number), order))
         }))
