@@ -20,6 +20,13 @@ mod tests {
     use super::*;
 
     #[test]
+    fn only_a_word_that_needs_them_gets_quotes() {
+        let expected =
+            if cfg!(windows) { ["a.b=1", r#""it's $1""#, r#""""#] } else { ["a.b=1", r"'it'\''s $1'", "''"] };
+        assert_eq!(["a.b=1", "it's $1", ""].map(quoted), expected);
+    }
+
+    #[test]
     fn windows_gets_double_quotes() {
         let words = ["Tree Collision", "it's", r#"a="b c""#, r"C:\my maps\"];
         assert_eq!(words.map(for_windows), [r#""Tree Collision""#, r#""it's""#, r#""a=""b c""""#, r#""C:\my maps\\""#]);

@@ -20,11 +20,11 @@ const AFTERMATH: u32 = 5 * TICKS_PER_SECOND;
 pub(in crate::cli) fn show_fault(settings: SettingsFile, scenario: Scenario) -> Result<(), Failure> {
     let unwritable = |error| Failure::Message(format!("the bot's run cannot be kept in the temporary folder: {error}"));
     let (file, mut app, mut case) =
-        (tempfile::NamedTempFile::new().map_err(unwritable)?, headless_app(), Case::of(scenario));
+        (tempfile::NamedTempFile::new().map_err(unwritable)?.into_temp_path(), headless_app(), Case::of(scenario));
     case.bot().map_err(|fault| settings.error(&fault))?;
     let last_tick = case.ticks;
     case.ticks = case.ticks.saturating_add(AFTERMATH);
-    let mut recorder = Some(Recorder::create(file.path())?);
+    let mut recorder = Some(Recorder::create(&file)?);
     let mut faults = case.play(&mut app, None, |world| {
         recorder.take().into_iter().for_each(|recorder| Session::record_to(world, recorder))
     });
@@ -35,7 +35,7 @@ pub(in crate::cli) fn show_fault(settings: SettingsFile, scenario: Scenario) -> 
     faults.truncate(own + 1);
     note(faults.last().map_or("The watchdogs find no fault in this scene now.".into(), ToString::to_string));
     let from = faults.last().map_or(0, |fault| fault.tick.saturating_sub(LEAD_IN));
-    let launch = Launch { settings, skip_title: true, record: None, replay: Some((Replay::load(file.path())?, from)) };
+    let launch = Launch { settings, skip_title: true, record: None, replay: Some((Replay::load(&file)?, from)) };
     drop(file);
     window::open_on_faults(launch, faults)
 }

@@ -82,13 +82,13 @@ mod tests {
 
     #[test]
     fn a_replay_has_the_marks_of_its_run_before_it_is_watched() {
-        let (mut app, file) = (skirmish(), tempfile::NamedTempFile::new().unwrap());
+        let (mut app, file) = (skirmish(), tempfile::NamedTempFile::new().unwrap().into_temp_path());
         let world = app.world_mut();
-        Session::record_to(world, Recorder::create(file.path()).unwrap());
+        Session::record_to(world, Recorder::create(&file).unwrap());
         play(world, 310);
         Session::stop_recording(world);
 
-        let (replay, (sender, receiver)) = (Replay::load(file.path()).unwrap(), channel());
+        let (replay, (sender, receiver)) = (Replay::load(&file).unwrap(), channel());
         play_through(replay.clone(), world.resource::<NavMesh>().clone(), &sender);
         let played = std::mem::take(&mut world.resource_mut::<Marks>().0);
         Session::start_replay(world, replay, Rewind::FromStart);

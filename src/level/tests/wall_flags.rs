@@ -1,6 +1,7 @@
 //! Choosing the walls by class or property, and the advice that leads there.
 
 use super::*;
+use crate::files::quoted;
 
 /// Tiles of three meanings on one layer, and objects of three on another.
 fn mixed() -> String {
@@ -78,6 +79,6 @@ fn collision_in_a_layers_name_is_a_last_resort_and_is_owned_up_to() {
         &level,
         &["the walls are a guess, from `Collision Layer` (by `collision` in its name), `treeCollisions`"],
     );
-    assert!(level.warnings[0].replace('"', "'").contains("--wall-layer 'Collision Layer'"));
+    assert!(level.warnings[0].contains(&format!("--wall-layer {}", quoted("Collision Layer"))));
     assert_eq!(walls_of(&map(4, 1, &(layers + &layer("ground", "0,0,0,3")))), "...@");
 }

@@ -1,6 +1,7 @@
 //! Which layers, tiles and shapes become walls.
 
 use super::*;
+use crate::files::quoted;
 
 const SOLID: &str = r#"<properties><property name="solid" type="bool" value="true"/></properties>"#;
 
@@ -42,7 +43,8 @@ fn a_map_with_no_walls_opens_with_advice() {
     let level = open(&map(2, 1, &layer("Tile Layer 1", "1,2")));
     assert_eq!(level.grid.rows(), [".."]);
     assert!(
-        level.warnings[0].contains("nothing marks a wall") && level.warnings[0].contains("--wall-layer 'Tile Layer 1'")
+        level.warnings[0].contains("nothing marks a wall")
+            && level.warnings[0].contains(&format!("--wall-layer {}", quoted("Tile Layer 1")))
     );
 }
 

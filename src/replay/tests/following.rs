@@ -34,17 +34,17 @@ fn step(world: &mut World) -> bool {
 
 /// Plays to the end, and returns the replay with the moment after each tick.
 fn record(settings: &str) -> (Replay, Vec<Keyframe>) {
-    let file = tempfile::NamedTempFile::new().unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     let grid = Grid::from_fn(40, 24, |x, y| x % 9 == 4 && y % 8 > 4);
     let mut app = Scenario::on_grid(grid, settings).unwrap().into_app();
     let world = app.world_mut();
-    Session::record_to(world, Recorder::create(file.path()).unwrap());
+    Session::record_to(world, Recorder::create(&file).unwrap());
     let mut moments = vec![Keyframe::of(world)];
     while step(world) {
         moments.push(Keyframe::of(world));
     }
     Session::stop_recording(world);
-    (Replay::load(file.path()).unwrap(), moments)
+    (Replay::load(&file).unwrap(), moments)
 }
 
 fn watch(replay: Replay, rules: Rules) -> App {
@@ -93,15 +93,15 @@ fn a_seek_in_a_followed_replay_gives_what_playing_straight_there_does() {
 fn a_branch_from_a_followed_replay_is_live_and_plays_back_exactly() {
     let replay = record(WON).0;
     for (from, more) in [(600, 400), (700, 0), (701, 130)] {
-        let (mut app, file) = (watch(replay.clone(), gentle), tempfile::NamedTempFile::new().unwrap());
+        let (mut app, file) = (watch(replay.clone(), gentle), tempfile::NamedTempFile::new().unwrap().into_temp_path());
         let world = app.world_mut();
         Session::seek(world, from, u32::MAX);
         Session::take_over(world);
-        Session::record_to(world, Recorder::create(file.path()).unwrap());
+        Session::record_to(world, Recorder::create(&file).unwrap());
         (0..more).for_each(|_| assert!(Session::step(world, default())));
         Session::stop_recording(world);
 
-        let mut again = watch(Replay::load(file.path()).unwrap(), gentle);
+        let mut again = watch(Replay::load(&file).unwrap(), gentle);
         Session::seek(again.world_mut(), u32::MAX, u32::MAX);
         assert_eq!(again.world().resource::<Session>().mismatch, None);
         assert_eq!(checksum(again.world_mut()), checksum(world));

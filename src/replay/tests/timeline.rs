@@ -87,25 +87,25 @@ proptest! {
 
     #[test]
     fn whatever_is_recorded_verifies(script in prop::collection::vec((any::<[u8; 2]>(), 1..40_u32, prop::option::of(an_edit())), 1..25)) {
-        let (mut app, file) = (start(Rewind::FromStart), tempfile::NamedTempFile::new().unwrap());
+        let (mut app, file) = (start(Rewind::FromStart), tempfile::NamedTempFile::new().unwrap().into_temp_path());
         let world = app.world_mut();
-        record(world, file.path());
+        record(world, &file);
         for ([heading, flags], ticks, edit) in script {
             // A refused edit must leave no trace.
             let _ = edit.map(|edit| Session::edit(world, edit));
             (0..ticks).for_each(|_| _ = Session::step(world, input(heading, flags)));
         }
         Session::stop_recording(world);
-        prop_assert_eq!(verify(Replay::load(file.path()).unwrap()), (None, checksum(world)));
+        prop_assert_eq!(verify(Replay::load(&file).unwrap()), (None, checksum(world)));
     }
 }
 
 fn recorded(ticks: u32) -> (Vec<u8>, Replay) {
-    let (mut app, file) = (start(Rewind::FromStart), tempfile::NamedTempFile::new().unwrap());
-    record(app.world_mut(), file.path());
+    let (mut app, file) = (start(Rewind::FromStart), tempfile::NamedTempFile::new().unwrap().into_temp_path());
+    record(app.world_mut(), &file);
     play(app.world_mut(), ticks);
     Session::stop_recording(app.world_mut());
-    (std::fs::read(file.path()).unwrap(), Replay::load(file.path()).unwrap())
+    (std::fs::read(&file).unwrap(), Replay::load(&file).unwrap())
 }
 
 #[test]
@@ -220,26 +220,26 @@ fn a_run_restarted_with_settings_omitted_is_recorded_without_them() {
         json!({ "waves": { "groups": { "shamblers": null } } }),
     ];
     for patch in omissions {
-        let (mut app, file) = (start(Rewind::FromStart), tempfile::NamedTempFile::new().unwrap());
+        let (mut app, file) = (start(Rewind::FromStart), tempfile::NamedTempFile::new().unwrap().into_temp_path());
         let world = app.world_mut();
         let old = world.resource::<Session>().scenario.clone();
         let scenario = Scenario { settings: old.settings.patched(&patch).unwrap().into(), ..old };
         Session::start(world, scenario, Rewind::FromStart);
-        record(world, file.path());
+        record(world, &file);
         let end = play(world, 70)[69];
         Session::stop_recording(world);
-        assert_eq!(verify(Replay::load(file.path()).unwrap()), (None, end), "{patch}");
+        assert_eq!(verify(Replay::load(&file).unwrap()), (None, end), "{patch}");
     }
 }
 
 #[test]
 fn a_recording_closed_while_rewound_still_ends_in_a_moment() {
-    let (mut app, file) = (start(Rewind::FromSnapshots), tempfile::NamedTempFile::new().unwrap());
+    let (mut app, file) = (start(Rewind::FromSnapshots), tempfile::NamedTempFile::new().unwrap().into_temp_path());
     let world = app.world_mut();
-    record(world, file.path());
+    record(world, &file);
     play(world, 350);
     Session::seek(world, 10, u32::MAX);
     Session::stop_recording(world);
-    let keyframes = Replay::load(file.path()).unwrap().tape.keyframes;
+    let keyframes = Replay::load(&file).unwrap().tape.keyframes;
     assert_eq!(keyframes.iter().map(|(tick, _)| *tick).collect::<Vec<_>>(), [300, 350]);
 }
