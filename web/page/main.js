@@ -15,7 +15,7 @@ function lack() {
   }
   const trial = document.createElement("canvas").getContext("webgl2");
   trial?.getExtension("WEBGL_lose_context")?.loseContext();
-  return trial ? undefined : "this browser gives no WebGL 2. Switch on hardware acceleration in its settings, or update it.";
+  return trial ? undefined : "this browser gives no WebGL\u00A02. Switch on hardware acceleration in its settings, or update it.";
 }
 
 /** @returns {Promise<Response>} The game, which moves the bar as it is read and compiles meanwhile. */
@@ -72,7 +72,14 @@ async function start() {
   }
   shareInput();
   files.acceptDrops();
-  play(location.search);
+  try {
+    play(location.search);
+  } catch (error) {
+    // This is how winit leaves its event loop to the browser.
+    if (!String(error).includes("Using exceptions for control flow")) {
+      throw error;
+    }
+  }
 }
 
 start();
