@@ -11,6 +11,7 @@ mod influence;
 mod jostling;
 mod orders;
 mod patience;
+mod released_api;
 mod saves;
 mod sizes;
 mod stages;
