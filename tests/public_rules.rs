@@ -3,13 +3,16 @@
 
 #![allow(dead_code, unused_imports)]
 
-use topdown_survival::prelude as api;
+#[path = "../src/ai"]
+mod ai {
+    // These two know nothing of the rest.
+    pub mod math;
+    pub mod schema;
 
-// These two know nothing of the AI.
-#[path = "../src/math/mod.rs"]
-mod math;
-#[path = "../src/schema.rs"]
-mod schema;
+    pub use topdown_survival::prelude as api;
+}
 
-#[path = "../src/survival/mod.rs"]
-mod survival;
+#[path = "../src/game"]
+mod game {
+    pub mod rules;
+}

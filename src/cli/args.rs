@@ -1,55 +1,12 @@
-//! The flags.
+//! The flags that commands share, and those of the simple commands.
 
 use std::{fmt, path::PathBuf, str::FromStr};
-
-use clap::{Parser, Subcommand};
 
 use super::{
     assignment::{Assignment, assign},
     bots::BotKind,
-    check::CheckArgs,
-    sweep::Variation,
 };
-use crate::{files::InputError, settings::SettingsFile};
-
-const EXAMPLES: &str = "\
-Examples:
-  topdown-survival                                  play
-  topdown-survival --seed 7 --level my-map.tmx      play a Tiled map
-  topdown-survival sim --bot kite --record a.replay let a bot play, with no window
-  topdown-survival replay a.replay --verify         check that it plays the same
-  topdown-survival sim --ticks 600 --events -       print what enemies decide
-  topdown-survival inspect --level crypt            describe a level
-  topdown-survival check --random 200 --shrink found look for AI faults
-  topdown-survival sweep --seeds 1-40 --bot kite --vary kinds.hound.speed=300,450
-                                                    tell whether a change matters
-
-Exit status: 0 success, 1 a replay that differs or a fault found, 2 bad input. `-` as an output file is stdout.";
-
-#[derive(Parser)]
-#[command(version, about, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
-pub(super) struct Args {
-    #[command(subcommand)]
-    pub(super) command: Option<Command>,
-    #[command(flatten)]
-    pub(super) run: RunArgs,
-}
-
-#[derive(Subcommand)]
-pub(super) enum Command {
-    /// Let a bot play, with no window
-    Sim(SimArgs),
-    /// Play variants of the settings on the same seeds, and say whether they differ
-    Sweep(SweepArgs),
-    /// Look for AI faults under watchdogs, and shrink them to small scenes
-    Check(CheckArgs),
-    /// Watch a replay, or check it with no window
-    Replay(ReplayArgs),
-    /// Describe a level, what it places, and its navmesh
-    Inspect(InspectArgs),
-    /// Time each pursuit style against each kind of prey
-    Duel(DuelArgs),
-}
+use crate::{ai::files::InputError, game::settings::SettingsFile};
 
 #[derive(clap::Args, Clone)]
 pub(super) struct RunArgs {
@@ -184,7 +141,7 @@ pub(super) struct BotArgs {
     pub(super) no_upgrades: bool,
 }
 
-#[derive(Parser)]
+#[derive(clap::Parser)]
 pub(super) struct SimArgs {
     #[command(flatten)]
     pub(super) run: RunArgs,
@@ -192,36 +149,6 @@ pub(super) struct SimArgs {
     pub(super) play: BotArgs,
     #[command(flatten)]
     pub(super) records: RecordArgs,
-}
-
-#[derive(clap::Args)]
-#[command(mut_arg("seed", |seed| seed.hide(true)), mut_arg("record", |record| record.hide(true)))]
-pub(super) struct SweepArgs {
-    /// The seeds that every variant plays, both ends included
-    #[arg(long, value_name = "A-B")]
-    pub(super) seeds: SeedRange,
-    /// Make a variant of each value of one setting
-    #[arg(long, value_name = "KEY=V1,V2,...")]
-    pub(super) vary: Option<Variation>,
-    /// Make a variant with this file in place of --settings
-    #[arg(long, value_name = "FILE")]
-    pub(super) against: Option<PathBuf>,
-    #[command(flatten)]
-    pub(super) run: RunArgs,
-    #[command(flatten)]
-    pub(super) play: BotArgs,
-    /// Write a page with survival curves, maps, damage and the command for each run
-    #[arg(long, value_name = "FILE.html")]
-    pub(super) report: Option<PathBuf>,
-    /// Write a row for each run
-    #[arg(long, value_name = "FILE")]
-    pub(super) csv: Option<PathBuf>,
-    /// Print the result as JSON
-    #[arg(long)]
-    pub(super) json: bool,
-    /// Runs to play at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
-    pub(super) threads: Option<u16>,
 }
 
 #[derive(clap::Args)]

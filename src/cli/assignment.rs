@@ -5,9 +5,11 @@ use std::{fmt, str::FromStr};
 use serde_json::{Map, Value};
 
 use crate::{
-    files::{InputError, excerpt, toml_shape},
-    replay::Scenario,
-    settings::{Settings, SettingsFile},
+    ai::files::{InputError, excerpt},
+    game::{
+        replay::Scenario,
+        settings::{Settings, SettingsFile, toml_shape},
+    },
 };
 
 /// Deeper than any setting, and shallow enough for the stack.
@@ -85,7 +87,7 @@ impl Assignment {
                 table => &mut table[key],
             };
         }
-        crate::settings::tree::merge(slot, &self.value);
+        crate::game::settings::tree::merge(slot, &self.value);
         Ok(())
     }
 }

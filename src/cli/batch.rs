@@ -15,7 +15,7 @@ use std::{
 use bevy::prelude::*;
 
 use super::output::{INTERRUPTED_STATUS, Progress};
-use crate::{replay::headless_app, sim::Workers};
+use crate::{ai::sim::Workers, game::replay::headless_app};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 

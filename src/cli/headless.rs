@@ -8,7 +8,10 @@ use bevy::{
 };
 
 use super::output::Progress;
-use crate::{grid::Grid, nav::NavMesh, replay::headless_app, sim::Workers};
+use crate::{
+    ai::{nav::NavMesh, sim::Workers, world::Grid},
+    game::replay::headless_app,
+};
 
 pub(super) fn thread_count(asked: Option<u16>) -> usize {
     asked.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from)

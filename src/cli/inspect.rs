@@ -12,10 +12,12 @@ use super::{
     output::{Failure, Progress, print, warn},
 };
 use crate::{
-    grid::{CELL, Grid},
-    level::{ScenQuery, load_scen},
-    nav::NavMesh,
-    replay::Scenario,
+    ai::{
+        level::{ScenQuery, load_scen},
+        nav::NavMesh,
+        world::{CELL, Grid},
+    },
+    game::replay::Scenario,
 };
 
 /// The worst ratio leaves out queries this short, in cells, as the published targets do.

@@ -5,9 +5,9 @@ use std::fmt;
 use bevy::prelude::*;
 use serde_json::{Value, json};
 
-use crate::{
-    grid::{CellKind, Grid},
+use crate::ai::{
     level::{Level, Marker, listed},
+    world::{CellKind, Grid},
 };
 
 /// How many of each thing the text lists. JSON has them all.

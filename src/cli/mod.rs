@@ -5,6 +5,7 @@ mod assignment;
 mod batch;
 mod bots;
 mod check;
+mod command;
 mod duel;
 mod headless;
 mod inspect;
@@ -22,7 +23,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use args::{Args, Command};
+use command::{Args, Command};
 use output::{Failure, INTERRUPTED_STATUS, note};
 
 /// The binary's `main`. It is no part of the library's interface.

@@ -10,7 +10,10 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::files::{IN_USE, InputError, disk, folder_of};
+use crate::{
+    ai::files::InputError,
+    platform::disk::{self, IN_USE, folder_of},
+};
 
 /// What shells report for a command that Ctrl-C ended.
 pub(super) const INTERRUPTED_STATUS: u8 = 130;

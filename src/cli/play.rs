@@ -9,7 +9,7 @@ use super::{
     simulate::{inputs_of, simulate},
     window,
 };
-use crate::{
+use crate::game::{
     replay::{Recorder, Scenario},
     view::Launch,
 };

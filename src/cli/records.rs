@@ -9,10 +9,11 @@ use super::{
     args::RecordArgs,
     output::{Failure, Output, is_stdout, note, print},
 };
-use crate::{
-    ai::{Brain, Enemy, EnemyState, Kinds, Plan, Reason, StateChanged},
-    movement::Body,
+use crate::ai::{
+    decisions::{Brain, EnemyState, Plan, Reason, StateChanged},
+    locomotion::Body,
     sim::{SimClock, SimId},
+    world::{Enemy, Kinds},
 };
 
 impl RecordArgs {

@@ -12,9 +12,9 @@ use super::{
     records::{Records, report},
     summary::{Timing, summarise},
 };
-use crate::{
+use crate::game::{
     replay::{Recorder, Rewind, Scenario, Session},
-    survival::{Outcome, RunStatus},
+    rules::{Outcome, RunStatus},
 };
 
 /// The files that a run reads, which no output may replace.

@@ -6,11 +6,13 @@ use bevy::prelude::*;
 use serde_json::{Map, Value, json};
 
 use crate::{
-    ai::Kinds,
-    movement::Body,
-    nav::RouteFields,
-    sim::{SimClock, Stage, StageTimes, checksum},
-    survival::{Build, Held, Ledger, Outcome, RunStatus, is_on_screen, player_position},
+    ai::{
+        locomotion::Body,
+        nav::RouteFields,
+        sim::{SimClock, Stage, StageTimes, checksum},
+        world::Kinds,
+    },
+    game::rules::{Build, Held, Ledger, Outcome, RunStatus, is_on_screen, player_position},
 };
 
 #[derive(Default)]
@@ -37,7 +39,7 @@ impl Timing {
 pub(super) fn summarise(world: &mut World, seed: u32, mut timing: Timing) -> Value {
     let (status, player) = (world.resource::<RunStatus>().clone(), player_position(world));
     let in_view = |body: &&Body| is_on_screen(player, body.position, 0.0);
-    let on_screen = world.query_filtered::<&Body, With<crate::ai::Enemy>>().iter(world).filter(in_view).count();
+    let on_screen = world.query_filtered::<&Body, With<crate::ai::world::Enemy>>().iter(world).filter(in_view).count();
 
     let peak_memory_kb = peak_memory_kb();
     timing.millis.sort_by(f64::total_cmp);

@@ -10,12 +10,14 @@ use super::{
     window,
 };
 use crate::{
-    files::disk,
-    replay::{Replay, Rewind, Session},
-    settings::SettingsFile,
-    sim::checksum,
-    survival::{Moment, RunStatus},
-    view::Launch,
+    ai::sim::checksum,
+    game::{
+        replay::{Replay, Rewind, Session},
+        rules::{Moment, RunStatus},
+        settings::SettingsFile,
+        view::Launch,
+    },
+    platform::disk,
 };
 
 pub(super) fn replay(args: &ReplayArgs) -> Result<(), Failure> {

@@ -8,7 +8,10 @@ use std::{
 use bevy::{prelude::*, window::WindowResizeConstraints};
 
 use super::output::Failure;
-use crate::{lab::KnownFaults, view::Launch, watch::AiFault, window::windowed_app};
+use crate::{
+    ai::watchdogs::AiFault,
+    game::{lab::KnownFaults, view::Launch, window::windowed_app},
+};
 
 /// As opposed to Windows and macOS, which always have their own desktop.
 const HAS_X11_OR_WAYLAND: bool = cfg!(all(unix, not(target_os = "macos")));

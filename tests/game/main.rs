@@ -10,6 +10,7 @@ mod groups;
 mod hosted_scenarios;
 mod idling;
 mod jams;
+mod layers;
 mod levels;
 mod moments;
 mod movement;

@@ -13,38 +13,15 @@
 
 #[path = "../../../src/ai/mod.rs"]
 mod ai;
-#[path = "../../../src/api.rs"]
-mod api;
-mod engine;
-mod files;
-#[path = "../../../src/grid/mod.rs"]
-mod grid;
-#[cfg(feature = "maps")]
-#[path = "../../../src/level/mod.rs"]
-mod level;
-#[path = "../../../src/math/mod.rs"]
-mod math;
-#[path = "../../../src/movement/mod.rs"]
-mod movement;
-#[path = "../../../src/nav/mod.rs"]
-mod nav;
-#[cfg(feature = "overlays")]
-#[path = "../../../src/overlay/mod.rs"]
-mod overlay;
-#[path = "../../../src/schema.rs"]
-mod schema;
-#[path = "../../../src/sim/mod.rs"]
-mod sim;
-#[path = "../../../src/watch/mod.rs"]
-mod watch;
+mod platform;
 
 pub use prelude::*;
 
 /// Everything public, for `use topdown_ai::prelude::*`.
 pub mod prelude {
-    pub use crate::api::*;
+    pub use crate::ai::api::*;
     #[cfg(feature = "maps")]
-    pub use crate::level::{Level, LevelFile};
+    pub use crate::ai::level::{Level, LevelFile};
     #[cfg(feature = "overlays")]
-    pub use crate::overlay::{OverlayPlugin, Overlays};
+    pub use crate::ai::overlay::{OverlayPlugin, Overlays};
 }

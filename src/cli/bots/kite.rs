@@ -7,12 +7,14 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::{
-    ai::{AbilityAction, AbilityUse, Enemy, Kinds},
-    grid::{CellKind, Grid},
-    math::{distance_to_segment, unit_at},
-    movement::Body,
-    sim::{Faction, Health, Player, SimClock, SimId},
-    survival::{DropKind, Drops, PlayerInput, PlayerSettings, PlayerTimers, Shots, is_on_screen},
+    ai::{
+        decisions::AbilityUse,
+        locomotion::Body,
+        math::{distance_to_segment, unit_at},
+        sim::{Faction, Health, Player, SimClock, SimId},
+        world::{AbilityAction, CellKind, Enemy, Grid, Kinds},
+    },
+    game::rules::{DropKind, Drops, PlayerInput, PlayerSettings, PlayerTimers, Shots, is_on_screen},
 };
 
 /// It looks again once in this many ticks, which is about a person's pace.

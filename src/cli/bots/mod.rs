@@ -6,14 +6,18 @@ mod sneak;
 use bevy::prelude::*;
 
 use crate::{
-    grid::{CellKind, Grid},
-    movement::Body,
-    nav::{Mobility, NavMesh},
-    race::round_circle,
-    replay::Scenario,
-    settings::Fault,
-    sim::{Player, SimClock},
-    survival::{Offers, PlayerInput, PlayerSettings, Reward},
+    ai::{
+        locomotion::Body,
+        nav::{Mobility, NavMesh},
+        sim::{Player, SimClock},
+        world::{CellKind, Grid},
+    },
+    game::{
+        race::round_circle,
+        replay::Scenario,
+        rules::{Offers, PlayerInput, PlayerSettings, Reward},
+        settings::Fault,
+    },
 };
 
 /// In centimetres.
@@ -41,11 +45,11 @@ impl BotKind {
 }
 
 pub(super) struct Bot {
-    gait: Gait,
+    filter: PathQueryFilter,
     takes_upgrades: bool,
 }
 
-enum Gait {
+enum PathQueryFilter {
     Still,
     Route { next_stop: usize, corners: Vec<Vec2> },
     Circle { centre: Vec2 },
@@ -55,29 +59,29 @@ enum Gait {
 
 impl Bot {
     pub(super) fn new(kind: BotKind, takes_upgrades: bool, scenario: &Scenario) -> Result<Self, Fault> {
-        let gait = match kind {
-            BotKind::Still => Gait::Still,
+        let filter = match kind {
+            BotKind::Still => PathQueryFilter::Still,
             BotKind::Route if scenario.settings.player.route.is_empty() => {
                 return Err(Fault::new(&["player", "route"], "needs at least one point for the `route` bot"));
             }
-            BotKind::Route => Gait::Route { next_stop: 0, corners: Vec::new() },
-            BotKind::Circle => Gait::Circle { centre: scenario.start() - Vec2::X * CIRCLE_RADIUS },
-            BotKind::Kite => Gait::Kite(Box::new(kite::Kite::new(scenario.seed()))),
-            BotKind::Sneak => Gait::Sneak(Box::new(sneak::Sneak::new(scenario.seed()))),
+            BotKind::Route => PathQueryFilter::Route { next_stop: 0, corners: Vec::new() },
+            BotKind::Circle => PathQueryFilter::Circle { centre: scenario.start() - Vec2::X * CIRCLE_RADIUS },
+            BotKind::Kite => PathQueryFilter::Kite(Box::new(kite::Kite::new(scenario.seed()))),
+            BotKind::Sneak => PathQueryFilter::Sneak(Box::new(sneak::Sneak::new(scenario.seed()))),
         };
-        Ok(Self { gait, takes_upgrades })
+        Ok(Self { filter, takes_upgrades })
     }
 
     /// The controls for the next tick.
     pub(super) fn play(&mut self, world: &mut World) -> PlayerInput {
         let body = *world.query_filtered::<&Body, With<Player>>().single(world);
         let mut input = PlayerInput::default();
-        match &mut self.gait {
-            Gait::Still => {}
-            Gait::Circle { centre } => input.movement = round_circle(body.position, *centre, CIRCLE_RADIUS),
-            Gait::Kite(kite) => input = kite.play(world, &body, Vec2::ZERO),
-            Gait::Sneak(sneak) => input = sneak.play(world, &body),
-            Gait::Route { next_stop, corners } => {
+        match &mut self.filter {
+            PathQueryFilter::Still => {}
+            PathQueryFilter::Circle { centre } => input.movement = round_circle(body.position, *centre, CIRCLE_RADIUS),
+            PathQueryFilter::Kite(kite) => input = kite.play(world, &body, Vec2::ZERO),
+            PathQueryFilter::Sneak(sneak) => input = sneak.play(world, &body),
+            PathQueryFilter::Route { next_stop, corners } => {
                 let settings = world.resource::<PlayerSettings>();
                 let step = body.velocity.length().max(settings.speed) * world.resource::<SimClock>().dt;
                 let (grid, mobility) = (world.resource::<Grid>(), Mobility::default().slowed_by(world.resource()));

@@ -8,13 +8,14 @@ use rand_chacha::ChaCha8Rng;
 
 use super::kite::{Kite, REACTION, headings};
 use crate::{
-    ai::Enemy,
-    grid::{CELL, CellKind, Grid},
-    math::unit_at,
-    movement::Body,
-    nav::{Mobility, NavMesh, RouteMap},
-    sim::{Health, Player, SimClock},
-    survival::{
+    ai::{
+        locomotion::Body,
+        math::unit_at,
+        nav::{Mobility, NavMesh, RouteMap},
+        sim::{Health, Player, SimClock},
+        world::{CELL, CellKind, Enemy, Grid},
+    },
+    game::rules::{
         DropKind, Drops, Exposure, PlayerInput, PlayerSettings, RunStatus, Stealth, StealthSettings, WaveSettings,
         door_in_reach, is_on_screen,
     },
@@ -42,7 +43,7 @@ const TOO_CLOSE: f32 = 300.0;
 const STEADINESS: f32 = 6.0;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Errand {
+enum GoalSample {
     Fight,
     Loot(Vec2),
     Escape(Vec2),
@@ -51,7 +52,7 @@ enum Errand {
 pub(super) struct Sneak {
     kite: Kite,
     rng: ChaCha8Rng,
-    errand: Errand,
+    sample: GoalSample,
     /// To the place of its errand.
     routes: Option<RouteMap>,
     holds_fire: bool,
@@ -60,7 +61,7 @@ pub(super) struct Sneak {
 impl Sneak {
     pub(super) fn new(seed: u32) -> Self {
         let rng = ChaCha8Rng::seed_from_u64(seed.into());
-        Self { kite: Kite::new(seed), rng, errand: Errand::Fight, routes: None, holds_fire: false }
+        Self { kite: Kite::new(seed), rng, sample: GoalSample::Fight, routes: None, holds_fire: false }
     }
 
     pub(super) fn play(&mut self, world: &mut World, body: &Body) -> PlayerInput {
@@ -75,13 +76,13 @@ impl Sneak {
         let stealth = world.resource::<Stealth>();
         let (exposure, has_lure) = (stealth.exposure(&clock), clock.tick >= stealth.lure_ready_at);
         let is_cornered = dots.iter().any(|dot| dot.distance(at) < TOO_CLOSE);
-        let (urge, shakes_off) = match self.errand {
-            Errand::Fight => (0.0, false),
-            Errand::Loot(_) if is_cornered && exposure == Exposure::Seen => (0.0, false),
+        let (urge, shakes_off) = match self.sample {
+            GoalSample::Fight => (0.0, false),
+            GoalSample::Loot(_) if is_cornered && exposure == Exposure::Seen => (0.0, false),
             // It waits beside the chest for a moment when nobody is looking.
-            Errand::Loot(chest) if exposure == Exposure::Seen && chest.distance(at) < BESIDE => (-1.5, true),
-            Errand::Loot(_) => (2.0, false),
-            Errand::Escape(_) => (4.0, true),
+            GoalSample::Loot(chest) if exposure == Exposure::Seen && chest.distance(at) < BESIDE => (-1.5, true),
+            GoalSample::Loot(_) => (2.0, false),
+            GoalSample::Escape(_) => (4.0, true),
         };
         let next = self.routes.as_ref().and_then(|routes| routes.next_point(at));
         let urge = next.map_or(Vec2::ZERO, |next| (next - at).normalize_or_zero()) * urge;
@@ -111,14 +112,14 @@ impl Sneak {
             > TOO_MANY * health.max(0.2)
             || seconds > FIGHTS_UNTIL * world.resource::<WaveSettings>().duration
             || !world.resource::<PlayerSettings>().armed;
-        let errand = match lies_low {
-            true => self.refuge(world.resource(), &to_here, &horde).map(Errand::Escape),
-            false => prize(world.resource(), health, &to_here, &horde).map(Errand::Loot),
+        let sample = match lies_low {
+            true => self.refuge(world.resource(), &to_here, &horde).map(GoalSample::Escape),
+            false => prize(world.resource(), health, &to_here, &horde).map(GoalSample::Loot),
         };
-        self.errand = errand.unwrap_or(Errand::Fight);
-        self.routes = match self.errand {
-            Errand::Fight => None,
-            Errand::Loot(goal) | Errand::Escape(goal) => {
+        self.sample = sample.unwrap_or(GoalSample::Fight);
+        self.routes = match self.sample {
+            GoalSample::Fight => None,
+            GoalSample::Loot(goal) | GoalSample::Escape(goal) => {
                 Some(mesh.routes_to(mobility, goal, to_here.distance(goal).unwrap_or(0.0) + 2.0 * SQUARE))
             }
         };
@@ -127,7 +128,7 @@ impl Sneak {
     /// A far and open place, with few enemies there or on the way.
     fn refuge(&mut self, grid: &Grid, to_here: &RouteMap, horde: &Horde) -> Option<Vec2> {
         let at = horde.player;
-        let old = if let Errand::Escape(old) = self.errand { Some((old, STEADINESS)) } else { None };
+        let old = if let GoalSample::Escape(old) = self.sample { Some((old, STEADINESS)) } else { None };
         let mut draw = || at + unit_at(self.rng.gen_range(0.0..TAU)) * self.rng.gen_range(0.43..1.0) * MAP_RANGE;
         let places = (0..REFUGES).map(|_| (Grid::centre(Grid::cell_at(draw())), 0.0));
         let places = places.chain(old.filter(|(old, _)| old.distance(at) > 1.5 * SQUARE));

@@ -4,16 +4,20 @@ use bevy::prelude::*;
 use clap::ValueEnum;
 
 use crate::{
+    ai::{
+        sim::{SimClock, TICKS_PER_SECOND},
+        watchdogs::{AiFault, Watchdog, Watchdogs},
+    },
     cli::{
         batch::is_interrupted,
         bots::{Bot, BotKind},
     },
-    replay::{Rewind, Scenario, Session},
-    settings::Fault,
-    sim::{SimClock, TICKS_PER_SECOND},
-    survival::{Outcome, RunStatus},
-    watch::{AiFault, Watchdog, Watchdogs},
-    watched_game::{WatchedGamePlugin, watch_afresh},
+    game::{
+        replay::{Rewind, Scenario, Session},
+        rules::{Outcome, RunStatus},
+        settings::Fault,
+        watched_game::{WatchedGamePlugin, watch_afresh},
+    },
 };
 
 /// A run's length unless something says otherwise, with waves and without.

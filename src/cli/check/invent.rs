@@ -5,14 +5,17 @@ use rand::{Rng, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 use crate::{
-    ai::{Ability, AbilityAction, AtDoors},
-    files::InputError,
-    grid::{CellKind, Grid, Passage, Regions},
-    level::Level,
-    replay::Scenario,
-    settings::{Place, Settings},
-    sim::TICKS_PER_SECOND,
-    survival::Change,
+    ai::{
+        files::InputError,
+        level::Level,
+        sim::TICKS_PER_SECOND,
+        world::{Ability, AbilityAction, AtDoors, CellKind, Grid, Passage, Regions},
+    },
+    game::{
+        replay::Scenario,
+        rules::Change,
+        settings::{Place, Settings},
+    },
 };
 
 const TICKS: u32 = 45 * TICKS_PER_SECOND;

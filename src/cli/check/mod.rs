@@ -21,7 +21,10 @@ use super::{
     headless::thread_count,
     output::{Failure, warn},
 };
-use crate::{files::InputError, replay::Scenario, settings::SettingsFile, sim::DEFAULT_SEED, watch::AiFault};
+use crate::{
+    ai::{files::InputError, sim::DEFAULT_SEED, watchdogs::AiFault},
+    game::{replay::Scenario, settings::SettingsFile},
+};
 
 /// So many faults of each rule are shrunk. The scenes of the rest are only cut short, as shrinking takes hundreds of runs.
 const SHRUNK_OF_EACH_RULE: usize = 3;

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 
 use super::Case;
-use crate::{
-    grid::{CELL, CellKind, Grid},
-    movement::Body,
+use crate::ai::{
+    locomotion::Body,
     sim::{SimClock, SimId},
-    watch::AiFault,
+    watchdogs::AiFault,
+    world::{CELL, CellKind, Grid},
 };
 
 /// In pixels.

@@ -11,9 +11,9 @@ use serde_json::json;
 
 use super::{Case, CheckArgs, Found, picture};
 use crate::{
+    ai::watchdogs::AiFault,
     cli::output::{self, Failure, write_whole},
-    settings::CheckSettings,
-    watch::AiFault,
+    game::settings::CheckSettings,
 };
 
 /// The text lists so many faults of each rule. JSON has them all.

@@ -2,15 +2,17 @@
 
 use super::Case;
 use crate::{
+    ai::sim::TICKS_PER_SECOND,
     cli::{
         output::{Failure, note},
         window,
     },
-    lab::LEAD_IN,
-    replay::{Recorder, Replay, Scenario, Session, headless_app},
-    settings::SettingsFile,
-    sim::TICKS_PER_SECOND,
-    view::Launch,
+    game::{
+        lab::LEAD_IN,
+        replay::{Recorder, Replay, Scenario, Session, headless_app},
+        settings::SettingsFile,
+        view::Launch,
+    },
 };
 
 /// The run goes on for this many ticks past the scene's own end, which is its fault.

@@ -8,16 +8,20 @@ use serde_json::{Value, json};
 
 use super::Case;
 use crate::{
-    ai::{Enemy, EnemyState, Kinds},
+    ai::{
+        decisions::EnemyState,
+        level::Level,
+        locomotion::Body,
+        sim::{SimId, TICKS_PER_SECOND},
+        watchdogs::AiFault,
+        world::{CELL, CellKind, Enemy, Grid, Kinds},
+    },
     cli::{batch::is_interrupted, bots::BotKind},
-    grid::{CELL, CellKind, Grid},
-    level::Level,
-    movement::Body,
-    replay::{Keyframe, Scenario},
-    settings::{Place, Settings, tree},
-    sim::{SimId, TICKS_PER_SECOND},
-    survival::player_position,
-    watch::AiFault,
+    game::{
+        replay::{Keyframe, Scenario},
+        rules::player_position,
+        settings::{Place, Settings, tree},
+    },
 };
 
 /// The work that one fault may take, in enemies times ticks. A tick costs as much as `TICK_COST` enemies, and a

@@ -7,10 +7,8 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::{
-    grid::Grid,
-    math::unit_at,
-    race::{Lineup, Script},
-    sim::TICKS_PER_SECOND,
+    ai::{math::unit_at, sim::TICKS_PER_SECOND, world::Grid},
+    game::race::{Lineup, Script},
 };
 
 pub(super) const SEEDS: u32 = 8;
@@ -107,7 +105,7 @@ mod tests {
     #[test]
     fn a_straight_chase_takes_the_gap_over_the_difference_in_speed() {
         let bout = Bout { arena: Arena::Open, style: "direct", prey: Runner::Fleeing, seed: 0 };
-        let seconds = bout.fight(&mut crate::replay::headless_app(), |_, _| {}).unwrap();
+        let seconds = bout.fight(&mut crate::game::replay::headless_app(), |_, _| {}).unwrap();
         // The two bodies touch 40 cm apart.
         assert!((seconds - (START_GAP - 40.0) / (HUNTER_SPEED - PREY_SPEED)).abs() < 0.1, "{seconds}");
     }

@@ -12,7 +12,7 @@ use super::{
     output::{Failure, Output, Progress, check_outputs},
     records::report,
 };
-use crate::{ai::BUILT_IN_STYLES, replay::headless_app};
+use crate::{ai::decisions::BUILT_IN_STYLES, game::replay::headless_app};
 
 /// `evade` is prey, and catches nothing.
 fn hunters() -> impl Iterator<Item = &'static str> {

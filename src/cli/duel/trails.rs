@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::bout::{Arena, Bout, Runner};
-use crate::ai::BUILT_IN_STYLES;
+use crate::ai::decisions::BUILT_IN_STYLES;
 
 /// The side of one panel, in pixels, and how many stand in a row.
 const PANEL: usize = 280;
@@ -46,8 +46,11 @@ fn panel(app: &mut App, index: usize, style: &'static str) -> String {
     );
     let grid = arena.grid();
     let shown = Rect::from_center_size(bounds.center(), Vec2::splat(PANEL as f32 / scale));
-    for centre in
-        grid.cells().filter(|&cell| grid.is_wall(cell)).map(crate::grid::Grid::centre).filter(|&at| shown.contains(at))
+    for centre in grid
+        .cells()
+        .filter(|&cell| grid.is_wall(cell))
+        .map(crate::ai::world::Grid::centre)
+        .filter(|&at| shown.contains(at))
     {
         let (corner, size) = (place(centre + Vec2::new(-50.0, 50.0)), (100.0 * scale).ceil());
         svg += &format!("<rect x='{}' y='{}' width='{size}' height='{size}' fill='#3d4363'/>", corner.x, corner.y);

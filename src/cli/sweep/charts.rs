@@ -6,8 +6,8 @@ use bevy::prelude::*;
 
 use super::{results::Sample, run::Run};
 use crate::{
-    grid::{CELL, Grid},
-    survival::Outcome,
+    ai::world::{CELL, Grid},
+    game::rules::Outcome,
 };
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart.

@@ -110,7 +110,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::survival::Outcome;
+    use crate::game::rules::Outcome;
 
     /// Runs of these lengths, of which those that last 100 s are won.
     fn compare(first: &[f64], other: &[f64]) -> Comparison {

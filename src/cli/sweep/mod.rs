@@ -1,5 +1,6 @@
 //! `sweep`: variants of the settings play the same seeds, to tell whether they differ.
 
+mod args;
 mod charts;
 mod comparison;
 mod csv;
@@ -11,14 +12,13 @@ mod variants;
 
 use std::collections::BTreeSet;
 
-pub(super) use variants::Variation;
+pub(super) use args::SweepArgs;
 
 use results::Results;
 use run::Run;
 use variants::Variant;
 
 use super::{
-    args::SweepArgs,
     batch::run_batch,
     headless::thread_count,
     output::{Failure, check_outputs, check_writable, note, warn, write_whole},

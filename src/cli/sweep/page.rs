@@ -7,7 +7,7 @@ use super::{
     results::{Results, Sample},
     run::{MAPPED_SEEDS, Run},
 };
-use crate::{grid::Grid, survival::Outcome};
+use crate::{ai::world::Grid, game::rules::Outcome};
 
 pub(super) fn render(results: &Results) -> String {
     let samples = &results.samples;

@@ -3,16 +3,13 @@
 use serde_json::{Value, json};
 
 use super::{
+    SweepArgs,
     comparison::Comparison,
     run::Run,
     statistics::{self, Interval},
     variants::Variant,
 };
-use crate::{
-    cli::args::{SeedRange, SweepArgs},
-    sim::TICKS_PER_SECOND,
-    survival::Outcome,
-};
+use crate::{ai::sim::TICKS_PER_SECOND, cli::args::SeedRange, game::rules::Outcome};
 
 pub(super) struct Results<'a> {
     pub(super) args: &'a SweepArgs,

@@ -5,18 +5,17 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use serde_json::Value;
 
-use super::variants::Variant;
+use super::{SweepArgs, variants::Variant};
 use crate::{
+    ai::{files::InputError, sim::TICKS_PER_SECOND, world::Grid},
     cli::{
-        args::SweepArgs,
         batch::is_interrupted,
         summary::{Timing, summarise},
     },
-    files::InputError,
-    grid::Grid,
-    replay::{Rewind, Session},
-    sim::TICKS_PER_SECOND,
-    survival::{Ledger, Outcome, RunStatus, player_position},
+    game::{
+        replay::{Rewind, Session},
+        rules::{Ledger, Outcome, RunStatus, player_position},
+    },
 };
 
 /// How many seeds keep their level, for a page to draw where each seed has its own.

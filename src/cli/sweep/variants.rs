@@ -2,18 +2,23 @@
 
 use std::{path::PathBuf, str::FromStr, sync::Arc};
 
+use super::SweepArgs;
 use crate::{
+    ai::{
+        files::{InputError, quoted},
+        level::WallChoice,
+    },
     cli::{
-        args::{RunArgs, SeedRange, SweepArgs},
+        args::{RunArgs, SeedRange},
         assignment::{Assignment, OPENERS},
         bots::Bot,
         output::{Failure, Progress},
         simulate::inputs_of,
     },
-    files::{InputError, quoted, toml_shape},
-    level::WallChoice,
-    replay::Scenario,
-    settings::SettingsFile,
+    game::{
+        replay::Scenario,
+        settings::{SettingsFile, toml_shape},
+    },
 };
 
 const MAX_VALUES: usize = 32;

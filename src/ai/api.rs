@@ -1,0 +1,25 @@
+//! The AI's public items, which both packages export. The game's rules may use these and no others:
+//! `tests/public_rules.rs` builds them from outside.
+
+pub use crate::ai::{
+    decisions::{
+        AbilityEvent, AbilityPhase, AbilityPlugin, AbilityUse, AddBehaviour, AddPursuitStyle, AiCommands, Aim, Arrived,
+        Behaviours, Brain, Breached, Breaches, Chase, EnemyState, GroupSettings, IdleBehaviorPlugin, IdleSettings,
+        IdleStep, Idler, LearningSettings, Memory, NewEnemy, NoRoute, Order, PursuitPlugin, Reason, Situation,
+        SpawnEnemy, StateChanged, Style, Verdict, styles, warm_up,
+    },
+    files::InputError,
+    locomotion::{Body, BreachSettings, Intent, MovementPlugin, Nearby, OwnPhysics},
+    math::{direction_2d, step_toward},
+    nav::{Mobility, NavMesh, NavPlugin, RouteMap},
+    perception::{SenseSettings, Vicinity},
+    sim::{
+        Alliances, Faction, Health, Neighbour, Noises, Player, SavedAi, SimClock, SimId, SimStage, SimSystems, SimTick,
+        Target, TrackState, checksum,
+    },
+    watchdogs::{AiFault, Watchdog, WatchdogPlugin, Watchdogs},
+    world::{
+        Ability, AbilityAction, AtDoors, CELL, CellKind, Clearance, Enemy, Grid, GridScale, Kind, KindId, Kinds,
+        SizedFloor, SlowFloor, TerrainSettings,
+    },
+};

@@ -1,0 +1,120 @@
+//! Takes each use through its wind-up and, for a charge, its run.
+
+use bevy::{ecs::query::QueryData, prelude::*};
+
+use super::{AbilityEvent, AbilityPhase, AbilityUse};
+use crate::{
+    ai::{
+        decisions::{Brain, EnemyState, Plan},
+        locomotion::{Body, Intent},
+        math::distance_to_segment,
+        perception::TargetIndex,
+        sim::{Health, SimClock, SimId, TargetSnapshot},
+        world::{Ability, AbilityAction, Enemy, Grid, GridScale, Kinds},
+    },
+    platform::engine::{self, Messages, item},
+};
+
+/// A charge that mud or a crowd holds up is given up after this many times its clear run.
+const LONGEST_CHARGE: f32 = 1.5;
+/// The halt is renewed each tick for this many, so a use that ends early leaves nobody standing.
+const HALT: u32 = 2;
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Performer {
+    entity: Entity,
+    id: &'static SimId,
+    enemy: &'static Enemy,
+    health: &'static Health,
+    using: &'static mut AbilityUse,
+    brain: &'static mut Brain,
+    body: &'static mut Body,
+    intent: &'static mut Intent,
+    plan: &'static mut Plan,
+}
+
+pub(super) fn perform(
+    mut commands: Commands,
+    mut performers: Query<Performer>,
+    mut messages: ResMut<Messages<AbilityEvent>>,
+    (kinds, target_index, grid): (Res<Kinds>, Res<TargetIndex>, Res<Grid>),
+    (clock, scale): (Res<SimClock>, Res<GridScale>),
+) {
+    let mut events = Vec::new();
+    for mut it in &mut performers {
+        let at = it.body.position;
+        let target =
+            it.using.target.and_then(|id| target_index.get(id)).filter(|target| grid.sees(at, target.position));
+        let mut phases = Vec::from_iter((it.using.began_at == clock.tick).then_some(AbilityPhase::Began));
+        let ability = it.using.ability(&kinds[it.enemy.kind]).filter(|ability| ability.enabled);
+        if !ability.is_some_and(|ability| it.go_on(ability, target, *clock, &mut phases)) {
+            commands.entity(it.entity).remove::<AbilityUse>();
+        }
+        let event = |phase| AbilityEvent {
+            entity: it.entity,
+            kind: it.enemy.kind,
+            name: it.using.name.clone(),
+            phase,
+            at: scale.to_world(at),
+            aim: scale.to_world(it.using.aim),
+            target: target.map(|target| target.handle.entity),
+        };
+        events.extend(phases.into_iter().filter(|_| ability.is_some()).map(|phase| (*it.id, event(phase))));
+    }
+    events.sort_by_key(|(id, _)| *id);
+    events.into_iter().for_each(|(_, event)| engine::write(&mut messages, event));
+}
+
+impl item!(PerformerItem<'_>) {
+    /// Returns whether the use goes on after this tick.
+    fn go_on(
+        &mut self,
+        ability: &Ability,
+        target: Option<&TargetSnapshot>,
+        clock: SimClock,
+        phases: &mut Vec<AbilityPhase>,
+    ) -> bool {
+        let is_winding_up = self.using.charges_until.is_none();
+        self.stand(clock);
+        if self.brain.state == EnemyState::Stunned || self.health.current <= 0.0 {
+            phases.extend(is_winding_up.then_some(AbilityPhase::Cancelled));
+            return false;
+        }
+        let at = self.body.position;
+        self.using.aim = match ability.action {
+            AbilityAction::Charge | AbilityAction::Slam => self.using.aim,
+            AbilityAction::Shoot => target.map_or(self.using.aim, |target| target.position),
+            _ => at,
+        };
+        self.body.facing = (self.using.aim - at).normalize_or(self.body.facing);
+        if clock.tick < self.using.lands_at {
+            return true;
+        }
+        phases.extend(is_winding_up.then_some(AbilityPhase::Landed));
+        if ability.action != AbilityAction::Charge {
+            return false;
+        }
+
+        let (left, speed) = (at.distance(self.using.aim), ability.charge_speed());
+        let until = *self.using.charges_until.get_or_insert(clock.after(LONGEST_CHARGE * left / speed) + 1);
+        // Bodies slide round a target, so the step that is about to meet it counts.
+        let next = at + self.body.facing * left.min(speed * clock.dt);
+        let meets = |target: &TargetSnapshot| {
+            distance_to_segment(target.position, at, next) <= self.body.radius + target.radius + Body::TOUCH
+        };
+        let is_hit = target.is_some_and(meets);
+        phases.extend(is_hit.then_some(AbilityPhase::Struck));
+        let goes_on = !is_hit && left > Body::TOUCH && clock.tick < until;
+        if goes_on {
+            *self.intent = Intent::toward(self.using.aim, speed);
+        }
+        goes_on
+    }
+
+    fn stand(&mut self, clock: SimClock) {
+        let brain = self.brain.bypass_change_detection();
+        brain.halted_until = brain.halted_until.max(clock.tick + HALT);
+        (self.plan.replan_at, *self.intent) = (brain.halted_until, Intent::HALTED);
+    }
+}

@@ -1,0 +1,145 @@
+//! What enemies do: the one machine that changes their state, and where each state sends them.
+
+mod abilities;
+mod brain;
+mod breach;
+mod calls;
+mod chase;
+mod commands;
+mod custom;
+mod decide;
+mod enter;
+mod events;
+mod history;
+mod idle;
+mod jams;
+mod machine;
+mod orders;
+mod plan;
+mod pursuit;
+mod settings;
+mod spawner;
+pub mod styles;
+
+use bevy::{ecs::system::RunSystemOnce, prelude::*};
+
+pub(crate) use abilities::Cooldowns;
+pub use abilities::{AbilityEvent, AbilityPhase, AbilityPlugin, AbilityUse};
+pub use brain::{Brain, EnemyState, Reason};
+pub use breach::Breaches;
+pub use chase::{Aim, Chase};
+pub(crate) use chase::{Habit, Habits};
+pub use commands::AiCommands;
+pub(crate) use custom::BUILT_IN_STYLES;
+pub use custom::{AddBehaviour, AddPursuitStyle, Behaviours, IdleStep, Idler, Memory, Situation, Style, Verdict};
+pub use events::{Arrived, Breached, NoRoute, StateChanged};
+pub(crate) use history::History;
+pub use idle::IdleBehaviorPlugin;
+pub(crate) use machine::edges;
+pub(crate) use orders::Mind;
+pub use orders::Order;
+pub(crate) use plan::Plan;
+pub use pursuit::PursuitPlugin;
+pub(crate) use pursuit::{PursuitMemory, Studies};
+pub use settings::{GroupSettings, IdleSettings, LearningSettings};
+pub use spawner::{NewEnemy, SpawnEnemy};
+
+use crate::{
+    ai::{
+        locomotion::{Body, BreachSettings, Mobilities, MovementPlugin, index_bodies, locate_targets, number_targets},
+        nav::{NavMesh, NavPlugin, RouteFields, follow_grid, open_wanted_fields, serve_queue},
+        perception::{SenseSettings, SensesOn, TargetIndex, index_targets},
+        sim::{Part, SimTick, Stage, Track, require},
+        world::{Enemy, Kind, Kinds},
+    },
+    platform::engine::add_message,
+};
+
+/// What idling and pursuit share: kinds, brains, orders and the state machine.
+struct EnemyPlugin;
+
+impl Plugin for EnemyPlugin {
+    fn build(&self, app: &mut App) {
+        require(app, NavPlugin);
+        require(app, MovementPlugin);
+        app.add_plugins(orders::plugin);
+        app.track_fresh::<Kinds>(Part::Settings, "kinds")
+            .track_fresh::<SenseSettings>(Part::Settings, "senses")
+            .track_fresh::<GroupSettings>(Part::Settings, "groups")
+            .track_fresh::<BreachSettings>(Part::Settings, "breach")
+            .track_fresh::<custom::Verdicts>(Part::Minds, "verdicts")
+            .track_fresh::<Breaches>(Part::Routes, "breaches")
+            .track_each::<Enemy>(Part::Minds, "enemy")
+            .track_each::<Brain>(Part::Minds, "brain")
+            .track_each::<Plan>(Part::Minds, "plan")
+            .track_each::<PursuitMemory>(Part::Minds, "pursuit_memory")
+            .track_each::<custom::Memories>(Part::Minds, "memories")
+            .track_each::<History>(Part::Minds, "history")
+            .replace_on_load::<Enemy>()
+            .after_restore(|world, entities| {
+                for mut brain in world.query::<&mut Brain>().iter_mut(world) {
+                    brain.target.iter_mut().for_each(|target| target.relink(entities));
+                }
+            });
+        app.register_type::<Enemy>().register_type::<Brain>().register_type::<Kind>();
+        app.register_type::<SenseSettings>().register_type::<GroupSettings>().register_type::<BreachSettings>();
+        app.init_resource::<Behaviours>().init_resource::<TargetIndex>();
+        app.init_resource::<decide::Pending>().init_resource::<plan::RouteFailures>();
+        add_message::<StateChanged>(app);
+        add_message::<Arrived>(app);
+        add_message::<NoRoute>(app);
+        add_message::<Breached>(app);
+
+        let ask = custom::ask_decisions.run_if(|behaviours: Res<Behaviours>| behaviours.has_decisions());
+        let decide =
+            (ask.run_if(resource_exists::<SensesOn>), decide::decide, calls::call_allies, enter::enter_states).chain();
+        let routes = (
+            plan::report_route_failures,
+            jams::find_detours.run_if(jams::is_due),
+            breach::breach.run_if(breach::has_work),
+        );
+        let systems = (
+            (spawner::weigh_bodies.run_if(resource_changed::<Kinds>), index_targets).chain().in_set(Stage::Field),
+            decide.in_set(Stage::Decide),
+            routes.chain().in_set(Stage::Routes).after(serve_queue),
+        );
+        app.add_systems(SimTick, systems.run_if(resource_exists::<NavMesh>))
+            .add_systems(Last, spawner::despawn_refused);
+    }
+}
+
+/// Does now what would otherwise all fall on the first tick: bakes the level, finds the
+/// targets and the routes to them, and has hunters make their first plans.
+///
+/// Call it while a level loads: once its targets are there, so that alert enemies set off as they
+/// appear, and again once the enemies are. It does nothing without the plugins and a [`Grid`](crate::Grid).
+pub fn warm_up(world: &mut World) {
+    if !world.contains_resource::<TargetIndex>() {
+        return;
+    }
+    follow_grid(world);
+    if world.contains_resource::<NavMesh>() {
+        number_targets(world);
+        let located = world.run_system_once(locate_targets).and(world.run_system_once(index_bodies));
+        let listed = world.run_system_once(ask_for_routes).and(world.run_system_once(index_targets));
+        located.and(listed).and(world.run_system_once(open_wanted_fields)).expect("the plugins are there");
+        world.resource_mut::<RouteFields>().complete();
+        if world.contains_resource::<SensesOn>() {
+            world
+                .run_system_once(pursuit::steer)
+                .and(world.run_system_once(open_wanted_fields))
+                .expect("the plugins are there");
+        }
+    }
+}
+
+fn ask_for_routes(
+    enemies: Query<(&Enemy, &Brain, &Body)>,
+    (mesh, fields, kinds, mobilities): (Res<NavMesh>, Res<RouteFields>, Res<Kinds>, Mobilities),
+) {
+    for (enemy, brain, body) in &enemies {
+        let mobility = mobilities.of(&kinds[enemy.kind], body, brain.state.may_breach(), mesh.grid());
+        mesh.prepare(mobility);
+        brain.sensed_id().into_iter().for_each(|target| fields.ask_for(target, mobility));
+    }
+}

@@ -1,0 +1,179 @@
+//! Makes enemies, each with a random stream of its own.
+
+use bevy::prelude::*;
+use rand::Rng;
+
+use super::{
+    Brain, EnemyState, History, Plan, PursuitMemory, Reason, StateChanged,
+    custom::{Behaviours, Memories},
+    enter::first_goal,
+    machine::{self, Facts, Next},
+};
+use crate::{
+    ai::{
+        locomotion::Body,
+        math::unit_at,
+        nav::Route,
+        perception::SensesOn,
+        sim::{Alliances, Faction, Health, NextId, SimClock, Targets, fork_stream},
+        world::{Enemy, Grid, GridScale, KindId, Kinds},
+    },
+    platform::engine::{self, Messages},
+};
+
+/// Spawns enemies from `Commands`, at a point in world units. Each has a `Transform` that follows
+/// it; add your own sprite. An unknown kind logs an error, and its entity is gone by the end of the frame.
+pub trait SpawnEnemy {
+    /// An enemy of the named kind that idles until it senses a target.
+    fn spawn_enemy(&mut self, kind: &str, at: Vec2) -> EntityCommands<'_>;
+
+    /// An enemy of the named kind that always knows where its targets are.
+    fn spawn_alert_enemy(&mut self, kind: &str, at: Vec2) -> EntityCommands<'_>;
+}
+
+impl SpawnEnemy for Commands<'_, '_> {
+    fn spawn_enemy(&mut self, kind: &str, at: Vec2) -> EntityCommands<'_> {
+        queue_spawn(self, kind, at, Awareness::Unaware)
+    }
+
+    fn spawn_alert_enemy(&mut self, kind: &str, at: Vec2) -> EntityCommands<'_> {
+        queue_spawn(self, kind, at, Awareness::Alert)
+    }
+}
+
+/// What an enemy knows when it appears.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Awareness {
+    Unaware,
+    Alert,
+    Searching(Vec2),
+}
+
+/// An enemy to spawn straight into a `World`, with more choices than [`SpawnEnemy`] has and no
+/// `Transform` unless you add one. Points are in world units.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct NewEnemy {
+    kind: KindId,
+    at: Vec2,
+    awareness: Awareness,
+    facing: Option<Vec2>,
+}
+
+impl NewEnemy {
+    /// One that idles until it senses a target, and faces a random way.
+    pub fn new(kind: KindId, at: Vec2) -> Self {
+        Self { kind, at, awareness: Awareness::Unaware, facing: None }
+    }
+
+    /// It always knows where its targets are.
+    pub fn alert(self) -> Self {
+        Self { awareness: Awareness::Alert, ..self }
+    }
+
+    /// It sets off to search a place.
+    pub fn searching(self, place: Vec2) -> Self {
+        Self { awareness: Awareness::Searching(place), ..self }
+    }
+
+    /// It looks along `direction`.
+    pub fn facing(self, direction: Vec2) -> Self {
+        Self { facing: direction.try_normalize(), ..self }
+    }
+
+    /// Spawns it, at the nearest place where it fits.
+    ///
+    /// # Panics
+    /// If the world has neither `PursuitPlugin` nor `IdleBehaviorPlugin`, or the kind is from another world.
+    pub fn spawn(self, world: &mut World) -> EntityWorldMut<'_> {
+        let entity = world.spawn_empty().id();
+        self.build(world, entity);
+        world.entity_mut(entity)
+    }
+
+    /// Uses up the id and the random stream that the next enemy would get. So a scene can leave one
+    /// out, and the others stay as they were.
+    pub fn skip(world: &mut World) {
+        world.resource_mut::<NextId>().take();
+        fork_stream(world);
+    }
+
+    fn build(self, world: &mut World, entity: Entity) {
+        let (id, mut stream) = (world.resource_mut::<NextId>().take(), fork_stream(world));
+        let (tick, scale) = (world.resource::<SimClock>().tick, *world.resource::<GridScale>());
+        let kind = &world.resource::<Kinds>()[self.kind];
+        let at = scale.to_cm(self.at);
+        let at = world.get_resource::<Grid>().map_or(at, |grid| grid.floor_for(kind.size_class()).nearest(at));
+        let facing = self.facing.unwrap_or(unit_at(stream.gen_range(0.0..std::f32::consts::TAU)));
+        let (faction, mut brain) = (Faction::named(&kind.faction), Brain::new(at, tick));
+        match self.awareness {
+            Awareness::Searching(place) => {
+                (brain.state, brain.reason, brain.last_known) = (EnemyState::Search, Reason::Wave, scale.to_cm(place));
+            }
+            Awareness::Alert if world.contains_resource::<SensesOn>() => {
+                let timid = world.resource::<Behaviours>().style_of(kind).flees;
+                set_off_at_once(world, &mut brain, faction, timid);
+            }
+            _ => {}
+        }
+        let (goal, mut history) = (first_goal(brain.state, &brain), History::default());
+        let mut body = Body { facing, ..Body::new(at, kind.radius) };
+        body.shape_as(kind);
+        let body = (body, Health::full(kind.health), faction);
+        if !brain.state.is_idle() {
+            history.note(&brain);
+            let change = StateChanged::of(entity, id, EnemyState::Wait, &brain, at, goal, &scale);
+            engine::write(&mut world.resource_mut::<Messages<StateChanged>>(), change);
+        }
+        let enemy = Enemy { kind: self.kind, alert: self.awareness == Awareness::Alert };
+        let mind = (brain, Plan::toward(goal, tick), Route::default(), PursuitMemory::default(), Memories::default());
+        world.entity_mut(entity).insert((id, enemy, body, mind, history, stream));
+    }
+}
+
+/// Keeps living enemies' masses in step with their kinds.
+pub(super) fn weigh_bodies(mut enemies: Query<(&Enemy, &mut Body)>, kinds: Res<Kinds>) {
+    enemies.iter_mut().for_each(|(enemy, mut body)| body.weigh_as(&kinds[enemy.kind]));
+}
+
+/// An alert enemy goes for the nearest hostile player or target without waiting for its first look.
+fn set_off_at_once(world: &World, brain: &mut Brain, faction: Faction, timid: bool) {
+    let (alliances, at) = (world.resource::<Alliances>(), brain.last_known);
+    let hostile = world.resource::<Targets>().iter().filter(|target| alliances.are_hostile(faction, target.faction));
+    if let Some(target) = hostile.min_by(|a, b| at.distance(a.position).total_cmp(&at.distance(b.position)))
+        && let Some((Next::State(state), reason)) =
+            machine::next(brain.state, &Facts { clue: Some(Reason::Alert), timid, ..default() })
+    {
+        (brain.state, brain.reason) = (state, reason);
+        (brain.target, brain.last_known, brain.senses_target) = (Some(target.handle), target.position, true);
+    }
+}
+
+/// Marks a spawn of an unknown kind. The entity lasts to the end of the frame, because the host's own commands on it
+/// are still queued, and would panic if it were gone.
+#[derive(Component)]
+pub(super) struct Refused;
+
+pub(super) fn despawn_refused(mut commands: Commands, refused: Query<Entity, With<Refused>>) {
+    for entity in &refused {
+        commands.queue(move |world: &mut World| engine::despawn_with_children(world, entity));
+    }
+}
+
+fn queue_spawn<'a>(commands: &'a mut Commands, name: &str, at: Vec2, awareness: Awareness) -> EntityCommands<'a> {
+    let (name, entity) = (name.to_owned(), commands.spawn(Transform::from_translation(at.extend(0.0))).id());
+    commands.queue(move |world: &mut World| {
+        let Some(kinds) = world.get_resource::<Kinds>() else {
+            return error!("enemies need PursuitPlugin or IdleBehaviorPlugin");
+        };
+        match kinds.id(&name) {
+            _ if world.get_entity(entity).is_err() => {}
+            Some(kind) => NewEnemy { kind, at, awareness, facing: None }.build(world, entity),
+            None => {
+                error!("there is no enemy kind `{name}`: add it with `Kinds::define`");
+                world.entity_mut(entity).insert(Refused);
+            }
+        }
+    });
+    commands.entity(entity)
+}

@@ -1,0 +1,77 @@
+//! Where a map's tilesets, templates and images come from.
+
+use std::{
+    cell::RefCell,
+    io::{BufRead, BufReader, Cursor, Seek},
+    path::{Path, PathBuf},
+};
+
+use bevy::math::UVec2;
+use image::ImageReader;
+
+use super::{contents::MAX_LEVEL_BYTES, values::RelativePath};
+use crate::{
+    ai::files::{InputError, TextFile, read_limited},
+    platform::disk,
+};
+
+pub(super) const CUT_SHORT: &str = "the file ends too soon, so it may be truncated; save it again from its editor";
+
+/// Every file that a level has been read from so far, and what was odd about them.
+#[derive(Default)]
+pub(super) struct Reading {
+    pub paths: Vec<PathBuf>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Files<'a> {
+    Disk(&'a RefCell<Reading>),
+    /// File names and contents that are compiled in.
+    Embedded(&'static [(&'static str, &'static [u8])]),
+}
+
+impl Files<'_> {
+    pub(super) fn read(self, path: &Path) -> Result<Vec<u8>, InputError> {
+        match self {
+            Self::Disk(reading) => {
+                reading.borrow_mut().paths.push(path.to_owned());
+                read_limited(path, MAX_LEVEL_BYTES)
+            }
+            Self::Embedded(files) => {
+                let file = files.iter().find(|(name, _)| Path::new(name) == path);
+                file.map(|(_, bytes)| bytes.to_vec()).ok_or_else(|| InputError::new(path.display(), "is not built in"))
+            }
+        }
+    }
+
+    pub(super) fn read_text(self, path: &Path) -> Result<String, InputError> {
+        let TextFile { text, warning } = TextFile::decode(path, &self.read(path)?);
+        if let Self::Disk(reading) = self {
+            reading.borrow_mut().warnings.extend(warning.map(|warning| warning.to_string()));
+        }
+        let cause = match () {
+            () if text.trim().is_empty() => "is empty; save it again from its editor",
+            () if text.contains('\0') => "is not text; expected a Tiled, LDtk or text map",
+            () => return Ok(text),
+        };
+        Err(InputError::new(path.display(), cause))
+    }
+
+    /// An image's size in pixels, from its header alone.
+    pub(super) fn measure(self, path: &Path) -> Option<UVec2> {
+        fn size_in(image: impl BufRead + Seek) -> Option<UVec2> {
+            ImageReader::new(image).with_guessed_format().ok()?.into_dimensions().ok().map(UVec2::from)
+        }
+        match self {
+            Self::Disk(_) => size_in(BufReader::new(disk::is_file(path).then(|| disk::open(path).ok())??)),
+            Self::Embedded(_) => size_in(Cursor::new(self.read(path).ok()?)),
+        }
+    }
+}
+
+/// The file that `file` names. An editor writes an empty path for none.
+pub(super) fn beside(file: &Path, named: Option<&RelativePath>) -> Option<PathBuf> {
+    let RelativePath(named) = named.filter(|named| !named.0.as_os_str().is_empty())?;
+    Some(file.parent().unwrap_or(Path::new("")).join(named))
+}

@@ -1,0 +1,60 @@
+//! A map as an editor holds it, in layers of tiles and objects, and the one set of rules that makes a level of it.
+
+mod advice;
+mod beats;
+mod cells;
+mod drawing;
+mod frame;
+mod images;
+mod labels;
+mod map;
+mod markers;
+mod outline;
+mod placement;
+mod raster;
+mod roles;
+mod tiles;
+mod walls;
+
+use std::sync::Arc;
+
+pub(super) use labels::{Labels, Properties};
+pub(super) use map::{Backdrop, Layer, MAX_OBJECTS, Map, Object, Shape, tinted};
+pub(super) use tiles::{Block, FLIPS, Image, LooseTile, NUMBER_BITS, Sheet, Tile, TileEntry, Tiles, Tileset, Tilesets};
+pub(super) use walls::is_wall_layer;
+
+use super::{Level, LevelRequest, files::Files};
+use crate::ai::files::InputError;
+use cells::paint_cells;
+use frame::Frame;
+use roles::Roles;
+use walls::WallRule;
+
+/// More warnings than this would bury the first.
+const MAX_WARNINGS: usize = 20;
+
+pub(super) fn to_level(map: &Map, request: &LevelRequest, files: Files) -> Result<Level, InputError> {
+    let fail = |cause: String| InputError::new(request.level, cause);
+    let frame = Frame::of(map).map_err(fail)?;
+    let mut roles = Roles::new(request);
+    let mut warnings = advice::check_choice(map, request.walls, &roles).map_err(fail)?;
+    let mut cells = paint_cells(map, frame, &roles).map_err(fail)?;
+    if matches!(roles.walls, WallRule::Usual) && cells.wall_sources.is_empty() {
+        roles.walls = WallRule::Guess;
+        cells = paint_cells(map, frame, &roles).map_err(fail)?;
+    }
+    warnings.extend(advice::judge_walls(map, &cells, &roles).map_err(fail)?);
+    warnings.append(&mut cells.warnings);
+
+    let (art, mut about_art) = drawing::draw(map, frame, files, &roles, cells.is_drawn);
+    warnings.append(&mut about_art);
+    let bare = Level::bare(request.level, cells.grid);
+    let mut level = Level { art: art.map(Arc::new), wall_sources: cells.wall_sources, warnings, ..bare };
+    markers::place_markers(&mut level, map, frame, &roles).map_err(fail)?;
+
+    let unlisted = level.warnings.len().saturating_sub(MAX_WARNINGS);
+    level.warnings.truncate(MAX_WARNINGS);
+    level.warnings.extend((unlisted > 0).then(|| format!("and {unlisted} more warnings")));
+    level.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", request.level));
+    Ok(level)
+}

@@ -1,0 +1,54 @@
+//! Finds the players and targets at the start of a tick.
+
+use bevy::prelude::*;
+
+use super::Body;
+use crate::ai::{
+    sim::{Faction, Handle, IsTarget, SimClock, SimId, Target, TargetSnapshot, Targets, identify},
+    world::{Clearance, GridScale},
+};
+
+/// A host moves its player once a frame, which is not once a tick, so each measured velocity counts this much.
+const SMOOTHING: f32 = 0.3;
+
+pub(super) type Unnumbered = (IsTarget, Without<SimId>);
+type Placed<'a> = (Entity, &'a SimId, AnyOf<(&'a Body, &'a Transform)>, Option<&'a Target>, Option<&'a Faction>);
+
+/// Targets are numbered by where they stand, which owes nothing to the order of a query.
+pub(crate) fn number_targets(world: &mut World) {
+    let mut query = world.query_filtered::<(Entity, &Transform), Unnumbered>();
+    let mut new: Vec<_> = query.iter(world).map(|(entity, transform)| (transform.translation, entity)).collect();
+    new.sort_by(|(a, _), (b, _)| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    for (_, entity) in new {
+        identify(world, entity);
+    }
+}
+
+pub(crate) fn locate_targets(
+    mut targets: ResMut<Targets>,
+    placed: Query<Placed, IsTarget>,
+    (scale, clock): (Res<GridScale>, Res<SimClock>),
+) {
+    let locate = |(entity, &id, place, target, faction): (Entity, &SimId, _, Option<&Target>, Option<&Faction>)| {
+        let (position, velocity, radius) = match place {
+            (Some(&Body { position, velocity, radius, .. }), _) => (position, velocity, radius),
+            (None, transform) => {
+                let position = scale.to_cm(Option::<&Transform>::copied(transform)?.translation.truncate());
+                let velocity = targets.index_of(id).map_or(Vec2::ZERO, |index| {
+                    let last = targets[index];
+                    last.velocity.lerp((position - last.position) / clock.dt, SMOOTHING)
+                });
+                (
+                    position,
+                    velocity,
+                    target.map_or(Clearance::SMALL.cm(), |target| target.radius / scale.units_per_cm()),
+                )
+            }
+        };
+        let (handle, faction) = (Handle { id, entity }, faction.copied().unwrap_or(Faction::PLAYER));
+        position.is_finite().then_some(TargetSnapshot { handle, faction, position, velocity, radius: radius.max(0.0) })
+    };
+    let mut found: Vec<_> = placed.iter().filter_map(locate).collect();
+    found.sort_unstable_by_key(|target| target.handle.id);
+    targets.0 = found;
+}

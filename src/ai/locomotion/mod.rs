@@ -1,0 +1,66 @@
+//! From where bodies want to go to where they end up: other bodies first, then walls.
+
+mod body;
+mod crowd;
+mod damping;
+mod desired;
+mod ease;
+mod give_way;
+mod large;
+mod locate;
+mod mobility;
+mod near;
+mod nearby;
+mod own_physics;
+mod resolve;
+mod separation;
+mod solids;
+mod step;
+
+use bevy::{ecs::system::RunSystemOnce, prelude::*};
+
+use body::CrowdRow;
+pub use body::{Body, Intent};
+pub(crate) use crowd::{Crowd, index_bodies};
+pub(crate) use desired::OUTWEIGHS;
+pub(crate) use locate::{locate_targets, number_targets};
+pub use mobility::BreachSettings;
+pub(crate) use mobility::Mobilities;
+pub use nearby::Nearby;
+pub use own_physics::OwnPhysics;
+pub(crate) use separation::{Among, LateralSeparation};
+
+use crate::ai::{
+    sim::{Part, SimTick, Stage, Track, require},
+    world::GridPlugin,
+};
+
+/// Moves every [`Body`] toward its [`Intent`], keeps bodies apart and out of the walls of the
+/// [`Grid`](crate::Grid) resource if there is one, and copies positions to `Transform`s.
+#[derive(Default)]
+pub struct MovementPlugin;
+
+impl Plugin for MovementPlugin {
+    // Other plugins bring this one in, and a host may list it too, in any order.
+    fn is_unique(&self) -> bool {
+        false
+    }
+
+    fn build(&self, app: &mut App) {
+        if app.is_plugin_added::<Self>() {
+            return;
+        }
+        require(app, GridPlugin);
+        app.init_resource::<Crowd>().register_type::<Body>().register_type::<Intent>().register_type::<OwnPhysics>();
+        app.track_each::<Body>(Part::Bodies, "body")
+            .track_each::<Intent>(Part::Bodies, "intent")
+            .track_each::<OwnPhysics>(Part::Bodies, "own_physics")
+            .track_search::<ease::FittedTo>("fitted_to")
+            .before_save(number_targets)
+            .after_restore(|world, _| _ = world.run_system_once(index_bodies));
+        let number = number_targets.run_if(|new: Query<(), locate::Unnumbered>| !new.is_empty());
+        let locate = (number, ease::ease_out_of_walls, own_physics::read_places, locate_targets, index_bodies);
+        let step = (step::move_targets, step::move_crowd, own_physics::hand_over_moves, step::write_transforms);
+        app.add_systems(SimTick, (locate.chain().in_set(Stage::Index), step.chain().in_set(Stage::Move)));
+    }
+}

@@ -1,0 +1,67 @@
+//! Bodies that the host moves.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Body, Crowd, CrowdRow};
+use crate::ai::{
+    sim::{SimClock, SimId},
+    world::{Grid, GridScale},
+};
+
+/// Leaves the moving of a [`Body`] to you. Each tick reads its place from its `Transform`, or from
+/// [`Body::position`] if it has none, and gives you the velocity that it wants.
+///
+/// ```
+/// # use {bevy::prelude::*, topdown_survival::prelude::*};
+/// fn my_physics(mut bodies: Query<(&OwnPhysics, &mut Transform)>, clock: Res<SimClock>) {
+///     for (body, mut transform) in &mut bodies {
+///         transform.translation += body.desired_velocity().extend(0.0) * clock.dt;
+///     }
+/// }
+/// App::new().add_plugins(MovementPlugin).add_systems(SimTick, my_physics.after(SimStage::Move));
+/// ```
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[reflect(Component)]
+pub struct OwnPhysics {
+    desired_velocity: Vec2,
+    /// The body's position and velocity at the start of the last tick, in centimetres.
+    found: Option<(Vec2, Vec2)>,
+}
+
+impl OwnPhysics {
+    /// How it would have moved in the last tick, round other bodies, along walls and with any push.
+    /// In world units a second.
+    pub fn desired_velocity(&self) -> Vec2 {
+        self.desired_velocity
+    }
+}
+
+pub(super) fn read_places(
+    mut bodies: Query<(&mut OwnPhysics, &mut Body, Option<&Transform>)>,
+    (grid, scale, clock): (Option<Res<Grid>>, Res<GridScale>, Res<SimClock>),
+) {
+    for (mut physics, mut body, transform) in &mut bodies {
+        let placed = transform.map(|transform| scale.to_cm(transform.translation.truncate()));
+        let position = placed.filter(|at| at.is_finite()).unwrap_or(body.position);
+        // The host's collider may come nearer a wall than any route does.
+        body.position =
+            grid.as_ref().map_or(position, |grid| grid.floor_for(body.size_class()).settled(position, position));
+        body.velocity = physics.found.map_or(Vec2::ZERO, |(last, _)| (body.position - last) / clock.dt);
+        physics.found = Some((body.position, body.velocity));
+    }
+}
+
+/// Takes back the move that was just made, and leaves it as the desired velocity.
+pub(super) fn hand_over_moves(
+    mut bodies: Query<(&SimId, &CrowdRow, &mut OwnPhysics, &mut Body)>,
+    (mut crowd, scale): (ResMut<Crowd>, Res<GridScale>),
+) {
+    for (&id, &row, mut physics, mut body) in &mut bodies {
+        physics.desired_velocity = body.velocity * scale.units_per_cm();
+        (body.position, body.velocity) = physics.found.unwrap_or((body.position, body.velocity));
+        if crowd.holds(id, row) {
+            crowd.note_move(row, &body);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The overlays that cover the floor.
+
+use bevy::prelude::*;
+
+use super::{
+    Framing, Overlays,
+    pen::{Fine, Pen},
+};
+use crate::ai::{
+    nav::{Mobility, NavMesh, RouteMap},
+    overlay::palette,
+    sim::Targets,
+    world::{CELL, Grid, cells_in},
+};
+
+/// However far a camera zooms out, only this many cells each way round its middle are covered.
+const MAX_CELLS_ACROSS: f32 = 96.0;
+/// The length of route at which the field's colour has fully cooled, in centimetres.
+const FAR_ROUTE: f32 = 2500.0;
+/// A search goes this many times as far as it must, so that a camera can move a little without another.
+const SPARE_REACH: f32 = 1.25;
+
+pub(super) fn draw_navmesh(mut pen: Pen<Fine>, overlays: Res<Overlays>, framing: Res<Framing>, mesh: Res<NavMesh>) {
+    let Some(area) = framing.area.filter(|_| overlays.navmesh) else {
+        return;
+    };
+    for [a, b, c] in mesh.triangles_near(overlays.mobility.clearance(), covered(area)) {
+        pen.path([a, b, c, a], palette::NAVMESH.faded(0.35));
+    }
+}
+
+/// The last search, which serves until the level, the body or the goal's cell changes, or the view outgrows it.
+pub(super) struct Field {
+    question: (u64, Mobility, IVec2),
+    reach: f32,
+    routes: RouteMap,
+}
+
+impl Field {
+    fn keep<'a>(kept: &'a mut Option<Self>, mesh: &NavMesh, mobility: Mobility, goal: Vec2, area: Rect) -> &'a Self {
+        let question = (mesh.grid().fingerprint(), mobility, Grid::cell_at(goal));
+        let needed = 2.0 * (area.size().length() + area.center().distance(goal));
+        kept.take_if(|field| field.question != question || field.reach < needed);
+        kept.get_or_insert_with(|| {
+            let reach = needed * SPARE_REACH;
+            Self { question, reach, routes: mesh.routes_to(mobility, Grid::centre(question.2), reach) }
+        })
+    }
+}
+
+pub(super) fn draw_route_field(
+    (mut pen, mut kept): (Pen<Fine>, Local<Option<Field>>),
+    (overlays, framing): (Res<Overlays>, Res<Framing>),
+    (mesh, targets): (Res<NavMesh>, Res<Targets>),
+) {
+    let Some((area, target)) = framing.area.filter(|_| overlays.route_field).zip(targets.first()) else {
+        *kept = None;
+        return;
+    };
+    let routes = &Field::keep(&mut kept, &mesh, overlays.mobility, target.position, covered(area)).routes;
+    let floor = mesh.grid().floor_for(overlays.mobility.clearance());
+    for centre in cells_in(covered(area).min, covered(area).max).map(|block| floor.centre(block)) {
+        if let Some((next, distance)) = routes.next_point(centre).zip(routes.distance(centre)) {
+            let farness = (distance / FAR_ROUTE).min(1.0);
+            let colour = Color::from(palette::FIELD_NEAR).mix(&palette::FIELD_FAR.into(), farness);
+            let half = (next - centre).normalize_or_zero() * CELL * 0.24;
+            pen.arrow(centre - half, centre + half, CELL * 0.16, colour.with_alpha(0.6));
+        }
+    }
+}
+
+fn covered(area: Rect) -> Rect {
+    Rect::from_center_size(area.center(), area.size().min(Vec2::splat(MAX_CELLS_ACROSS * CELL)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ai::world::CellKind;
+
+    #[test]
+    fn the_field_is_searched_again_only_when_its_question_changes() {
+        let mut grid = Grid::from_fn(9, 1, |_, _| false);
+        let (mesh, mut kept) = (NavMesh::bake(&grid), None);
+        let mut ask = |mesh: &NavMesh, x: f32| {
+            let field = Field::keep(&mut kept, mesh, default(), Vec2::new(x, 50.0), Rect::new(0.0, 0.0, 900.0, 100.0));
+            (field.reach, field.routes.distance(Vec2::new(850.0, 50.0)))
+        };
+        let first = ask(&mesh, 30.0);
+        assert_eq!(first.1, Some(800.0));
+        // A new search from there would have another reach.
+        assert_eq!(ask(&mesh, 70.0), first);
+        assert_eq!(ask(&mesh, 150.0).1, Some(700.0));
+        grid.set(IVec2::new(4, 0), CellKind::Wall);
+        assert_eq!(ask(&mesh.updated(&grid), 150.0).1, None);
+    }
+}

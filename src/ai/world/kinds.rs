@@ -1,0 +1,229 @@
+//! Kinds of enemy, which are plain data.
+
+use std::{collections::BTreeMap, ops::Index};
+
+use bevy::prelude::*;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+
+use super::Ability;
+use crate::ai::{
+    schema::{embedded, settings_section},
+    world::Clearance,
+};
+
+pub(crate) const ENEMY_DEFAULTS: &str = include_str!("../../../assets/enemies.toml");
+
+/// What a kind does about a shut door.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum AtDoors {
+    /// It takes the door for a wall.
+    #[default]
+    Stop,
+    /// It opens the door, and leaves it open.
+    Open,
+    /// It batters the door down, which leaves floor.
+    Batter,
+}
+
+settings_section! {
+    /// What all enemies of one kind share. Start from `Kind::default()` and change fields.
+    #[derive(Reflect)]
+    #[serde(default, remote = "Self")]
+    #[non_exhaustive]
+    pub struct Kind {
+        /// The name of its pursuit style. An `evade` kind flees whenever it senses a target.
+        pub pursuit: String => Style,
+        /// Its full speed. At 0, no other body moves it.
+        pub speed: f32 => Number(0.0, 10_000.0, "cm/s"),
+        /// The size of its body.
+        pub radius: f32 => Number(1.0, 500.0, "cm"),
+        /// In a crowd the lighter is pushed farther, and gives way to four times its mass. The game divides knockback by it.
+        pub mass: f32 => Number(0.1, 1000.0, "×"),
+        /// How far walls hold it off. Omitted: by its radius.
+        pub clearance: Option<f32> => Number(20.0, 500.0, "cm"),
+        /// Whether it keeps its full speed in mud and water.
+        pub ignores_terrain: bool => Flag,
+        /// What it does about a shut door in its way, unless it is idling.
+        pub doors: AtDoors => Choice(&["stop", "open", "batter"]),
+        /// Whether it breaks a weak wall in its way, unless it is idling.
+        pub breaks_walls: bool => Flag,
+        /// How far it sees. 0: it sees nothing.
+        pub sight: f32 => Number(0.0, 200_000.0, "cm"),
+        /// The width of its view until it has noticed a target.
+        pub view_angle: f32 => Number(0.0, 360.0, "°"),
+        /// How far it hears a target, through walls too. Shots carry several times farther. 0: deaf.
+        pub hearing: f32 => Number(0.0, 200_000.0, "cm"),
+        /// Its hit points.
+        pub health: f32 => Number(1.0, 1e9, "hp"),
+        /// It flees with less than this share of its health.
+        pub flee_below: f32 => Number(0.0, 1.0, "share"),
+        /// Whether it spreads out with others to surround its target.
+        pub pack: bool => Flag,
+        /// If above 0, it keeps about this far off, to shoot.
+        pub range: f32 => Number(0.0, 5000.0, "cm"),
+        /// The pause between its abilities that have no `cooldown`.
+        pub reload_seconds: f32 => Number(0.1, 60.0, "s"),
+        /// Its side. It hunts every other; players are in `player`.
+        pub faction: String => Text,
+        /// Idle weights of its own, by action. An omitted action keeps its usual weight.
+        pub idle: BTreeMap<String, f32> => IdleWeights; serde(skip_serializing_if = "BTreeMap::is_empty"),
+        /// What it does now and then, by names of your choosing.
+        pub abilities: BTreeMap<String, Ability> => Named(Ability::FIELDS); serde(skip_serializing_if = "BTreeMap::is_empty"),
+    }
+    with {
+        /// Any other keys that it was read with, such as `damage`. They are the host's: the AI only keeps them.
+        #[serde(flatten)]
+        #[reflect(ignore)]
+        pub other: serde_json::Map<String, serde_json::Value>,
+    }
+}
+
+// `other` needs a format that names its fields, so in a binary one a kind goes as MessagePack bytes.
+impl Serialize for Kind {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            return Self::serialize(self, serializer);
+        }
+        let mut bytes = Vec::new();
+        Self::serialize(self, &mut rmp_serde::Serializer::new(&mut bytes)).map_err(ser::Error::custom)?;
+        bytes.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Kind {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            return Self::deserialize(deserializer);
+        }
+        let bytes = Vec::<u8>::deserialize(deserializer)?;
+        Self::deserialize(&mut rmp_serde::Deserializer::from_read_ref(&bytes)).map_err(de::Error::custom)
+    }
+}
+
+impl Default for Kind {
+    fn default() -> Self {
+        Self {
+            pursuit: "path".into(),
+            speed: 300.0,
+            radius: 20.0,
+            mass: 1.0,
+            clearance: None,
+            ignores_terrain: false,
+            doors: AtDoors::Stop,
+            breaks_walls: false,
+            sight: 900.0,
+            view_angle: 130.0,
+            hearing: 350.0,
+            health: 20.0,
+            flee_below: 0.0,
+            pack: false,
+            range: 0.0,
+            reload_seconds: 3.0,
+            faction: "horde".into(),
+            idle: BTreeMap::new(),
+            abilities: BTreeMap::new(),
+            other: default(),
+        }
+    }
+}
+
+impl Kind {
+    /// How far walls hold its bodies off.
+    pub fn size_class(&self) -> Clearance {
+        self.clearance.map_or_else(|| Clearance::for_radius(self.radius), Clearance::of)
+    }
+}
+
+/// A kind's place in [`Kinds`]. Kinds are never removed, so it holds for a whole run.
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct KindId(u32);
+
+impl KindId {
+    /// From 0, in order of definition, for tables of your own.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Every kind, by name. It starts with the built-in ones, and changes apply at once to living
+/// enemies, apart from their health, faction, size and footing.
+#[derive(Resource, Clone, Debug, Serialize, Deserialize)]
+pub struct Kinds {
+    entries: Vec<(String, Kind)>,
+    ids: BTreeMap<String, KindId>,
+}
+
+impl Default for Kinds {
+    fn default() -> Self {
+        let mut kinds = Self { entries: Vec::new(), ids: BTreeMap::new() };
+        for (name, kind) in embedded::<BTreeMap<String, Kind>>(ENEMY_DEFAULTS, "kinds") {
+            kinds.define(&name, kind);
+        }
+        kinds
+    }
+}
+
+impl Kinds {
+    /// Adds a kind, or replaces the one of that name.
+    pub fn define(&mut self, name: &str, kind: Kind) {
+        match self.get_mut(name) {
+            Some(old) => *old = kind,
+            None => {
+                self.ids.insert(name.to_owned(), KindId(self.entries.len() as u32));
+                self.entries.push((name.to_owned(), kind));
+            }
+        }
+    }
+
+    /// The kind of that name, to tune it.
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut Kind> {
+        self.id(name).map(|id| &mut self.entries[id.index()].1)
+    }
+
+    /// The id of the kind of that name. Index `Kinds` with it to get the kind.
+    pub fn id(&self, name: &str) -> Option<KindId> {
+        self.ids.get(name).copied()
+    }
+
+    /// The name of a kind.
+    pub fn name(&self, id: KindId) -> &str {
+        &self.entries[id.index()].0
+    }
+
+    /// In the order of their ids.
+    pub fn iter(&self) -> impl Iterator<Item = (KindId, &str, &Kind)> {
+        (0..).zip(&self.entries).map(|(id, (name, kind))| (KindId(id), name.as_str(), kind))
+    }
+}
+
+impl Index<KindId> for Kinds {
+    type Output = Kind;
+
+    #[inline]
+    fn index(&self, id: KindId) -> &Kind {
+        &self.entries[id.index()].1
+    }
+}
+
+/// Marks an enemy. Spawn one with [`SpawnEnemy`](crate::SpawnEnemy).
+#[derive(Component, Reflect, Clone, Copy, Debug, Serialize, Deserialize)]
+#[reflect(Component)]
+pub struct Enemy {
+    pub(crate) kind: KindId,
+    /// An alert enemy always knows where its targets are.
+    pub(crate) alert: bool,
+}
+
+impl Enemy {
+    /// The name of its kind.
+    pub fn kind<'a>(&self, kinds: &'a Kinds) -> &'a str {
+        kinds.name(self.kind)
+    }
+
+    /// The id of its kind.
+    pub fn kind_id(&self) -> KindId {
+        self.kind
+    }
+}

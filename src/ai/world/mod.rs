@@ -1,0 +1,47 @@
+//! What a world is made of: the cells of the level, what they block and slow, and the kinds of enemy.
+
+mod ability;
+mod cell_kind;
+mod cells;
+mod clearance;
+mod floor;
+mod kinds;
+mod regions;
+mod scale;
+mod sight;
+mod stored;
+mod terrain;
+mod text;
+mod tiles;
+
+use bevy::prelude::*;
+
+pub use ability::{Ability, AbilityAction};
+pub use cell_kind::CellKind;
+pub use cells::{CELL, Grid};
+pub(crate) use cells::{SIDES, cells_in, check_size, floor};
+pub use clearance::Clearance;
+pub use floor::SizedFloor;
+pub(crate) use kinds::ENEMY_DEFAULTS;
+pub use kinds::{AtDoors, Enemy, Kind, KindId, Kinds};
+pub(crate) use regions::{Passage, Regions};
+pub use scale::GridScale;
+pub(crate) use sight::cells_along;
+pub(crate) use terrain::DEFAULTS as TERRAIN_DEFAULTS;
+pub use terrain::{SlowFloor, TerrainSettings};
+pub(crate) use text::filled_lines;
+pub(crate) use tiles::{TILE, Tiles};
+
+use crate::ai::sim::{Part, SimPlugin, Track, require};
+
+/// What movement and navigation both need.
+pub(crate) struct GridPlugin;
+
+impl Plugin for GridPlugin {
+    fn build(&self, app: &mut App) {
+        require(app, SimPlugin);
+        app.init_resource::<GridScale>().register_type::<GridScale>();
+        app.register_type::<TerrainSettings>().track_fresh::<TerrainSettings>(Part::Settings, "terrain");
+        app.track_given::<GridScale>(Part::Settings, "scale").track_observed(Part::Routes, "grid", Grid::fingerprint);
+    }
+}

@@ -1,0 +1,97 @@
+//! What the selected enemy is after: its target, its order and its abilities.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{RichText, Ui};
+
+use crate::{
+    ai::{
+        decisions::{AbilityUse, Brain, Cooldowns, EnemyState, Order},
+        locomotion::Body,
+        nav::Route,
+        overlay::palette,
+        sim::{Health, SimClock, SimId},
+        world::{Ability, AbilityAction, Enemy, Kind, Kinds},
+    },
+    game::lab::kit::{heading, meter, note},
+};
+
+pub(super) fn show(ui: &mut Ui, world: &World, entity: Entity) -> Option<()> {
+    let enemy = world.entity(entity);
+    let (brain, at) = (enemy.get::<Brain>()?, enemy.get::<Body>()?.position);
+    let target = brain.target().and_then(|target| Some((target, world.get::<Body>(target)?.position)));
+    let distance = target.map(|(_, place)| at.distance(if brain.senses_target() { place } else { brain.last_known }));
+    heading(ui, "Target");
+    match target.zip(distance) {
+        Some(((target, _), distance)) => {
+            let how = if brain.senses_target() { "sensed" } else { "remembered" };
+            let way = if enemy.get::<Route>()?.is_on_detour() { ", going round a jam" } else { "" };
+            ui.label(format!("{}, {how} at {:.1} m{way}", name_of(world, target), distance / 100.0));
+        }
+        None => drop(note(ui, "It hunts nobody.")),
+    }
+    if let Some(order) = enemy.get::<Order>() {
+        heading(ui, "Order");
+        ui.label(RichText::new(order_text(order, at)).color(palette::of_state(order.state())));
+        if brain.state() != order.state() {
+            note(ui, "It goes back to this afterwards.");
+        }
+    }
+    let kind = &world.resource::<Kinds>()[enemy.get::<Enemy>()?.kind];
+    if !kind.abilities.is_empty() {
+        heading(ui, "Abilities");
+    }
+    for (name, ability) in kind.abilities.iter().filter(|(_, ability)| ability.enabled) {
+        readiness(ui, enemy, (name, ability), kind, world.resource());
+        note(ui, format!("{} {}", ability.action, trigger_text(ability, kind, enemy.get::<Health>()?)));
+    }
+    Some(())
+}
+
+fn name_of(world: &World, target: Entity) -> String {
+    match world.get::<Enemy>(target).zip(world.get::<SimId>(target)) {
+        Some((enemy, id)) => format!("{} {}", enemy.kind(world.resource()), id.get()),
+        None => "The player".into(),
+    }
+}
+
+fn order_text(order: &Order, at: Vec2) -> String {
+    let next = order
+        .point_ahead()
+        .map(|next| format!("{:.0}, {:.0} ({:.1} m off)", next.x, next.y, at.distance(next) / 100.0));
+    match (order.state(), next) {
+        (EnemyState::Beat, Some(next)) => {
+            format!("A beat of {} stops, next {next}", order.stops().map_or(0, |(stops, _)| stops.len()))
+        }
+        (_, Some(next)) => format!("Go to {next}"),
+        (EnemyState::Follow, _) => "Follow its leader".into(),
+        _ => "Hold its post".into(),
+    }
+}
+
+/// A bar that fills through the wind-up, and again through the cooldown.
+fn readiness(ui: &mut Ui, enemy: EntityRef, (name, ability): (&str, &Ability), kind: &Kind, clock: &SimClock) {
+    let ready_at = enemy.get::<Cooldowns>().map_or(0, |cooldowns| cooldowns.ready_at(name, kind));
+    let left = ready_at.saturating_sub(clock.tick) as f32 * clock.dt;
+    let (share, figure, tint) = match enemy.get::<AbilityUse>().filter(|using| using.name() == name) {
+        Some(using) if using.charges_until.is_some() => (1.0, "charging".into(), palette::BAD),
+        Some(using) => (using.progress(clock), "wind-up".into(), palette::CAUTION),
+        None if left > 0.0 => (1.0 - left / ability.period(kind), format!("{left:.1} s"), palette::DIM),
+        None => (1.0, "ready".to_owned(), palette::GOOD),
+    };
+    meter(ui, name, share, None, &figure, tint);
+}
+
+fn trigger_text(ability: &Ability, kind: &Kind, health: &Health) -> String {
+    let within = ability.trigger_distance(kind.range).unwrap_or(kind.range) / 100.0;
+    let mut text = match ability.beyond / 100.0 {
+        0.0 => format!("within {within:.1} m"),
+        beyond => format!("from {beyond:.1} to {within:.1} m"),
+    };
+    if ability.health_below < 1.0 {
+        text += &format!(", at {:.0}% health (now {:.0}%)", ability.health_below * 100.0, health.fraction() * 100.0);
+    }
+    if ability.action == AbilityAction::Heal {
+        text += ", if an ally is hurt";
+    }
+    text + &format!(" · winds up {} s · every {:.1} s", ability.windup, ability.period(kind))
+}

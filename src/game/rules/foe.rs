@@ -1,0 +1,243 @@
+//! Enemies as the game's opponents: hurting them, and what they leave behind.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use rand::Rng;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    DropKind, Drops, FoeKind, GameEvent, GameEvents, PlayerTimers, RunStatus, Stealth, StealthSettings, player::heal,
+    run::Streams,
+};
+use crate::ai::api::*;
+
+/// The most enemies in one run.
+pub(crate) const MAX_ENEMIES: u32 = 200_000;
+/// The chance that a kill drops a heart, at the start of a run. It falls as kills come faster.
+const HEART_CHANCE: f32 = 0.02;
+const HEART_VALUE: u32 = 20;
+const ELITE_EXPERIENCE: u32 = 10;
+/// An enemy that is turned gets this many times its full health.
+const TURNED_HEALTH: f32 = 3.0;
+
+#[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Foe {
+    /// Much tougher, and it drops a chest.
+    pub(crate) elite: bool,
+    /// It came with a wave, and may be withdrawn once it idles far from the player.
+    pub(crate) transient: bool,
+    /// The tick on which it can next strike another enemy.
+    pub(super) ready_at: u32,
+    /// Blades cannot cut it again before this tick.
+    pub(super) cut_until: u32,
+    /// The tick of the last hit on it.
+    pub(crate) hurt_at: Option<u32>,
+}
+
+/// Spawns an enemy with `toughness` times its kind's health.
+pub(crate) fn spawn_foe(world: &mut World, enemy: NewEnemy, foe: Foe, toughness: f32) -> EntityWorldMut<'_> {
+    let mut status = world.resource_mut::<RunStatus>();
+    (status.enemies, status.spawned) = (status.enemies + 1, status.spawned + 1);
+    let mut entity = enemy.spawn(world);
+    if let Some(mut health) = entity.insert(foe).get_mut::<Health>() {
+        *health = Health::full(health.max * toughness);
+    }
+    entity
+}
+
+/// A host may have spawned or despawned some itself.
+pub(super) fn count(mut status: ResMut<RunStatus>, enemies: Query<(), With<Enemy>>) {
+    status.enemies = enemies.iter().len() as u32;
+}
+
+/// Those killed in this tick, in the order they fell. It is empty between ticks.
+#[derive(Resource, Default)]
+pub(super) struct Fallen(Vec<Entity>);
+
+type Victim<'a> = (&'a Enemy, &'a Faction, &'a Body, &'a mut Health, &'a mut Foe);
+
+/// The one way in which enemies lose health.
+#[derive(SystemParam)]
+pub(super) struct Foes<'w, 's> {
+    commands: Commands<'w, 's>,
+    enemies: Query<'w, 's, Victim<'static>, Without<PlayerTimers>>,
+    brains: Query<'w, 's, &'static Brain>,
+    player: Single<'w, (Entity, &'static Body), With<PlayerTimers>>,
+    stealth_settings: Res<'w, StealthSettings>,
+    pub(super) stealth: ResMut<'w, Stealth>,
+    fallen: ResMut<'w, Fallen>,
+    harm: Local<'s, f32>,
+    nearby: Nearby<'w>,
+    alliances: Res<'w, Alliances>,
+    pub(super) kinds: Res<'w, Kinds>,
+    pub(super) grid: Res<'w, Grid>,
+    pub(super) clock: Res<'w, SimClock>,
+    pub(super) game_events: ResMut<'w, GameEvents>,
+}
+
+impl Foes<'_, '_> {
+    /// The player's living enemies that overlap a circle, nearest first.
+    pub(super) fn near(&self, centre: Vec2, radius: f32) -> Vec<Neighbour> {
+        self.hostile_to(Faction::PLAYER, centre, radius)
+    }
+
+    pub(super) fn hostile_to(&self, side: Faction, centre: Vec2, radius: f32) -> Vec<Neighbour> {
+        self.living(centre, radius, |faction| self.are_hostile(faction, side))
+    }
+
+    pub(super) fn allied_to(&self, side: Faction, centre: Vec2, radius: f32) -> Vec<Neighbour> {
+        self.living(centre, radius, |faction| !self.are_hostile(faction, side))
+    }
+
+    fn living(&self, centre: Vec2, radius: f32, is_wanted: impl Fn(Faction) -> bool) -> Vec<Neighbour> {
+        let mut found = self.nearby.within(centre, radius);
+        found.retain(|body| self.side_of(body.entity).is_some_and(&is_wanted));
+        found
+    }
+
+    pub(super) fn are_hostile(&self, a: Faction, b: Faction) -> bool {
+        self.alliances.are_hostile(a, b)
+    }
+
+    /// The faction of an enemy that is still alive.
+    pub(super) fn side_of(&self, entity: Entity) -> Option<Faction> {
+        let (_, &faction, _, health, _) = self.enemies.get(entity).ok()?;
+        (health.current > 0.0).then_some(faction)
+    }
+
+    /// The kind of an enemy that is still alive.
+    pub(super) fn kind_of(&self, entity: Entity) -> Option<KindId> {
+        let (enemy, _, _, health, _) = self.enemies.get(entity).ok()?;
+        (health.current > 0.0).then(|| enemy.kind_id())
+    }
+
+    /// The nearest living enemy in sight of `from`, leaving out some.
+    pub(super) fn nearest_visible(&self, from: Vec2, range: f32, except: &[SimId]) -> Option<Neighbour> {
+        let is_fair = |body: &Neighbour| !except.contains(&body.id) && self.grid.sees(from, body.position);
+        // In a horde the small circle nearly always has one, which saves sorting thousands.
+        [range / 4.0, range].into_iter().find_map(|radius| self.near(from, radius).into_iter().find(is_fair))
+    }
+
+    pub(super) fn foe_mut(&mut self, entity: Entity) -> Option<Mut<'_, Foe>> {
+        self.enemies.get_mut(entity).ok().map(|(.., foe)| foe)
+    }
+
+    /// Hit points that enemies have lost since the last call.
+    pub(super) fn take_harm(&mut self) -> f32 {
+        std::mem::take(&mut self.harm)
+    }
+
+    pub(super) fn heal(&mut self, entity: Entity, amount: f32) {
+        if let Ok((_, _, body, mut health, _)) = self.enemies.get_mut(entity)
+            && health.current < health.max
+        {
+            heal(&mut health, amount);
+            self.game_events.note(GameEvent::Healed { at: body.position });
+        }
+    }
+
+    /// It dies by its own doing, so it is no kill and drops nothing.
+    pub(super) fn remove(&mut self, entity: Entity) {
+        if let Ok((enemy, _, body, mut health, foe)) = self.enemies.get_mut(entity) {
+            health.current = 0.0;
+            self.game_events.note(GameEvent::EnemyDied { at: body.position, kind: enemy.kind_id(), elite: foe.elite });
+            self.commands.entity(entity).despawn();
+        }
+    }
+
+    /// Whether it is no boss, elite or bearer of loot.
+    pub(super) fn is_ordinary(&self, entity: Entity) -> bool {
+        self.enemies.get(entity).is_ok_and(|(enemy, .., foe)| {
+            let kind = FoeKind::of(&self.kinds[enemy.kind_id()]);
+            !foe.elite && !kind.boss && !kind.loot
+        })
+    }
+
+    /// Whether it is on the player's side, and its kind is not.
+    pub(super) fn is_turned(&self, entity: Entity) -> bool {
+        let is_so = |kind: KindId| Faction::named(&self.kinds[kind].faction) != Faction::PLAYER;
+        self.side_of(entity) == Some(Faction::PLAYER) && self.kind_of(entity).is_some_and(is_so)
+    }
+
+    pub(super) fn turn(&mut self, entity: Entity) {
+        if let Ok((_, _, body, mut health, _)) = self.enemies.get_mut(entity) {
+            *health = Health::full(health.max * TURNED_HEALTH);
+            self.commands.entity(entity).insert(Faction::PLAYER);
+            self.game_events.note(GameEvent::Turned { at: body.position });
+        }
+    }
+
+    pub(super) fn stun(&mut self, entity: Entity, seconds: f32) {
+        self.commands.entity(entity).stun(seconds);
+    }
+
+    /// A hit by the player, which is an ambush unless the enemy is after them.
+    pub(super) fn strike(&mut self, target: &Neighbour, damage: f32, knockback: Vec2) {
+        let ((player, body), entity) = (*self.player, target.entity);
+        let Ok(&brain) = self.brains.get(entity) else {
+            return;
+        };
+        if brain.target() == Some(player) {
+            return self.hit(entity, damage, knockback);
+        }
+        self.hit(entity, damage * self.stealth_settings.ambush, knockback);
+        self.game_events.note(GameEvent::Ambush { at: target.position });
+        if self.side_of(entity).is_none() {
+            self.stealth.ambushes += 1;
+        } else if brain.state() != EnemyState::Search
+            && self.kind_of(entity).is_some_and(|it| self.kinds[it].sight > 0.0)
+        {
+            self.commands.entity(entity).search(body.position);
+        }
+    }
+
+    pub(super) fn hit(&mut self, entity: Entity, damage: f32, knockback: Vec2) {
+        let Ok((enemy, _, body, mut health, mut foe)) = self.enemies.get_mut(entity) else {
+            return;
+        };
+        if health.current <= 0.0 {
+            return;
+        }
+        *self.harm += damage.min(health.current);
+        (health.current, foe.hurt_at) = ((health.current - damage).max(0.0), Some(self.clock.tick));
+        let mass = self.kinds[enemy.kind_id()].mass * if foe.elite { 4.0 } else { 1.0 };
+        self.commands.entity(entity).push(knockback / mass);
+        self.game_events.note(GameEvent::EnemyHit { at: body.position, damage });
+        if health.current <= 0.0 {
+            self.fallen.0.push(entity);
+        }
+    }
+}
+
+pub(super) fn bury_fallen(
+    mut commands: Commands,
+    mut fallen: ResMut<Fallen>,
+    enemies: Query<(&Enemy, &Faction, &Body, &Foe)>,
+    (mut status, mut drops, mut streams, mut game_events): (
+        ResMut<RunStatus>,
+        ResMut<Drops>,
+        ResMut<Streams>,
+        ResMut<GameEvents>,
+    ),
+    (kinds, alliances, grid): (Res<Kinds>, Res<Alliances>, Res<Grid>),
+) {
+    for entity in fallen.0.drain(..) {
+        let Ok((enemy, &faction, body, foe)) = enemies.get(entity) else {
+            continue;
+        };
+        let (kind, at) = (FoeKind::of(&kinds[enemy.kind_id()]), body.position);
+        status.enemies -= 1;
+        game_events.note(GameEvent::EnemyDied { at, kind: enemy.kind_id(), elite: foe.elite });
+        commands.entity(entity).despawn();
+        if !alliances.are_hostile(faction, Faction::PLAYER) {
+            continue;
+        }
+        let beside = grid.slide(at, Vec2::X * 40.0);
+        drops.add(DropKind::Experience, at, kind.experience * if foe.elite { ELITE_EXPERIENCE } else { 1 });
+        if kind.loot || foe.elite {
+            drops.add(DropKind::Chest, beside, 1);
+        } else if streams.loot.r#gen::<f32>() < HEART_CHANCE / (1.0 + status.kills as f32 / 500.0) {
+            drops.add(DropKind::Heart, beside, HEART_VALUE);
+        }
+        status.kills += 1;
+    }
+}

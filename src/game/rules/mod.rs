@@ -1,0 +1,98 @@
+//! The game round the enemies: the player, weapons, upgrades, drops and waves.
+
+mod abilities;
+mod armory;
+mod attacks;
+mod build;
+mod card;
+mod changes;
+mod doors;
+mod drops;
+mod foe;
+mod foe_kind;
+mod game_event;
+mod input;
+mod ledger;
+mod moment;
+mod offers;
+mod place;
+mod player;
+mod run;
+mod stealth;
+mod summons;
+mod waves;
+mod weapons;
+
+use bevy::prelude::*;
+
+pub(crate) use armory::{Action, Armory, DEFAULTS as ARMORY_DEFAULTS, Loadout, Stat, Upgrade, Weapon};
+pub(crate) use build::{Build, Held};
+pub(crate) use card::Card;
+pub(crate) use changes::{Change, Changes};
+pub(crate) use doors::door_in_reach;
+pub(crate) use drops::{DropKind, Drops};
+pub(crate) use foe::{Foe, MAX_ENEMIES, spawn_foe};
+pub(crate) use foe_kind::FoeKind;
+pub(crate) use game_event::{GameEvent, GameEvents};
+pub(crate) use input::Input;
+pub use input::PlayerInput;
+pub(crate) use ledger::Ledger;
+pub(crate) use moment::{Moment, on_floor, seconds_until};
+pub(crate) use offers::{Offers, Reward};
+pub(crate) use place::{Place, STATES};
+pub(crate) use player::{PlayerBody, PlayerSettings, PlayerTimers, player_position};
+pub(crate) use run::begin_run;
+pub use run::{Outcome, RunStatus};
+pub(crate) use stealth::{Exposure, Stealth, StealthSettings};
+pub(crate) use waves::{
+    DEFAULTS as WAVE_DEFAULTS, Director, DirectorSettings, LevelEntrances, TIERS, VIEW, WaveSettings, Waves,
+    is_on_screen,
+};
+pub(crate) use weapons::{Shooter, Shot, Shots, blade_positions};
+
+use crate::ai::api::*;
+
+pub(crate) struct SurvivalPlugin;
+
+impl Plugin for SurvivalPlugin {
+    fn build(&self, app: &mut App) {
+        // Whoever spawns an enemy, it is the game's to fight.
+        app.register_required_components::<Enemy, Foe>();
+        app.add_plugins((PursuitPlugin, IdleBehaviorPlugin, AbilityPlugin))
+            .track_component::<Foe>("foe")
+            .track_component::<PlayerTimers>("player_timers")
+            .track_resource::<run::Streams>("streams")
+            .track_resource::<RunStatus>("status")
+            .track_resource::<Ledger>("ledger")
+            .track_resource::<Build>("build")
+            .track_resource::<Offers>("offers")
+            .track_resource::<Shots>("shots")
+            .track_resource::<Drops>("drops")
+            .track_resource::<Waves>("waves")
+            .track_resource::<Director>("director")
+            .track_resource::<Stealth>("stealth")
+            .track_resource::<Changes>("changes")
+            .init_resource::<Input>()
+            .init_resource::<LevelEntrances>()
+            .init_resource::<GameEvents>()
+            .init_resource::<foe::Fallen>();
+        let combat = (
+            offers::take_pick,
+            player::act,
+            doors::work_doors,
+            weapons::fire,
+            stealth::use_lure,
+            stealth::keep_contact,
+            abilities::land,
+            attacks::brawl,
+            weapons::fly_shots,
+            attacks::touch,
+            drops::collect,
+            offers::make_offer,
+        );
+        let spawn = (foe::count, foe::bury_fallen, waves::direct, waves::send_waves, run::judge);
+        let prepare = (changes::make_changes, abilities::follow_range_and_boss.run_if(resource_changed::<Kinds>));
+        app.add_systems(SimTick, prepare.chain().before(SimStage::Prepare));
+        app.add_systems(SimTick, (combat.chain().in_set(SimStage::Act), spawn.chain().in_set(SimStage::Finish)));
+    }
+}

@@ -1,0 +1,138 @@
+//! The player's body: running, dashing and getting hurt.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Armory, Build, Director, GameEvent, GameEvents, Input, RunStatus,
+    armory::Stat,
+    ledger::{self, Ledger},
+};
+use crate::ai::{api::*, schema::settings_section};
+
+/// In centimetres.
+pub(super) const RADIUS: f32 = 20.0;
+const DASH_SECONDS: f32 = 0.2;
+
+settings_section! {
+    #[derive(Resource)]
+    pub(crate) struct PlayerSettings {
+        /// Where to start. Omitted: the level's start, or open floor in its largest region.
+        pub(crate) at: Option<Vec2> => Point,
+        /// The points that the `route` bot walks in a loop, round walls.
+        pub(crate) route: Vec<Vec2> => Points,
+        /// Running speed.
+        pub(crate) speed: f32 => Number(0.0, 10_000.0, "cm/s"),
+        /// Hit points.
+        pub(crate) health: f32 => Number(1.0, 1e9, "hp"),
+        /// Whether nothing can hurt the player.
+        pub(crate) invulnerable: bool => Flag,
+        /// Whether weapons work.
+        pub(crate) armed: bool => Flag,
+        /// What the player starts with.
+        pub(crate) loadout: String => EntryOf("loadouts"),
+        /// How long the player cannot be hurt after a hit.
+        pub(crate) mercy_seconds: f32 => Number(0.0, 10.0, "s"),
+        /// The length of a dash.
+        pub(crate) dash_distance: f32 => Number(0.0, 5000.0, "cm"),
+        /// The time between dashes.
+        pub(crate) dash_cooldown: f32 => Number(0.0, 60.0, "s"),
+        /// How near a drop must be to fly to the player.
+        pub(crate) magnet: f32 => Number(0.0, 10_000.0, "cm"),
+        /// How many weapons can be held.
+        pub(crate) weapon_slots: u32 => Whole(1, 16, ""),
+        /// How many different upgrades can be held.
+        pub(crate) upgrade_slots: u32 => Whole(1, 1000, ""),
+        /// How many times in a run the cards can be dealt again.
+        pub(crate) rerolls: u32 => Whole(0, 1000, ""),
+    }
+}
+
+/// It marks the game's own player, among any others that a host adds. All times are ticks.
+#[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct PlayerTimers {
+    pub(crate) dashed_at: u32,
+    pub(crate) dash_ends_at: u32,
+    pub(crate) dash_ready_at: u32,
+    pub(super) dash_heading: Vec2,
+    /// Nothing hurts before this.
+    pub(crate) safe_until: u32,
+    pub(crate) hurt_at: Option<u32>,
+}
+
+pub(crate) type PlayerBody<'w> = Single<'w, &'static Body, With<PlayerTimers>>;
+
+pub(crate) fn player_position(world: &mut World) -> Vec2 {
+    let mut bodies = world.query_filtered::<&Body, With<PlayerTimers>>();
+    bodies.iter(world).next().map_or(Vec2::ZERO, |body| body.position)
+}
+
+pub(super) fn heal(health: &mut Health, amount: f32) {
+    health.current = (health.current + amount).min(health.max);
+}
+
+pub(super) fn act(
+    player: Single<(&Body, &mut Intent, &mut Health, &mut PlayerTimers)>,
+    mut game_events: ResMut<GameEvents>,
+    (input, build, armory, settings): (Res<Input>, Res<Build>, Res<Armory>, Res<PlayerSettings>),
+    clock: Res<SimClock>,
+) {
+    let (body, mut intent, mut health, mut timers) = player.into_inner();
+    let stat = |stat| build.stat(stat, &armory, &settings);
+    health.max = stat(Stat::Health);
+    heal(&mut health, stat(Stat::Regeneration) * clock.dt);
+
+    if input.dash() && clock.tick >= timers.dash_ready_at.max(timers.dash_ends_at) {
+        let direction = input.heading().unwrap_or(body.facing);
+        *timers = PlayerTimers {
+            dashed_at: clock.tick,
+            dash_ends_at: clock.after(DASH_SECONDS),
+            dash_ready_at: clock.after(stat(Stat::DashRate)),
+            dash_heading: direction,
+            safe_until: timers.safe_until.max(clock.after(DASH_SECONDS + 0.1)),
+            hurt_at: timers.hurt_at,
+        };
+        game_events.note(GameEvent::Dashed { from: body.position, direction });
+    }
+    let (heading, speed) = if clock.tick < timers.dash_ends_at {
+        (Some(timers.dash_heading), settings.dash_distance / DASH_SECONDS)
+    } else {
+        (input.heading(), stat(Stat::Speed))
+    };
+    *intent = heading.map_or_else(Intent::default, |heading| Intent::toward(body.position + heading * speed, speed));
+}
+
+/// The one way in which the player loses health.
+#[derive(SystemParam)]
+pub(super) struct Wounds<'w> {
+    player: Single<'w, (&'static mut Health, &'static mut PlayerTimers)>,
+    status: ResMut<'w, RunStatus>,
+    director: ResMut<'w, Director>,
+    kinds: Res<'w, Kinds>,
+    pub(super) ledger: ResMut<'w, Ledger>,
+    pub(super) build: Res<'w, Build>,
+    armory: Res<'w, Armory>,
+    settings: Res<'w, PlayerSettings>,
+    clock: Res<'w, SimClock>,
+}
+
+impl Wounds<'_> {
+    pub(super) fn can_be_hurt(&self) -> bool {
+        !self.settings.invulnerable && self.clock.tick >= self.player.1.safe_until
+    }
+
+    pub(super) fn inflict(&mut self, damage: f32, by: KindId, game_events: &mut GameEvents) {
+        if !self.can_be_hurt() || damage <= 0.0 {
+            return;
+        }
+        let damage = damage * self.build.stat(Stat::Armor, &self.armory, &self.settings);
+        let (health, timers) = &mut *self.player;
+        ledger::add(&mut self.ledger.taken, self.kinds.name(by), damage.min(health.current));
+        health.current = (health.current - damage).max(0.0);
+        (timers.hurt_at, timers.safe_until) = (Some(self.clock.tick), self.clock.after(self.settings.mercy_seconds));
+        self.status.damage_taken += damage;
+        self.status.last_hurt_by = Some(by);
+        self.director.note_damage(by, damage);
+        game_events.note(GameEvent::PlayerHurt { damage });
+    }
+}

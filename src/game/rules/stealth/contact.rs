@@ -1,0 +1,80 @@
+//! The horde pools what its members sense into one last contact, and searches outward from it.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+use rand::Rng;
+
+use super::{Exposure, Stealth, StealthSettings};
+use crate::{
+    ai::{api::*, math::unit_at},
+    game::rules::{GameEvent, GameEvents, PlayerTimers},
+};
+
+/// The horde is asked once in this many ticks, and whenever a weapon sounds.
+const PERIOD: u32 = 6;
+/// How long each counts for, in seconds. Hearing outlasts the pause between two shots.
+const SEEN_FOR: f32 = 0.5;
+const HEARD_FOR: f32 = 1.5;
+const TRIES: usize = 12;
+
+pub(in crate::game::rules) fn keep_contact(
+    (mut stealth, mut game_events): (ResMut<Stealth>, ResMut<GameEvents>),
+    player: Single<(Entity, &Body), With<PlayerTimers>>,
+    enemies: Query<(&Enemy, &Faction, &Body, &Brain)>,
+    (kinds, alliances, senses, settings): (Res<Kinds>, Res<Alliances>, Res<SenseSettings>, Res<StealthSettings>),
+    (grid, clock): (Res<Grid>, Res<SimClock>),
+) {
+    stealth.contact_age = stealth.contact_age.saturating_add(1);
+    let is_chased = stealth.exposure(&clock) > Exposure::Hidden;
+    stealth.chased_for = if is_chased { stealth.chased_for.saturating_add(1) } else { 0 };
+    let noise = std::mem::take(&mut stealth.noise);
+    if noise <= 0.0 && !clock.tick.is_multiple_of(PERIOD) {
+        return;
+    }
+    let (player, at, lure) = (player.0, player.1.position, stealth.lure(&clock));
+    let (mut exposure, mut is_lured) = (Exposure::Hidden, false);
+    for (enemy, _, body, brain) in enemies.iter().filter(|it| alliances.are_hostile(*it.1, Faction::PLAYER)) {
+        let (kind, distance) = (&kinds[enemy.kind_id()], body.position.distance(at));
+        // One that is alert knows more than it senses, and keeps that to itself.
+        let keen = if brain.senses_target() && brain.target() == Some(player) { senses.keep_range } else { 0.0 };
+        if exposure < Exposure::Seen && distance < kind.sight * keen && grid.sees(body.position, at) {
+            exposure = Exposure::Seen;
+        } else if distance < kind.hearing * keen.max(noise) {
+            exposure = exposure.max(Exposure::Heard);
+        }
+        is_lured |= keen == 0.0
+            && lure.is_some_and(|lure| lure.distance(body.position) < kind.hearing * settings.lure_loudness);
+        if exposure == Exposure::Seen && is_lured == lure.is_some() {
+            break;
+        }
+    }
+    if exposure > stealth.exposure(&clock) {
+        game_events.note(GameEvent::Noticed(exposure));
+    }
+    if exposure == Exposure::Seen {
+        stealth.seen_until = clock.after(SEEN_FOR);
+    }
+    if exposure > Exposure::Hidden {
+        (stealth.heard_until, stealth.contact, stealth.contact_age) = (clock.after(HEARD_FOR), at, 0);
+    }
+    if let Some(lure) = lure.filter(|_| is_lured) {
+        (stealth.contact, stealth.contact_age) = (lure, 0);
+    }
+}
+
+/// Where to send a searcher: the contact while that is fresh, and then any floor within the spreading radius.
+pub(in crate::game::rules) fn search_point(world: &World, rng: &mut impl Rng) -> Vec2 {
+    let (stealth, grid, mesh) = (world.resource::<Stealth>(), world.resource::<Grid>(), world.resource::<NavMesh>());
+    let contact = grid.nearest_floor(stealth.contact);
+    let widest = contact.max(grid.extent() - contact).length();
+    let radius = stealth.search_radius(world.resource(), world.resource()).min(widest);
+    if radius < CELL {
+        return contact;
+    }
+    let mut draw = || contact + unit_at(rng.gen_range(0.0..TAU)) * radius * rng.r#gen::<f32>().sqrt();
+    let is_reachable = |&cell: &IVec2| {
+        !grid.is_wall(cell) && mesh.connects_for(Mobility::default().through_doors(CELL), contact, Grid::centre(cell))
+    };
+    (0..TRIES).map(|_| Grid::cell_at(draw())).find(is_reachable).map_or(contact, Grid::centre)
+}

@@ -1,0 +1,33 @@
+//! A thrown bell, which draws whoever hears it and does not sense the player.
+
+use bevy::prelude::*;
+
+use super::{Stealth, StealthSettings};
+use crate::{
+    ai::api::*,
+    game::rules::{GameEvent, GameEvents, Input, PlayerBody},
+};
+
+/// It is seen and heard to ring once in this many ticks.
+const PEAL: u32 = 45;
+
+/// This comes after the weapons, because a listener minds the newest noise.
+pub(in crate::game::rules) fn use_lure(
+    (mut stealth, mut noises, mut game_events): (ResMut<Stealth>, ResMut<Noises>, ResMut<GameEvents>),
+    (input, settings, grid, clock): (Res<Input>, Res<StealthSettings>, Res<Grid>, Res<SimClock>),
+    player: PlayerBody,
+) {
+    if input.lure() && clock.tick >= stealth.lure_ready_at {
+        let (from, heading) = (player.position, input.heading().unwrap_or(player.facing));
+        stealth.lure_at = grid.farthest_toward(from, from + heading * settings.lure_distance);
+        stealth.lure_ends_at = clock.after(settings.lure_seconds);
+        stealth.lure_ready_at = clock.after(settings.lure_cooldown);
+        game_events.note(GameEvent::LureThrown { from, to: stealth.lure_at });
+    }
+    if let Some(at) = stealth.lure(&clock) {
+        noises.make_as(Faction::PLAYER, at, settings.lure_loudness);
+        if (stealth.lure_ends_at - clock.tick).is_multiple_of(PEAL) {
+            game_events.note(GameEvent::LureRang { at, loudness: settings.lure_loudness });
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Our own look for a grid: flagstones, walls with a face and a shadow, and torchlight.
+
+use bevy::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{
+    quads::{Quads, corners, uv_corners},
+    theme::Theme,
+};
+use crate::{
+    ai::world::{CELL, CellKind, Grid},
+    game::view::{atlas::Slot, palette::INK},
+};
+
+/// In centimetres.
+const FACE_HEIGHT: f32 = 55.0;
+const OUTLINE: f32 = 5.0;
+const TORCH_REACH: f32 = 520.0;
+/// What the stone's colour is multiplied by far from any torch, and what a torch adds beside it.
+const MOONLIGHT: Vec3 = Vec3::new(1.2, 1.25, 1.3);
+const TORCHLIGHT: Vec3 = Vec3::new(6.5, 2.6, 0.1);
+
+/// The foot of every torch whose light could reach `area`.
+pub(super) fn torches(grid: &Grid, area: Rect, theme: &Theme) -> Vec<Vec2> {
+    let has_torch = |&cell: &IVec2| {
+        grid.kind(cell) == CellKind::Wall
+            && has_face(grid, cell)
+            && (cell.x + 3 * cell.y).rem_euclid(theme.torch_spacing) == 0
+    };
+    cells_in(area.inflate(TORCH_REACH))
+        .filter(has_torch)
+        .map(|cell| Grid::centre(cell) - Vec2::Y * CELL / 2.0)
+        .collect()
+}
+
+pub(super) fn build(grid: &Grid, cells: impl Iterator<Item = IVec2>, torches: &[Vec2], theme: &Theme) -> Quads {
+    let mut mason = Mason { grid, torches, theme, quads: Quads::default() };
+    let (walls, floors): (Vec<IVec2>, Vec<IVec2>) = cells.partition(|&cell| grid.is_wall(cell));
+    floors.into_iter().for_each(|cell| mason.lay_floor(cell));
+    walls.into_iter().for_each(|cell| mason.raise_wall(cell));
+    mason.quads
+}
+
+pub(super) fn cells_in(area: Rect) -> impl Iterator<Item = IVec2> {
+    crate::ai::world::cells_in(area.min, area.max)
+}
+
+fn has_face(grid: &Grid, cell: IVec2) -> bool {
+    grid.is_wall(cell) && !grid.is_wall(cell - IVec2::Y)
+}
+
+pub(super) fn area_of(cell: IVec2) -> Rect {
+    Rect::from_center_size(Grid::centre(cell), Vec2::splat(CELL))
+}
+
+/// Random bytes that are always the same for one cell.
+pub(super) fn dice(cell: IVec2) -> [usize; 8] {
+    xxh3_64(cell.to_array().map(i32::to_le_bytes).as_flattened()).to_le_bytes().map(usize::from)
+}
+
+struct Mason<'a> {
+    grid: &'a Grid,
+    torches: &'a [Vec2],
+    theme: &'a Theme,
+    quads: Quads,
+}
+
+impl Mason<'_> {
+    fn lay_floor(&mut self, cell: IVec2) {
+        let (area, dice) = (area_of(cell), dice(cell));
+        let wear = 0.93 + 0.14 * dice[1] as f32 / 255.0;
+        // Light is sampled just inside the cell, as a corner may belong to a wall.
+        let light = corners(area.inflate(-1.0))
+            .map(|corner| LinearRgba::from_vec3(self.light_at(corner) * self.theme.floor * wear));
+        let Theme { tiles, decals, cells_per_decal, .. } = *self.theme;
+        let slot = Slot::named("floor_0").variant(tiles[dice[0] % tiles.len()]);
+        self.quads.push(corners(area), uv_corners(slot.tile_uv()), light);
+        if dice[2].is_multiple_of(cells_per_decal) {
+            let slot = Slot::named(decals[dice[3] % decals.len()]);
+            self.quads.sprite(slot, area.center(), 0.8 * CELL, Color::WHITE.with_alpha(0.6));
+        }
+        for (side, length) in [(IVec2::Y, 60.0), (IVec2::X, 40.0), (IVec2::NEG_X, 18.0), (IVec2::NEG_Y, 12.0)] {
+            if self.grid.is_wall(cell + side) {
+                let foot = area.center() + side.as_vec2() * CELL / 2.0;
+                self.quads.line(foot, foot - side.as_vec2() * length, CELL, [INK.with_alpha(0.8), INK.with_alpha(0.0)]);
+            }
+        }
+    }
+
+    fn raise_wall(&mut self, cell: IVec2) {
+        let (area, variant) = (area_of(cell), u32::from(dice(cell)[0].is_multiple_of(6)));
+        // Solid rock falls away into the dark, which keeps the eye on the floor.
+        let light = corners(area).map(|corner| {
+            let is_exposed =
+                cells_in(Rect::from_center_size(corner, Vec2::splat(3.0 * CELL))).any(|cell| !self.grid.is_wall(cell));
+            LinearRgba::from_vec3(self.theme.wall * if is_exposed { 1.0 } else { 0.16 })
+        });
+        self.quads.push(corners(area), uv_corners(Slot::named("wall_top_0").variant(variant).tile_uv()), light);
+        if has_face(self.grid, cell) {
+            let face = Rect { max: Vec2::new(area.max.x, area.min.y + FACE_HEIGHT), ..area };
+            let lit = |corner: Vec2| self.light_at(Vec2::new(corner.x, area.min.y - 1.0)).lerp(Vec3::ONE, 0.45);
+            let light = corners(face.inflate(-1.0)).map(|corner| LinearRgba::from_vec3(lit(corner) * self.theme.wall));
+            self.quads.push(corners(face), uv_corners(Slot::named("wall_face_0").variant(variant).tile_uv()), light);
+        }
+        for side in [IVec2::X, IVec2::Y, IVec2::NEG_X] {
+            if !self.grid.is_wall(cell + side) {
+                let edge = area.center() + side.as_vec2() * CELL / 2.0;
+                self.quads.line(edge, edge - side.as_vec2() * OUTLINE, CELL, [INK; 2]);
+            }
+        }
+    }
+
+    fn light_at(&self, point: Vec2) -> Vec3 {
+        let flames = self.torches.iter().map(|torch| *torch - Vec2::Y * CELL / 4.0);
+        let in_reach = flames.filter(|flame| flame.distance(point) < TORCH_REACH && self.grid.sees(*flame, point));
+        let warmth: f32 = in_reach.map(|flame| (1.0 - flame.distance(point) / TORCH_REACH).powi(2)).sum();
+        MOONLIGHT + TORCHLIGHT * warmth.min(1.0)
+    }
+}
