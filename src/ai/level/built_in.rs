@@ -70,7 +70,7 @@ mod tests {
     #[test]
     fn the_starter_file_opens_from_disk_as_the_built_in_crypt() {
         // From this file, because the two packages have their manifests in different folders.
-        let path = Path::new(file!()).with_file_name("../../assets/levels/crypt.tmx");
+        let path = Path::new(file!()).with_file_name("../../../assets/levels/crypt.tmx");
         let [file, built_in] =
             [path.to_str().unwrap(), "crypt"].map(|level| Level::load(&LevelRequest::named(level)).unwrap());
         assert_eq!((file.grid, file.start), (built_in.grid, built_in.start));

@@ -18,6 +18,7 @@ use crate::{
     ai::world::{CellKind, Grid},
     game::{
         replay::{Edit, GamePlugin, Replay},
+        rules::PlayerInput,
         settings::SettingsFile,
         view::{
             Launch, input,
@@ -104,7 +105,7 @@ fn typing_in_the_panel_does_not_move_the_player() {
     for (keyboard, movement) in [(true, Vec2::ZERO), (false, Vec2::Y)] {
         game.app.insert_resource(InputCapture { keyboard, ..default() });
         game.frame(0.1);
-        assert_eq!(game.app.world().resource::<crate::PlayerInput>().movement, movement);
+        assert_eq!(game.app.world().resource::<PlayerInput>().movement, movement);
     }
 }
 
@@ -163,7 +164,7 @@ fn c_holds_fire_too_until_it_is_given_to_another_control() {
     for (holds_fire, label) in [(true, "Shift or C"), (false, "Shift")] {
         game.frame(0.1);
         let world = game.app.world_mut();
-        assert_eq!(world.resource::<crate::PlayerInput>().hold_fire, holds_fire);
+        assert_eq!(world.resource::<PlayerInput>().hold_fire, holds_fire);
         assert_eq!(input::label_of(input::Control::HoldFire, world), label);
         world.resource_mut::<stored::Options>().keys.bind(input::Control::Lure, KeyCode::KeyC);
     }
@@ -199,7 +200,7 @@ fn on_dvorak_p_pauses_and_resumes_and_the_keys_of_wasd_still_move() {
     }
     game.send(KeyCode::KeyW, ",", ButtonState::Pressed);
     game.frame(0.1);
-    assert_eq!(game.app.world().resource::<crate::PlayerInput>().movement, Vec2::Y);
+    assert_eq!(game.app.world().resource::<PlayerInput>().movement, Vec2::Y);
     assert_eq!(input::label_of(input::Control::Up, game.app.world()), ",");
 }
 
