@@ -45,6 +45,8 @@ pub(super) struct AgentRecord {
     pub(super) reported: u32,
     pub(super) motion: Motion,
     pub(super) progress: ProgressTracker,
+    /// How near to its goal the last order let it stop, in centimetres. That order is gone by the time it has arrived.
+    pub(super) near_enough: Option<f32>,
     /// The expectations that it has met.
     pub(super) met: Vec<usize>,
 }

@@ -95,12 +95,12 @@ impl Field {
         grid.index(cell).map_or(f32::INFINITY, |index| self.lengths[index])
     }
 
-    /// Settles the cell and those round it.
-    fn reach(&mut self, grid: &Grid, wanted: IVec2, is_blocked: impl Fn(IVec2) -> bool) {
+    /// Settles every cell up to a length, which may depend on what has been settled.
+    fn reach(&mut self, grid: &Grid, limit: impl Fn(&Self) -> f32, is_blocked: impl Fn(IVec2) -> bool) {
         let filter = self.filter;
         let fits = |block: IVec2| filter.fits(grid, block) && !filter.cells(block).any(&is_blocked);
         while let Some(&Reverse((bits, cell))) = self.open.peek()
-            && f32::from_bits(bits) <= self.length(grid, wanted) + 2.0 * CELL
+            && f32::from_bits(bits) <= limit(self)
         {
             self.open.pop();
             let (length, cell) = (f32::from_bits(bits), IVec2::from(cell));
@@ -129,25 +129,37 @@ impl Distances {
         if filter.clearance.span() == 1 && from.distance(goal) < 3.0 * CELL && is_clear(grid, from, goal) {
             return Some(from.distance(goal));
         }
-        if std::mem::replace(&mut self.grid, grid.fingerprint()) != grid.fingerprint() {
-            self.fields.clear();
-        }
         let from = from - filter.shift();
-        let (cell, goal_cell) = (Grid::cell_at(from), Grid::cell_at(goal));
-        let known = self.fields.iter().rposition(|field| (field.goal, field.filter) == (goal_cell, filter));
-        let mut field = known.map_or_else(|| Field::new(grid, filter, goal_cell), |index| self.fields.remove(index));
-        field.reach(grid, cell, |_| false);
+        let (cell, field) = (Grid::cell_at(from), self.field(grid, filter, goal));
+        field.reach(grid, |field| field.length(grid, cell) + 2.0 * CELL, |_| false);
         let steps = SIDES
             .into_iter()
             .filter(|&side| can_step(cell, side, |block| filter.fits(grid, block)))
             .map(|side| cell + side);
         let by_way_of = |next: IVec2| field.length(grid, next) + from.distance(Grid::centre(next));
         let length = steps.chain([cell]).map(by_way_of).fold(f32::INFINITY, f32::min);
+        length.is_finite().then_some(length)
+    }
+
+    /// How many cells are less than a walk of `length` centimetres from a goal.
+    pub(super) fn cells_within(&mut self, grid: &Grid, filter: PathQueryFilter, goal: Vec2, length: f32) -> usize {
+        let field = self.field(grid, filter, goal);
+        field.reach(grid, |_| length, |_| false);
+        cells_in(goal - length, goal + length).filter(|&cell| field.length(grid, cell) < length).count()
+    }
+
+    fn field(&mut self, grid: &Grid, filter: PathQueryFilter, goal: Vec2) -> &mut Field {
+        if std::mem::replace(&mut self.grid, grid.fingerprint()) != grid.fingerprint() {
+            self.fields.clear();
+        }
+        let goal = Grid::cell_at(goal);
+        let known = self.fields.iter().rposition(|field| (field.goal, field.filter) == (goal, filter));
+        let field = known.map_or_else(|| Field::new(grid, filter, goal), |index| self.fields.remove(index));
         if self.fields.len() >= (KEPT_CELLS / field.lengths.len()).clamp(2, MOST_FIELDS) {
             self.fields.remove(0);
         }
         self.fields.push(field);
-        length.is_finite().then_some(length)
+        self.fields.last_mut().expect("it has just been pushed")
     }
 }
 
@@ -159,7 +171,7 @@ pub(super) fn has_way_round(
     is_blocked: impl Fn(IVec2) -> bool,
 ) -> bool {
     let (mut field, block) = (Field::new(grid, filter, Grid::cell_at(goal)), Grid::cell_at(from - filter.shift()));
-    field.reach(grid, block, is_blocked);
+    field.reach(grid, |field| field.length(grid, block), is_blocked);
     field.length(grid, block).is_finite()
 }
 

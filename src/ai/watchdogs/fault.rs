@@ -34,6 +34,8 @@ pub enum Watchdog {
     FleesIntoThreat,
     /// Something that was expected of it did not hold.
     Expectation,
+    /// Its order ends far from a goal that it could reach, with no crowd between.
+    EndsShort,
 }
 
 impl Watchdog {
@@ -50,6 +52,7 @@ impl Watchdog {
             Self::Shaking => "shakes on the spot",
             Self::Crushed => "is crushed into another body",
             Self::FleesIntoThreat => "flees into the threat",
+            Self::EndsShort => "ends its order far from the goal",
             Self::Expectation => "does not do what was expected",
         }
     }

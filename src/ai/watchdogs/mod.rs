@@ -4,6 +4,7 @@
 //! on is judged from positions and the grid, with routes and lines of sight of their own.
 
 mod agent;
+mod arrival;
 mod bodies;
 mod distance;
 mod enclosure;

@@ -5,20 +5,24 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 
 use super::{
-    AiFault,
+    AiFault, Watchdog,
     agent::{AgentRecord, ROUND, WatchedAgent, WatchedAgentItem},
+    arrival::Arrival,
     bodies::misplaced,
-    distance::Distances,
+    distance::{Distances, PathQueryFilter},
     expectations::{self, Expectation},
     fault::Finding,
     harm::{EnemySample, HarmRecord},
     progress::{GoalSample, Round},
 };
-use crate::ai::{
-    decisions::{Breaches, EnemyState},
-    locomotion::{Body, Crowd, OwnPhysics},
-    sim::{Alliances, Health, Neighbour, SimClock, SimId, Targets},
-    world::{Grid, GridScale, KindId, Kinds, TerrainSettings},
+use crate::{
+    ai::{
+        decisions::{Arrived, Breaches, EnemyState},
+        locomotion::{Body, Crowd, OwnPhysics},
+        sim::{Alliances, Health, Neighbour, SimClock, SimId, Targets},
+        world::{Grid, GridScale, KindId, Kinds, TerrainSettings},
+    },
+    platform::engine::MessageReader,
 };
 
 /// Past these, more of the same would say nothing new.
@@ -98,7 +102,7 @@ pub(super) fn watch(
     mut watchdogs: ResMut<Watchdogs>,
     enemies: Query<WatchedAgent>,
     bodies: Query<(&SimId, &Body), Without<OwnPhysics>>,
-    healths: Query<&Health>,
+    (healths, mut arrivals): (Query<&Health>, MessageReader<Arrived>),
     (grid, crowd, targets, scale): (Res<Grid>, Res<Crowd>, Res<Targets>, Res<GridScale>),
     (kinds, alliances, clock): (Res<Kinds>, Res<Alliances>, Res<SimClock>),
     (terrain, breaches): (Res<TerrainSettings>, Res<Breaches>),
@@ -112,8 +116,20 @@ pub(super) fn watch(
         let agent_record =
             record.agents.entry(*agent.id).or_insert_with(|| AgentRecord { opened_at: clock.tick, ..default() });
         agent_record.seen_at = clock.tick;
+        let near_enough = agent.order.map(|order| order.near_enough(scale.units_per_cm()));
+        agent_record.near_enough = near_enough.or(agent_record.near_enough);
         findings.extend(agent_record.motion.follow(&agent, clock.seconds()));
         findings.extend(expectations::judge(expectations, &agent, agent_record, &kinds, clock));
+    }
+
+    for (agent, goal) in arrivals.read().filter_map(|it| Some((enemies.get(it.entity).ok()?, scale.to_cm(it.goal)))) {
+        let (body, filter) = (agent.body, PathQueryFilter::of(agent.body, &kinds[agent.enemy.kind]));
+        let arrival =
+            record.agents[agent.id].near_enough.map(|near_enough| Arrival { body, filter, goal, near_enough });
+        let bodies_within = |reach| crowd.within(&targets, goal, reach);
+        if arrival.is_some_and(|arrival| arrival.is_short(&grid, &mut record.distances, bodies_within)) {
+            findings.push(agent.finding(Watchdog::EndsShort, 0.0));
+        }
     }
 
     let enemy_samples = || -> Vec<EnemySample> {

@@ -11,7 +11,7 @@ use bevy::{
 use bevy_rand::prelude::{ChaCha8Rng, EntropyComponent, ForkableRng, GlobalEntropy};
 
 pub(crate) use baker::triangulate;
-pub(crate) use bevy::prelude::{Event as Message, Events as Messages};
+pub(crate) use bevy::prelude::{Event as Message, EventReader as MessageReader, Events as Messages};
 pub(crate) use clock::{Instant, wall_clock};
 
 /// The run's root generator. It is only ever forked.

@@ -141,6 +141,34 @@ fn a_fleer_that_runs_at_the_player_is_caught() {
 }
 
 #[test]
+fn an_order_that_ends_far_off_is_caught_unless_it_allows_that_or_a_crowd_fills_the_floor() {
+    let goal = at(1050.0, 1050.0);
+    let faults = |within: f32, crowd: u16| {
+        let mut host = watched(open_floor(21, 21));
+        host.define("post", |kind| (kind.speed, kind.radius) = (0.0, 30.0));
+        host.enemy_with("hound", goal - Vec2::X * 700.0, Order::go_to(goal).within(within));
+        for place in (0..crowd).map(|index| at(f32::from(index % 10), f32::from(index / 10)) * 70.0) {
+            host.enemy("post", goal - 320.0 + place);
+        }
+        // The walker is put on its goal only while it decides whether it has arrived.
+        let put = |place: Vec2| {
+            move |mut bodies: Query<&mut Body>| {
+                bodies.iter_mut().filter(|body| body.radius == 20.0).for_each(|mut body| body.position = place)
+            }
+        };
+        let there =
+            put(goal).after(SimStage::Decide).before(SimStage::Steer).run_if(|clock: Res<SimClock>| clock.tick > 1);
+        host.app.add_systems(SimTick, (there, put(goal - Vec2::X * 700.0).in_set(SimStage::Finish)));
+        let faults = faults_after(&mut host, 0.5);
+        assert_eq!(host.heard::<Arrived>().len(), 1);
+        faults
+    };
+    assert_eq!(faults(1.0, 0), [(EndsShort, vec![1])]);
+    assert_eq!(faults(1.0, 20), [(EndsShort, vec![1])]);
+    assert_eq!([faults(600.0, 0), faults(1.0, 100)], [[], []]);
+}
+
+#[test]
 fn expectations_are_met_missed_or_forbidden() {
     // The walk of 2,445 cm takes a little over 8 s.
     for (seconds, forbidden, faults) in

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use bevy::{
     platform::time::Instant,
-    prelude::{Message, Messages},
+    prelude::{Message, MessageReader, Messages},
 };
 
 /// The root generator. `bevy_rand` now keeps its own on an entity, so ours takes that one's seed.
