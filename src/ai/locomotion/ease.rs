@@ -1,4 +1,4 @@
-//! Moves bodies out of walls that have just appeared, before anything senses or plans.
+//! Moves bodies out of walls that have just appeared, before anything senses, plans or moves.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};

@@ -60,7 +60,9 @@ impl Plugin for MovementPlugin {
             .after_restore(|world, _| _ = world.run_system_once(index_bodies));
         let number = number_targets.run_if(|new: Query<(), locate::Unnumbered>| !new.is_empty());
         let locate = (number, ease::ease_out_of_walls, own_physics::read_places, locate_targets, index_bodies);
-        let step = (step::move_targets, step::move_crowd, own_physics::hand_over_moves, step::write_transforms);
+        let moves = (step::move_targets, step::move_crowd, own_physics::hand_over_moves, step::write_transforms);
+        // A door may have been shut on a body since the tick began.
+        let step = (ease::ease_out_of_walls, moves.chain());
         app.add_systems(SimTick, (locate.chain().in_set(Stage::Index), step.chain().in_set(Stage::Move)));
     }
 }

@@ -96,8 +96,13 @@ impl Mobility {
         }
     }
 
+    /// What the worst cell of a block adds to a walk across it. Infinite if the body cannot get through.
+    pub(crate) fn delay_in(self, grid: &Grid, block: IVec2) -> f32 {
+        grid.block(block, self.clearance.span()).map(|kind| self.cost_of(kind) - CELL).fold(0.0, f32::max)
+    }
+
     /// What it costs to walk a line that no wall blocks.
-    pub(super) fn cost_along(self, grid: &Grid, from: Vec2, to: Vec2) -> f32 {
+    pub(crate) fn cost_along(self, grid: &Grid, from: Vec2, to: Vec2) -> f32 {
         let length = from.distance(to);
         if (self.mud, self.water) == (0, 0) || length == 0.0 {
             return length;

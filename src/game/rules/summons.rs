@@ -25,6 +25,7 @@ pub(super) fn summon(world: &mut World, calls: &[Call]) {
     for &Call { ref event, kind, count, side } in calls {
         let room = world.resource::<WaveSettings>().max_alive.saturating_sub(world.resource::<RunStatus>().enemies);
         let [radius, callers] = [kind, event.kind].map(|kind| world.resource::<Kinds>()[kind].radius);
+        let clearance = world.resource::<Kinds>()[kind].size_class();
         let target = world.get::<Brain>(event.entity).and_then(Brain::target).and_then(|it| world.get::<Body>(it));
         let place = target.map_or(event.at, |target| target.position);
         for _ in 0..count.min(room) {
@@ -34,11 +35,13 @@ pub(super) fn summon(world: &mut World, calls: &[Call]) {
                 nearby.slide(event.at, scatter_direction(first + turn) * distance)
             };
             let is_free = |&at: &Vec2| {
-                nearby.within(at, radius).is_empty()
+                world.resource::<Grid>().floor_for(clearance).fits(at)
+                    && nearby.within(at, radius).is_empty()
                     && taken.iter().rev().take(REMEMBERED).all(|&(other, size)| other.distance(at) >= radius + size)
             };
+            // The next would try the same spots.
             let Some(at) = (0..TRIES).map(spot).find(is_free) else {
-                continue;
+                break;
             };
             taken.push((at, radius));
             let enemy = NewEnemy::new(kind, at).searching(place);

@@ -30,6 +30,8 @@ const ROOM: f32 = 800.0;
 const PATIENCE: f32 = 1.6;
 /// An arc that would take longer than this many seconds is not begun.
 const LONGEST: f32 = 14.0;
+/// A flank ends at a chord that slow floor makes this many times as long.
+const SLOWEST: f32 = 1.25;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) enum Flank {
@@ -97,8 +99,10 @@ impl Flank {
                 || (is_in_wall && point.distance(chase.position) > CELL)
         });
         let point = grid.nearest_floor(centre + *chord_end.insert(detour.unwrap_or(own_bearing.rotate(onward) * ring)));
-        let can_go_on =
-            point.distance(chase.position) > 60.0 && query.mesh.connects_for(query.mobility, chase.position, point);
+        let chord = point.distance(chase.position);
+        let can_go_on = chord > 60.0
+            && query.mobility.cost_along(grid, chase.position, point) < SLOWEST * chord
+            && query.mesh.connects_for(query.mobility, chase.position, point);
         if turn.abs() < NEAR_ENOUGH || distance < NEAREST || chase.clock.tick >= until || !can_go_on {
             *self = Self::Over;
             return None;

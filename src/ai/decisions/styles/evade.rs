@@ -49,15 +49,21 @@ pub fn evade(chase: &Chase) -> Aim {
     };
     let berth = (from.distance(threat) * 0.9).min(BERTH);
     let keeps_clear = |from: Vec2, to: Vec2| distance_to_segment(threat, from, to) >= berth;
-    let ways = Ways::from(floor, from, keeps_clear);
+    let delay_in = |block: IVec2| match chase.query {
+        Some(query) => query.mobility.delay_in(grid, block),
+        None if floor.is_blocked(block) => f32::INFINITY,
+        None => 0.0,
+    };
+    let ways = Ways::from(floor, from, delay_in, keeps_clear);
     let heading = chase.velocity.normalize_or_zero();
     let worths = if chase.prey_velocity.dot(from - chase.prey_position) > 0.0 { CHASED } else { WATCHED };
     let worth = |place: Vec2| {
         let ahead = (place - from).normalize_or_zero().dot(heading);
         place.distance(threat) + worths.open_floor * grid.openness(place) + worths.holding_on * ahead
     };
+    let refuges = ways.reached().filter(|&(block, _)| !floor.is_blocked(block));
     let mut rated: Vec<_> =
-        ways.reached().map(|(block, walk)| (worth(floor.centre(block)) + worths.walking * walk, block)).collect();
+        refuges.map(|(block, walk)| (worth(floor.centre(block)) + worths.walking * walk, block)).collect();
     rated.sort_by(|a, b| b.0.total_cmp(&a.0));
     let hidden = |place: Vec2| if grid.sees(threat, place) { 0.0 } else { HIDDEN };
     let best = rated.iter().take(8).map(|&(worth, block)| (worth + hidden(floor.centre(block)), block));
@@ -72,20 +78,30 @@ pub fn evade(chase: &Chase) -> Aim {
         Some(query) => query.mobility.goes_straight(grid, from, place),
         None => floor.can_walk(from, place),
     };
-    let straight = way.iter().find(|&&place| goes_straight(place) && keeps_clear(from, place));
-    straight.or(way.last()).map_or(Aim::Stay, |&place| Aim::GoTo(place))
+    let straight = way.iter().position(|&place| goes_straight(place) && keeps_clear(from, place));
+    // Where a shut door comes next, it aims for the floor beyond, and its route opens the door.
+    let is_shut = |place: &&Vec2| floor.is_blocked(floor.block_at(**place));
+    let mut onward = way[..straight.unwrap_or(way.len())].iter().rev().peekable();
+    let is_at_door = onward.peek().is_some_and(is_shut);
+    let straight = straight.filter(|_| !is_at_door).map(|index| &way[index]);
+    straight.or_else(|| onward.find(|place| !is_shut(place))).map_or(Aim::Stay, |&place| Aim::GoTo(place))
 }
 
 /// A breadth-first search of the blocks round a body.
 struct Ways {
     first: IVec2,
-    /// For each block, the one before it and the length of the walk.
+    /// For each block, the one before it and the cost of the walk, in centimetres.
     steps: [Option<(IVec2, f32)>; SIDE * SIDE],
     order: Vec<IVec2>,
 }
 
 impl Ways {
-    fn from(floor: SizedFloor, start: Vec2, may_step: impl Fn(Vec2, Vec2) -> bool) -> Self {
+    fn from(
+        floor: SizedFloor,
+        start: Vec2,
+        delay_in: impl Fn(IVec2) -> f32,
+        may_step: impl Fn(Vec2, Vec2) -> bool,
+    ) -> Self {
         let first = floor.block_at(start);
         let mut ways = Self { first, steps: [None; _], order: Vec::new() };
         ways.steps[SIDE * SIDE / 2] = Some((first, 0.0));
@@ -93,15 +109,17 @@ impl Ways {
         while let Some((block, at, walk)) = open.pop_front() {
             for step in SIDES.into_iter().chain(SIDES.map(|side| side + side.perp())) {
                 let (next, place) = (block + step, floor.centre(block + step));
-                let is_free =
-                    || [next, next.with_x(block.x), next.with_y(block.y)].iter().all(|&it| !floor.is_blocked(it));
+                let square = [block, next, next.with_x(block.x), next.with_y(block.y)];
+                let cuts_corner = || step.x * step.y != 0 && square.iter().any(|&it| floor.is_blocked(it));
                 if let Some(index) = ways.index(next).filter(|&index| ways.steps[index].is_none())
-                    && is_free()
+                    && let walk = walk + at.distance(place) + delay_in(next)
+                    && walk.is_finite()
+                    && !cuts_corner()
                     && may_step(at, place)
                 {
-                    ways.steps[index] = Some((block, walk + at.distance(place)));
+                    ways.steps[index] = Some((block, walk));
                     ways.order.push(next);
-                    open.push_back((next, place, walk + at.distance(place)));
+                    open.push_back((next, place, walk));
                 }
             }
         }
@@ -117,7 +135,7 @@ impl Ways {
         self.steps[self.index(block)?]
     }
 
-    /// Each block but the first, and the length of the walk to it.
+    /// Each block but the first, and the cost of the walk to it.
     fn reached(&self) -> impl Iterator<Item = (IVec2, f32)> {
         self.order.iter().filter_map(|&block| Some((block, self.step(block)?.1)))
     }
