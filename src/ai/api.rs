@@ -3,13 +3,16 @@
 
 pub use crate::ai::{
     decisions::{
-        AbilityEvent, AbilityPhase, AbilityPlugin, AbilityUse, AddBehaviour, AddPursuitStyle, AiCommands, Aim, Arrived,
+        AbilityEvent, AbilityPhase, AbilityPlugin, AbilityUse, AddBehaviour, AddPursuitStyle, AiCommands, Arrived,
         Behaviours, Brain, Breached, Breaches, Chase, EnemyState, GroupSettings, IdleBehaviorPlugin, IdleSettings,
         IdleStep, Idler, LearningSettings, Memory, NewEnemy, NoRoute, Order, PursuitPlugin, Reason, Situation,
         SpawnEnemy, StateChanged, Style, Verdict, styles, warm_up,
     },
     files::InputError,
-    locomotion::{Body, BreachSettings, Intent, MovementPlugin, Nearby, OwnPhysics},
+    locomotion::{
+        Aim, BlockedBy, Body, BreachSettings, Intent, MoveRequest, MoveStatus, MovementPlugin, Nearby, OwnPhysics,
+        Walk, WalkRoutes,
+    },
     math::{direction_2d, step_toward},
     nav::{Mobility, NavMesh, NavPlugin, RouteMap},
     perception::{SenseSettings, Vicinity},

@@ -162,6 +162,9 @@ pub struct Brain {
     pub(super) until: u32,
     /// The enemy stands still until this tick, whatever its state.
     pub(super) halted_until: u32,
+    /// It begins no attack before this tick, since its target has only just slipped from it.
+    #[serde(default)]
+    pub(super) attacks_from: u32,
     pub(super) target: Option<Handle>,
     /// Where it last sensed its target, heard a noise, or was called or sent to.
     pub(crate) last_known: Vec2,
@@ -182,6 +185,7 @@ impl Brain {
             since: tick,
             until: tick,
             halted_until: 0,
+            attacks_from: 0,
             target: None,
             last_known: at,
             known_at: tick,

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Brain, Breached, Plan};
+use super::{Brain, Breached};
 use crate::{
     ai::{
-        locomotion::{Body, BreachSettings, Intent},
+        locomotion::{Body, BreachSettings, Intent, Walk},
         sim::{SimClock, SimId},
         world::{AtDoors, CellKind, Enemy, Grid, Kinds, cells_in},
     },
@@ -40,13 +40,13 @@ pub(super) fn has_work(grid: Option<Res<Grid>>, breaches: Res<Breaches>) -> bool
 }
 
 pub(super) fn breach(
-    mut enemies: Query<(Entity, &SimId, &Enemy, &Brain, &Body, &Intent, &mut Plan)>,
+    mut enemies: Query<(Entity, &SimId, &Enemy, &Brain, &Body, &Intent, &mut Walk)>,
     (mut grid, mut breaches, mut messages): (ResMut<Grid>, ResMut<Breaches>, ResMut<Messages<Breached>>),
     (kinds, settings, clock): (Res<Kinds>, Res<BreachSettings>, Res<SimClock>),
 ) {
     breaches.0.retain(|&cell, _| matches!(grid.kind(cell.into()), CellKind::Door | CellKind::WeakWall));
     let mut blows = Vec::new();
-    for (entity, &id, enemy, brain, body, intent, mut plan) in &mut enemies {
+    for (entity, &id, enemy, brain, body, intent, mut walk) in &mut enemies {
         let kind = &kinds[enemy.kind];
         if (kind.doors == AtDoors::Stop && !kind.breaks_walls) || !brain.state.may_breach() || intent.speed <= 0.0 {
             continue;
@@ -56,8 +56,7 @@ pub(super) fn breach(
         for cell in cells_in(ahead - reach, ahead + reach) {
             if let Some((seconds, leaves)) = settings.task(kind, grid.kind(cell)) {
                 blows.push((cell.to_array(), id, entity, seconds, leaves));
-                // Work on a door counts as progress, although the body stands still.
-                plan.moved_at = clock.tick;
+                walk.note_work(body.position);
             }
         }
     }

@@ -49,7 +49,7 @@ pub(super) fn call_allies(
                 && !alliances.are_hostile(faction, side)
                 && alliances.are_hostile(faction, target.faction)
                 && let verdict = verdicts.of(ally.id)
-                && let facts = circumstances(&brain, order, verdict, clock.tick)
+                && let facts = circumstances(&brain, health, order, verdict, clock.tick)
                 && !facts.stunned
                 && facts.heedless.is_none()
             {

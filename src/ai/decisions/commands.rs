@@ -3,13 +3,13 @@
 use bevy::prelude::*;
 
 use super::{
-    Brain, EnemyState, Plan, StateChanged,
+    Brain, EnemyState, StateChanged,
     enter::Entrant,
     machine::{self, Facts, Next},
 };
 use crate::{
     ai::{
-        locomotion::{Body, Intent},
+        locomotion::{Body, Intent, Walk},
         sim::{SimClock, sealed::Sealed},
         world::GridScale,
     },
@@ -99,7 +99,7 @@ fn halt(world: &mut World, entity: Entity, seconds: f32) -> Option<()> {
         brain.halted_until = brain.halted_until.max(until);
         brain.halted_until
     };
-    world.get_mut::<Plan>(entity)?.replan_at = until;
+    world.get_mut::<Walk>(entity)?.replan_at = until;
     *world.get_mut::<Intent>(entity)? = Intent::HALTED;
     Some(())
 }

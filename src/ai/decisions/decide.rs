@@ -3,21 +3,20 @@
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use super::{
-    Brain, EnemyState, History, Order, Plan, PursuitMemory, Reason,
+    Brain, EnemyState, Order, Plan, PursuitMemory, Reason,
     custom::{Behaviours, Verdict, Verdicts},
     machine::{self, Facts, Next},
 };
 use crate::ai::{
-    locomotion::Body,
+    locomotion::{Body, MoveStatus, Walk},
+    nav::NavMesh,
     perception::{Perceiver, Percept, SENSING_PERIOD, Senses},
     sim::{Faction, Health, SimId},
     world::{Enemy, Kind, Kinds},
 };
 
-/// Minimum seconds of pursuit after a target leaves reach. This hysteresis stops flicker at the edge of reach or sight.
+/// Seconds with no attack after a target leaves reach or is lost. This hysteresis stops flicker at the edge of either.
 const CLOSING_AGAIN: f32 = 0.6;
-/// A shooter whose whole history is of the last so many seconds gets only glimpses from where it is, and closes in.
-const GLIMPSING: f32 = 2.5;
 
 /// A distant hunter replans at once when its target has jumped this many centimetres.
 const LEAP: f32 = 1000.0;
@@ -49,9 +48,9 @@ pub(super) struct Decider {
     faction: &'static Faction,
     body: &'static Body,
     health: &'static Health,
-    plan: &'static mut Plan,
+    plan: &'static Plan,
+    walk: &'static mut Walk,
     memory: &'static PursuitMemory,
-    history: &'static History,
     order: Option<&'static Order>,
     brain: &'static mut Brain,
 }
@@ -60,7 +59,7 @@ pub(super) fn decide(
     mut enemies: Query<Decider>,
     mut pending: ResMut<Pending>,
     senses: Senses,
-    (kinds, behaviours, verdicts): (Res<Kinds>, Res<Behaviours>, Res<Verdicts>),
+    (kinds, behaviours, verdicts, mesh): (Res<Kinds>, Res<Behaviours>, Res<Verdicts>, Res<NavMesh>),
 ) {
     let (kinds, clock) = (&*kinds, *senses.clock);
     let timid: Vec<bool> = kinds.iter().map(|(.., kind)| behaviours.style_of(kind).flees).collect();
@@ -77,11 +76,11 @@ pub(super) fn decide(
             body: enemy.body,
             contact: brain.contact(),
         };
-        let is_plain = brain.state == EnemyState::Pursue && !is_afraid() && !is_bidden();
+        let is_plain = brain.state == EnemyState::Pursue && enemy.health.current > 0.0 && !is_afraid() && !is_bidden();
         let Some(target) = only_target.filter(|target| is_plain && senses.is_on_trail(who, target)) else {
             return false;
         };
-        learn(enemy.brain.bypass_change_detection(), &mut enemy.plan, target.position, clock.tick);
+        learn(enemy.brain.bypass_change_detection(), &mut enemy.walk, target.position, clock.tick);
         true
     };
     for mut enemy in &mut enemies {
@@ -89,7 +88,7 @@ pub(super) fn decide(
             continue;
         }
         let (kind, before, verdict) = (&kinds[enemy.enemy.kind], *enemy.brain, verdicts.of(*enemy.id));
-        let mut facts = circumstances(&before, enemy.order, verdict, clock.tick);
+        let mut facts = circumstances(&before, enemy.health, enemy.order, verdict, clock.tick);
         if verdict != Some(Verdict::Fight) {
             (facts.timid, facts.hurt) = (timid[enemy.enemy.kind.index()], is_hurt(kind, enemy.health));
         }
@@ -105,25 +104,28 @@ pub(super) fn decide(
         // What it remembers is private, so keeping that up is no change that a host could see.
         let brain = enemy.brain.bypass_change_detection();
         if let Some((_, at)) = look.clue {
-            learn(brain, &mut enemy.plan, at, clock.tick);
+            learn(brain, &mut enemy.walk, at, clock.tick);
         }
         if let Some(Verdict::GoTo(point)) = verdict {
             brain.last_known = point;
         }
         if !facts.stunned {
             (brain.target, brain.senses_target) = (look.target.map(|target| target.handle), look.sensed().is_some());
+        } else if before.state != EnemyState::Stunned {
+            // It has no health left, and recovers as soon as it has some.
+            brain.until = clock.tick;
         }
 
         facts.clue = look.clue.map(|(stimulus, _)| Reason::of(stimulus));
         facts.new_target = before.target.zip(brain.target).is_some_and(|(old, new)| old.id != new.id);
-        let is_closing_again = before.state == EnemyState::Pursue
-            && matches!(before.reason, Reason::OutOfReach | Reason::NewTarget)
-            && clock.seconds_since(before.since) < CLOSING_AGAIN;
-        let is_glimpsing = || {
-            kind.range > 0.0 && before.state == EnemyState::Pursue && enemy.history.is_all_since(clock.ago(GLIMPSING))
-        };
-        let is_in_reach = || look.sensed().is_some_and(|target| senses.in_reach(who, target));
-        facts.in_reach = !is_closing_again && is_in_reach() && !is_glimpsing();
+        let is_closing_again = before.state == EnemyState::Pursue && clock.tick < before.attacks_from;
+        // A shooter that has lost its line once gets clear of the corner, or a nudge would put it behind that again.
+        let needs_room = kind.range > 0.0
+            && (before.state, before.reason) == (EnemyState::Pursue, Reason::OutOfReach)
+            && matches!(enemy.walk.status(), MoveStatus::Moving | MoveStatus::Waiting);
+        let has_room = |target: Vec2| !needs_room || mesh.grid().can_walk(enemy.body.position, target);
+        facts.in_reach = !is_closing_again
+            && look.sensed().is_some_and(|target| senses.in_reach(who, target) && has_room(target.position));
         // A flanker expects to lose sight of its target on the way round.
         facts.lost =
             brain.state.is_aware() && senses.has_forgotten(brain.known_at) && !enemy.memory.is_flanking(clock.tick);
@@ -135,6 +137,11 @@ pub(super) fn decide(
             state => state.is_idle() && (enemy.plan.arrived_at.is_some() || clock.tick >= brain.until),
         };
         if let Some((next, reason)) = machine::next(brain.state, &facts) {
+            if matches!(reason, Reason::OutOfReach | Reason::NewTarget | Reason::LostPlayer)
+                && matches!(next, Next::State(EnemyState::Pursue | EnemyState::Search))
+            {
+                brain.attacks_from = clock.after(CLOSING_AGAIN);
+            }
             pending.0.push(Change { id: *enemy.id, entity: enemy.entity, next, reason });
         }
         if (brain.target, brain.senses_target) != (before.target, before.senses_target) {
@@ -144,16 +151,22 @@ pub(super) fn decide(
 }
 
 #[inline(always)]
-fn learn(brain: &mut Brain, plan: &mut Mut<Plan>, place: Vec2, tick: u32) {
+fn learn(brain: &mut Brain, walk: &mut Mut<Walk>, place: Vec2, tick: u32) {
     if brain.last_known.distance_squared(place) > LEAP * LEAP && brain.state == EnemyState::Pursue {
-        plan.wake(brain);
+        walk.replan_at = brain.halted_until;
     }
     (brain.last_known, brain.known_at) = (place, tick);
 }
 
 /// The facts that come from the host, and not from the senses.
 #[inline]
-pub(super) fn circumstances(brain: &Brain, order: Option<&Order>, verdict: Option<Verdict>, tick: u32) -> Facts {
+pub(super) fn circumstances(
+    brain: &Brain,
+    health: &Health,
+    order: Option<&Order>,
+    verdict: Option<Verdict>,
+    tick: u32,
+) -> Facts {
     let (forced, heedless) = match verdict {
         Some(Verdict::Flee) => (Some(EnemyState::Flee), None),
         Some(Verdict::GoTo(_)) => (Some(EnemyState::Directed), Some(Reason::Decided)),
@@ -165,7 +178,7 @@ pub(super) fn circumstances(brain: &Brain, order: Option<&Order>, verdict: Optio
         new_order: order.is_some_and(|order| order.came_after(brain.since)),
         forced,
         heedless,
-        stunned: brain.state == EnemyState::Stunned && tick < brain.until,
+        stunned: health.current <= 0.0 || (brain.state == EnemyState::Stunned && tick < brain.until),
         was_hunting: brain.target.is_some(),
         ..default()
     }

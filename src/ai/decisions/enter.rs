@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     ai::{
-        locomotion::{Body, Intent},
+        locomotion::{Body, Intent, MoveRequest, Walk},
         nav::Route,
         sim::{SimClock, SimId},
         world::{Enemy, GridScale},
@@ -31,10 +31,12 @@ pub(super) struct Entrant {
     pub(super) brain: &'static mut Brain,
     intent: &'static mut Intent,
     plan: &'static mut Plan,
+    walk: &'static mut Walk,
     route: &'static mut Route,
     memory: &'static mut PursuitMemory,
     history: &'static mut History,
     stream: &'static mut Stream,
+    is_asked: Has<MoveRequest>,
 }
 
 pub(super) fn enter_states(
@@ -82,15 +84,14 @@ impl item!(EntrantItem<'_>) {
         tick: u32,
         scale: &GridScale,
     ) -> StateChanged {
-        match to {
+        // Only a stun interrupts a host's request.
+        if !self.is_asked || to == EnemyState::Stunned {
+            *self.intent = Intent::default();
+            self.walk.call_off(tick.max(self.brain.halted_until));
             // A searcher is going where it was going as a hunter, so its route still serves.
-            EnemyState::Search => {}
-            EnemyState::Attack => self.route.cancel_all_but_recovery(),
-            // A glimpse of somebody else leaves it in the same wedge.
-            EnemyState::Pursue if self.route.recovery_nears(self.body.position, self.brain.last_known) => {
-                self.route.cancel_all_but_recovery();
+            if to != EnemyState::Search {
+                self.route.cancel();
             }
-            _ => self.route.cancel(),
         }
         let brain = &mut *self.brain;
         let from = std::mem::replace(&mut brain.state, to);
@@ -99,8 +100,7 @@ impl item!(EntrantItem<'_>) {
             // A stunned enemy remembers that it had a target.
             (brain.target, brain.senses_target) = (brain.target.filter(|_| to == EnemyState::Stunned), false);
         }
-        *self.intent = Intent::default();
-        *self.plan = Plan::toward(goal, tick.max(brain.halted_until));
+        *self.plan = Plan::toward(goal);
         *self.memory = self.memory.on_entering(to);
         self.history.note(brain);
         StateChanged::of(self.entity, *self.id, from, brain, self.body.position, goal, scale)

@@ -25,11 +25,6 @@ impl History {
         self.recent[0] = Some((brain.since, brain.state, brain.reason));
     }
 
-    /// Whether all of its recent transitions came on or after a tick.
-    pub(super) fn is_all_since(&self, tick: u32) -> bool {
-        matches!(self.recent, [.., Some((oldest, ..))] if oldest >= tick)
-    }
-
     pub(super) fn note_roll(&mut self, state: EnemyState, roll: Roll, weights: [f32; 3]) {
         if let Some(free) = self.first_choices.iter_mut().find(|choice| choice.is_none()) {
             *free = Some(state);

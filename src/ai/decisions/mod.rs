@@ -12,11 +12,11 @@ mod enter;
 mod events;
 mod history;
 mod idle;
-mod jams;
 mod machine;
 mod orders;
 mod plan;
 mod pursuit;
+mod requests;
 mod settings;
 mod spawner;
 pub mod styles;
@@ -27,7 +27,7 @@ pub(crate) use abilities::Cooldowns;
 pub use abilities::{AbilityEvent, AbilityPhase, AbilityPlugin, AbilityUse};
 pub use brain::{Brain, EnemyState, Reason};
 pub use breach::Breaches;
-pub use chase::{Aim, Chase};
+pub use chase::Chase;
 pub(crate) use chase::{Habit, Habits};
 pub use commands::AiCommands;
 pub(crate) use custom::BUILT_IN_STYLES;
@@ -46,8 +46,11 @@ pub use spawner::{NewEnemy, SpawnEnemy};
 
 use crate::{
     ai::{
-        locomotion::{Body, BreachSettings, Mobilities, MovementPlugin, index_bodies, locate_targets, number_targets},
-        nav::{NavMesh, NavPlugin, RouteFields, follow_grid, open_wanted_fields, serve_queue},
+        locomotion::{
+            Aim, Body, Mobilities, MoveRequest, MovementPlugin, Walk, index_bodies, locate_targets, number_targets,
+            walking,
+        },
+        nav::{NavMesh, NavPlugin, RouteFields, follow_grid, open_wanted_fields},
         perception::{SenseSettings, SensesOn, TargetIndex, index_targets},
         sim::{Part, SimTick, Stage, Track, require},
         world::{Enemy, Kind, Kinds},
@@ -62,15 +65,15 @@ impl Plugin for EnemyPlugin {
     fn build(&self, app: &mut App) {
         require(app, NavPlugin);
         require(app, MovementPlugin);
-        app.add_plugins(orders::plugin);
+        app.add_plugins((walking::plugin, orders::plugin));
         app.track_fresh::<Kinds>(Part::Settings, "kinds")
             .track_fresh::<SenseSettings>(Part::Settings, "senses")
             .track_fresh::<GroupSettings>(Part::Settings, "groups")
-            .track_fresh::<BreachSettings>(Part::Settings, "breach")
             .track_fresh::<custom::Verdicts>(Part::Minds, "verdicts")
             .track_fresh::<Breaches>(Part::Routes, "breaches")
             .track_each::<Enemy>(Part::Minds, "enemy")
             .track_each::<Brain>(Part::Minds, "brain")
+            .track_each::<requests::Asked>(Part::Minds, "asked")
             .track_each::<Plan>(Part::Minds, "plan")
             .track_each::<PursuitMemory>(Part::Minds, "pursuit_memory")
             .track_each::<custom::Memories>(Part::Minds, "memories")
@@ -80,11 +83,12 @@ impl Plugin for EnemyPlugin {
                 for mut brain in world.query::<&mut Brain>().iter_mut(world) {
                     brain.target.iter_mut().for_each(|target| target.relink(entities));
                 }
+                add_missing_walks(world);
             });
         app.register_type::<Enemy>().register_type::<Brain>().register_type::<Kind>();
-        app.register_type::<SenseSettings>().register_type::<GroupSettings>().register_type::<BreachSettings>();
+        app.register_type::<SenseSettings>().register_type::<GroupSettings>();
         app.init_resource::<Behaviours>().init_resource::<TargetIndex>();
-        app.init_resource::<decide::Pending>().init_resource::<plan::RouteFailures>();
+        app.init_resource::<decide::Pending>();
         add_message::<StateChanged>(app);
         add_message::<Arrived>(app);
         add_message::<NoRoute>(app);
@@ -93,19 +97,29 @@ impl Plugin for EnemyPlugin {
         let ask = custom::ask_decisions.run_if(|behaviours: Res<Behaviours>| behaviours.has_decisions());
         let decide =
             (ask.run_if(resource_exists::<SensesOn>), decide::decide, calls::call_allies, enter::enter_states).chain();
-        let routes = (
-            plan::report_route_failures,
-            jams::find_detours.run_if(jams::is_due),
-            breach::breach.run_if(breach::has_work),
+        let requests = (
+            requests::stop_when_withdrawn.run_if(any_with_component::<requests::Asked>),
+            requests::stop_the_mindless,
+            requests::walk_as_asked.run_if(any_with_component::<MoveRequest>),
         );
+        let routes = (plan::report_route_failures, breach::breach.run_if(breach::has_work));
         let systems = (
             (spawner::weigh_bodies.run_if(resource_changed::<Kinds>), index_targets).chain().in_set(Stage::Field),
             decide.in_set(Stage::Decide),
-            routes.chain().in_set(Stage::Routes).after(serve_queue),
+            requests.chain().in_set(Stage::Idle).after(orders::Obey),
+            routes.chain().in_set(Stage::Routes).after(walking::Monitor),
         );
         app.add_systems(SimTick, systems.run_if(resource_exists::<NavMesh>))
             .add_systems(Last, spawner::despawn_refused);
     }
+}
+
+/// Saves of format 1 hold no walks. Each enemy's state asks again, as soon as it may move.
+fn add_missing_walks(world: &mut World) {
+    let mut enemies = world.query_filtered::<(Entity, &Brain), Without<Walk>>();
+    let walks: Vec<_> =
+        enemies.iter(world).map(|(entity, brain)| (entity, Walk::from_tick(brain.halted_until))).collect();
+    walks.into_iter().for_each(|(entity, walk)| _ = world.entity_mut(entity).insert(walk));
 }
 
 /// Does now what would otherwise all fall on the first tick: bakes the level, finds the

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     ai::{
-        locomotion::Body,
+        locomotion::{Body, Walk},
         math::unit_at,
         nav::Route,
         perception::SensesOn,
@@ -126,7 +126,14 @@ impl NewEnemy {
             engine::write(&mut world.resource_mut::<Messages<StateChanged>>(), change);
         }
         let enemy = Enemy { kind: self.kind, alert: self.awareness == Awareness::Alert };
-        let mind = (brain, Plan::toward(goal, tick), Route::default(), PursuitMemory::default(), Memories::default());
+        let mind = (
+            brain,
+            Plan::toward(goal),
+            Walk::from_tick(tick),
+            Route::default(),
+            PursuitMemory::default(),
+            Memories::default(),
+        );
         world.entity_mut(entity).insert((id, enemy, body, mind, history, stream));
     }
 }

@@ -132,12 +132,21 @@ pub struct Intent {
     /// Whether the body heeds no neighbour, which is how a stuck walker follows its recovery path.
     #[serde(default, rename = "barges")]
     pub(crate) ignores_avoidance: bool,
+    /// Whether it answers a move request, and is not the host's own.
+    #[serde(default)]
+    pub(crate) is_requested: bool,
 }
 
 impl Intent {
     /// To stand, and make room for nobody.
-    pub(crate) const HALTED: Self =
-        Self { target: Vec2::ZERO, speed: 0.0, beyond: 0.0, has_priority: true, ignores_avoidance: false };
+    pub(crate) const HALTED: Self = Self {
+        target: Vec2::ZERO,
+        speed: 0.0,
+        beyond: 0.0,
+        has_priority: true,
+        ignores_avoidance: false,
+        is_requested: false,
+    };
 
     /// Walk straight to `target` at `speed`, in centimetres a second, and stop there.
     pub fn toward(target: Vec2, speed: f32) -> Self {

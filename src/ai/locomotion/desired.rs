@@ -10,13 +10,11 @@ use crate::ai::math::lanes::{Floats, LANES, Vectors, columns};
 pub(super) const YIELDING: f32 = 0.02;
 pub(super) const FIXED: f32 = 1e12;
 /// A body that weighs so many times another's weight has the way over it.
-pub(crate) const OUTWEIGHS: f32 = 4.0;
+pub(super) const OUTWEIGHS: f32 = 4.0;
 /// The distance to go of a body that ignores avoidance, which ranks it ahead of any other.
 pub(super) const IGNORES_AVOIDANCE: f32 = -1e6;
 /// Shorter moves are dropped, so that a settled crowd is truly still. In centimetres.
 pub(super) const REST: f32 = 0.01;
-/// Added to a yielding body's distance to go, which ranks it behind any other. In centimetres.
-const NO_HURRY: f32 = 2e6;
 
 /// Each half is read in one go.
 #[derive(Clone, Copy)]
@@ -58,7 +56,7 @@ impl DesiredMove {
             remaining: if intent.ignores_avoidance {
                 IGNORES_AVOIDANCE
             } else if length > 0.0 {
-                intent.beyond + distance + if intent.has_priority { 0.0 } else { NO_HURRY }
+                intent.beyond + distance
             } else {
                 f32::MAX
             },

@@ -1,4 +1,5 @@
-//! From where bodies want to go to where they end up: other bodies first, then walls.
+//! One move request in, one velocity out. [`walking`] turns a request into an [`Intent`]; the rest moves each body
+//! toward its intent, past other bodies first and then walls.
 
 mod body;
 mod crowd;
@@ -8,27 +9,24 @@ mod ease;
 mod give_way;
 mod large;
 mod locate;
-mod mobility;
 mod near;
 mod nearby;
 mod own_physics;
 mod resolve;
-mod separation;
 mod solids;
 mod step;
+pub(super) mod walking;
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
 
 use body::CrowdRow;
 pub use body::{Body, Intent};
 pub(crate) use crowd::{Crowd, index_bodies};
-pub(crate) use desired::OUTWEIGHS;
 pub(crate) use locate::{locate_targets, number_targets};
-pub use mobility::BreachSettings;
-pub(crate) use mobility::Mobilities;
 pub use nearby::Nearby;
 pub use own_physics::OwnPhysics;
-pub(crate) use separation::{Among, LateralSeparation};
+pub use walking::{Aim, BlockedBy, BreachSettings, MoveRequest, MoveStatus, Walk, WalkRoutes};
+pub(crate) use walking::{Mobilities, Navigation, REPLAN_PERIOD, RouteFailures, SELDOM, Walker, WalkerItem};
 
 use crate::ai::{
     sim::{Part, SimTick, Stage, Track, require},

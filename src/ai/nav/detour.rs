@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Mobility, PathQuery, Waypoint,
+    Mobility, Waypoint,
     congestion::CongestionCosts,
     flood::{Flood, Ground},
 };
@@ -28,9 +28,6 @@ const LONGEST_SECONDS: f32 = 25.0;
 /// Stops are this many cells apart, and one is passed from `PASSED` centimetres.
 const STRIDE: usize = 3;
 const PASSED: f32 = 80.0;
-/// A walker that has not made this many steps in `TRIAL` ticks is hemmed in, and stays in its queue.
-const GETAWAY: f32 = 30.0;
-const TRIAL: u32 = 60;
 /// A walker backs away from a static blocker by fewer half cells than this.
 const MOST_BACK: u32 = 6;
 /// A cell with a lower congestion cost counts as clear, in centimetres.
@@ -42,17 +39,9 @@ pub(crate) struct Detour {
     pub(super) stops: Vec<Waypoint>,
     /// Where the route led when it set off.
     pub(super) goal: Vec2,
-    /// When it set off and how far it had to go, until it has got away.
-    trial: Option<(u32, f32)>,
 }
 
 impl Detour {
-    /// Whether a walker that is bound for `stop` has failed to get away.
-    pub(super) fn is_hemmed_in(&mut self, stop: Waypoint, query: &PathQuery) -> bool {
-        let trial = self.trial.take_if(|(since, _)| query.tick >= *since + TRIAL);
-        trial.is_some_and(|(_, before)| before - stop.remaining(query.from) < GETAWAY * query.step)
-    }
-
     /// Drops the stops that a walker has passed, and returns the next.
     pub(super) fn next_stop(&mut self, grid: &Grid, mobility: Mobility, from: Vec2) -> Option<Waypoint> {
         let floor = grid.floor_for(mobility.clearance());
@@ -107,7 +96,7 @@ impl<'a> Jam<'a> {
     }
 
     /// For a walker in it with this route and speed.
-    pub(crate) fn detour(&self, route: &[Vec2], speed: f32, tick: u32) -> Option<Detour> {
+    pub(crate) fn detour(&self, route: &[Vec2], speed: f32) -> Option<Detour> {
         let (grid, rejoin) = (self.ground.grid, self.rejoin.to);
         let is_near = |leg: &[Vec2]| distance_to_segment(rejoin, leg[0], leg[1]) < SAME_WAY;
         let own = &route[..=route.windows(2).position(is_near).filter(|&legs| length(&route[..=legs]) < FARTHEST)?];
@@ -130,7 +119,7 @@ impl<'a> Jam<'a> {
             Waypoint { to, beyond, is_last: false }
         };
         let stops: Vec<Waypoint> = way[..=end].iter().rev().step_by(STRIDE).map(stop).collect();
-        Some(Detour { trial: Some((tick, stops.last()?.remaining(route[0]))), stops, goal: *route.last()? })
+        Some(Detour { stops, goal: *route.last()? })
     }
 
     /// From inside a blocked cell the way on looks free, so a walker there starts from where it came in.

@@ -96,17 +96,12 @@ pub(crate) struct Route {
 }
 
 impl Route {
+    /// A recovery path stays, as it leads out of a wedge whatever the route.
     #[inline]
     pub(crate) fn cancel(&mut self) {
         (self.shared, self.ends, self.ticket, self.is_guessing) = (None, None, None, false);
         self.waypoints.clear();
-        (self.detour, self.recovery) = (None, None);
-    }
-
-    pub(crate) fn cancel_all_but_recovery(&mut self) {
-        let recovery = self.recovery.take();
-        self.cancel();
-        self.recovery = recovery;
+        self.detour = None;
     }
 
     /// Whether there is a recovery path that ends nearer to `goal` than `from` is.
@@ -120,6 +115,15 @@ impl Route {
 
     pub(crate) fn leave_detour(&mut self) {
         self.detour = None;
+    }
+
+    /// Gives up a detour that it began within `distance` of `at`, and may take another. Returns whether there was one.
+    pub(crate) fn turn_back(&mut self, at: Vec2, distance: f32) -> bool {
+        let is_new = self.is_on_detour() && self.turned_off.is_some_and(|[from, _]| from.distance(at) < distance);
+        if is_new {
+            (self.detour, self.turned_off) = (None, None);
+        }
+        is_new
     }
 
     /// If no recovery path was found, the detour is no use, and the walker may take another.
@@ -160,10 +164,6 @@ impl Route {
     fn along_detour(&mut self, query: &PathQuery, goal: Vec2) -> Option<Waypoint> {
         let mut detour = self.detour.take().filter(|detour| !is_new_goal(query.from, detour.goal, goal))?;
         let stop = detour.next_stop(query.mesh.grid(), query.mobility, query.from)?;
-        if detour.is_hemmed_in(stop, query) {
-            self.turned_off = None;
-            return None;
-        }
         let place =
             Some(query.mesh.destination(query.mobility, query.from, stop.to)).filter(|place| !place.is_cut_off)?;
         let waypoint = self.toward_place(query, place.at);

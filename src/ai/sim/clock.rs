@@ -30,11 +30,6 @@ impl SimClock {
         self.tick.saturating_add((seconds / self.dt + 0.5) as u32)
     }
 
-    /// The earliest tick that is no more than `seconds` ago.
-    pub(crate) fn ago(&self, seconds: f32) -> u32 {
-        self.tick.saturating_sub((seconds / self.dt) as u32)
-    }
-
     /// The seconds from `tick` until now.
     #[inline]
     pub fn seconds_since(&self, tick: u32) -> f32 {

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// Hit points. The AI only reads them: lower an enemy's `current` and it flees below its kind's `flee_below`.
+/// With none left it is stunned, until it has some again.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component)]
 #[non_exhaustive]

@@ -12,12 +12,12 @@ mod expectations;
 mod fault;
 mod harm;
 mod progress;
-mod watchdogs;
+mod watch;
 
 use bevy::prelude::*;
 
 pub use fault::{AiFault, Watchdog};
-pub use watchdogs::Watchdogs;
+pub use watch::Watchdogs;
 
 use crate::ai::{
     sim::{SimStage, SimTick},
@@ -49,7 +49,7 @@ pub(crate) struct Watching;
 
 impl Plugin for WatchdogPlugin {
     fn build(&self, app: &mut App) {
-        let watch = watchdogs::watch.run_if(resource_exists::<Grid>).run_if(resource_exists::<Kinds>);
+        let watch = watch::watch.run_if(resource_exists::<Grid>).run_if(resource_exists::<Kinds>);
         app.init_resource::<Watchdogs>().add_systems(SimTick, watch.in_set(Watching).after(SimStage::Finish));
     }
 }

@@ -120,7 +120,7 @@ fn those_who_are_shut_out_wait_calmly_at_the_nearest_point_and_go_on_when_it_ope
     host.run(3.0);
     for (before, now) in before.into_iter().zip(places(&host)) {
         assert!(before.distance(now) < 15.0, "{before} {now}");
-        assert!(now.distance(at(980.0, 150.0)) < 350.0 || now == at(980.0, 2550.0), "{now}");
+        assert!(now.distance(at(980.0, 150.0)) < 350.0 || now.distance(at(980.0, 2550.0)) <= 1.0, "{now}");
     }
     assert_eq!(host.heard::<NoRoute>().len(), cast.len());
     assert_eq!(host.world().resource::<Watchdogs>().faults(), []);

@@ -15,4 +15,5 @@ mod released_api;
 mod saves;
 mod sizes;
 mod stages;
+mod walking;
 mod watchdogs;

@@ -7,8 +7,9 @@ use serde_json::Value;
 
 use super::host::*;
 
-/// Never made again: it proves that format 1 still opens.
+/// Never made again: they prove that each format still opens.
 const FORMAT_1: &str = include_str!("../../samples/saved-ai-v1.json");
+const FORMAT_2: &str = include_str!("../../samples/saved-ai-v2.json");
 
 #[derive(Component, Clone, Serialize, Deserialize)]
 struct Bounty(u32);
@@ -174,7 +175,7 @@ fn a_damaged_newer_or_foreign_save_is_refused_and_changes_nothing() {
     let before = checksum(host.world());
     for (text, expected) in [
         (changed(|tree| tree["entries"]["enemy"] = "kA==".into()), "the saved AI: is damaged"),
-        (changed(|tree| tree["version"] = 2.into()), "the saved AI: is in format 2"),
+        (changed(|tree| tree["version"] = 99.into()), "the saved AI: is in format 99"),
         (text.clone(), "the saved AI: `host/bounty`: is not tracked"),
     ] {
         let message = load(&mut host, &text).unwrap_err().to_string();
@@ -197,4 +198,16 @@ fn a_format_1_save_opens_whole() {
     assert_eq!((world.resource::<SimClock>().tick, world.resource::<Grid>().width()), (25, 20));
     assert!(host.run_until(8.0, |host| host.state(hound) == EnemyState::Attack));
     assert!(!host.heard::<Arrived>().is_empty());
+}
+
+#[test]
+fn a_format_2_save_opens_whole() {
+    let mut host = Host::on(open_floor(1, 1));
+    load(&mut host, FORMAT_2).unwrap();
+    let world = host.world();
+    let asked = world.query_filtered::<Entity, With<MoveRequest>>().iter(world).next().unwrap();
+    let statuses: Vec<_> = world.query::<&Walk>().iter(world).map(Walk::status).collect();
+    assert_eq!(statuses, [MoveStatus::Moving; 2]);
+    assert!(host.run_until(8.0, |host| host.get::<Walk>(asked).status() == MoveStatus::Arrived));
+    assert!(host.position(asked).distance(at(1850.0, 50.0)) <= 1.0);
 }

@@ -5,8 +5,8 @@ use bevy::{ecs::query::QueryData, prelude::*};
 use super::{AbilityEvent, AbilityPhase, AbilityUse};
 use crate::{
     ai::{
-        decisions::{Brain, EnemyState, Plan},
-        locomotion::{Body, Intent},
+        decisions::{Brain, EnemyState},
+        locomotion::{Body, Intent, Walk},
         math::distance_to_segment,
         perception::TargetIndex,
         sim::{Health, SimClock, SimId, TargetSnapshot},
@@ -31,7 +31,7 @@ pub(super) struct Performer {
     brain: &'static mut Brain,
     body: &'static mut Body,
     intent: &'static mut Intent,
-    plan: &'static mut Plan,
+    walk: &'static mut Walk,
 }
 
 pub(super) fn perform(
@@ -115,6 +115,6 @@ impl item!(PerformerItem<'_>) {
     fn stand(&mut self, clock: SimClock) {
         let brain = self.brain.bypass_change_detection();
         brain.halted_until = brain.halted_until.max(clock.tick + HALT);
-        (self.plan.replan_at, *self.intent) = (brain.halted_until, Intent::HALTED);
+        (self.walk.replan_at, *self.intent) = (brain.halted_until, Intent::HALTED);
     }
 }

@@ -1,4 +1,4 @@
-//! The question that a pursuit style is asked, and the answers that it may give.
+//! The question that a pursuit style is asked.
 
 mod habits;
 mod line_walk;
@@ -74,21 +74,4 @@ impl Chase<'_> {
     pub(super) fn step(&self) -> f32 {
         self.speed * self.clock.dt
     }
-}
-
-/// Where a style sends its hunter.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Aim {
-    /// Along the quickest route to the target.
-    Route,
-    /// Straight at this point, or along the route to the target while a wall or slow floor is in the way.
-    Toward(Vec2),
-    /// Straight at this point, sliding along walls. After a second without progress the hunter
-    /// takes the route until the way to the target is clear.
-    Blindly(Vec2),
-    /// To this point, round walls if need be, or as near to it as there is a way.
-    GoTo(Vec2),
-    /// Nowhere.
-    Stay,
 }

@@ -8,14 +8,14 @@ use bevy::prelude::*;
 pub(super) use choice::IdleChooser;
 
 use super::{
-    Behaviours, EnemyPlugin, EnemyState, IdleSettings,
+    Behaviours, Brain, EnemyPlugin, EnemyState, IdleSettings, Plan,
     orders::Obey,
-    plan::{Navigation, PlanQuery, Walker, due_walkers},
+    plan::{DueQuery, due_walkers, sweep_view},
 };
 use crate::ai::{
+    locomotion::{Navigation, Walker},
     nav::{NavMesh, PointPicker},
     sim::{Part, SimTick, Stage, Track, require},
-    world::Kinds,
 };
 
 /// Has unaware enemies wait, look around or patrol, by a weighted roll from their own random
@@ -35,26 +35,21 @@ impl Plugin for IdleBehaviorPlugin {
     }
 }
 
-fn act_idle(
-    mut enemies: ParamSet<(PlanQuery, Query<Walker>)>,
-    navigation: Navigation,
-    settings: Res<IdleSettings>,
-    kinds: Res<Kinds>,
-) {
+type Actor = (Walker, &'static Brain, &'static mut Plan);
+
+fn act_idle(mut enemies: ParamSet<(DueQuery, Query<Actor>)>, navigation: Navigation, settings: Res<IdleSettings>) {
     let clock = *navigation.clock;
-    let busy = due_walkers(&enemies.p0(), |brain, plan| {
-        let is_patrolling = || brain.state == EnemyState::ShortPatrol && plan.goal.is_some();
-        plan.replan_at <= clock.tick && (brain.state == EnemyState::LookAround || is_patrolling())
-    });
+    let is_busy = |brain: &Brain| matches!(brain.state, EnemyState::LookAround | EnemyState::ShortPatrol);
+    let busy = due_walkers(&enemies.p0(), clock.tick, is_busy);
     let mut enemies = enemies.p1();
     for entity in busy {
-        let Ok(mut walker) = enemies.get_mut(entity) else {
+        let Ok((mut walker, brain, mut plan)) = enemies.get_mut(entity) else {
             continue;
         };
-        if walker.brain.state == EnemyState::LookAround {
-            walker.sweep_view(settings.look_seconds, clock);
-        } else {
-            walker.walk_to_goal(1.0, kinds[walker.enemy.kind].speed * settings.patrol_pace, &navigation);
+        if brain.state == EnemyState::LookAround {
+            sweep_view(&mut walker.body, *walker.id, settings.look_seconds, clock);
+        } else if plan.goal.is_some() && plan.arrived_at.is_none() {
+            plan.walk_to_goal(&mut walker, |to| to.at_pace(settings.patrol_pace).strolling(), &navigation);
         }
     }
 }

@@ -46,6 +46,9 @@ pub(super) enum Task {
     Follow {
         leader: Handle,
         leader_at: Option<Vec2>,
+        /// Smoothed, in centimetres a second.
+        #[serde(default)]
+        leader_speed: f32,
     },
     Beat {
         stops: Stops,
@@ -62,10 +65,14 @@ impl Order {
         Self::new(Task::GoTo(point))
     }
 
-    /// Stay within a cell and a half of anything that has a `Body` or a `Transform`. The order is
+    /// Stay within a cell and a half of anything that has a `Body` or a `Transform`, at its pace. The order is
     /// removed when that is gone.
     pub fn follow(leader: Entity) -> Self {
-        Self::new(Task::Follow { leader: Handle { id: SimId::default(), entity: leader }, leader_at: None })
+        Self::new(Task::Follow {
+            leader: Handle { id: SimId::default(), entity: leader },
+            leader_at: None,
+            leader_speed: 0.0,
+        })
     }
 
     /// Walk from stop to stop and round again, sending [`Arrived`](crate::Arrived) at each. A stop

@@ -6,7 +6,7 @@ use super::Order;
 use crate::{
     ai::{
         decisions::{Brain, EnemyState, History, Plan, StateChanged, enter::first_goal},
-        locomotion::Body,
+        locomotion::{Body, Walk},
         sim::{Handle, SimClock, SimId},
         world::{Enemy, GridScale},
     },
@@ -66,7 +66,7 @@ impl Mind {
         if let Some(mut order) = enemy.get_mut::<Order>() {
             order.given_at = Some(tick);
         }
-        enemy.insert((brain, Plan::toward(goal, tick.max(self.halted_until))));
+        enemy.insert((brain, Plan::toward(goal), Walk::from_tick(tick.max(self.halted_until))));
         let change = StateChanged::of(entity, id, EnemyState::Wait, &brain, at, goal, &scale);
         engine::write(&mut world.resource_mut::<Messages<StateChanged>>(), change);
         Some(())

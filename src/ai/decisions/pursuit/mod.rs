@@ -1,8 +1,6 @@
 //! What enemies do once they know of a target.
 
-mod blind;
 mod flank;
-mod patience;
 mod shooting;
 mod steer;
 mod studies;
@@ -33,7 +31,7 @@ impl Plugin for PursuitPlugin {
             .register_type::<LearningSettings>()
             .track_fresh::<LearningSettings>(Part::Settings, "learning")
             .track_fresh::<Studies>(Part::Minds, "habits");
-        let systems = (studies::study_targets, patience::wait_or_recover.run_if(patience::is_due), steer).chain();
+        let systems = (studies::study_targets, steer).chain();
         app.add_systems(SimTick, systems.in_set(Stage::Steer).run_if(resource_exists::<NavMesh>));
     }
 }

@@ -15,7 +15,7 @@ use crate::ai::{
     sim::SimId,
 };
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const IDS: &str = "ids";
 
 /// All of the AI's state: the level, settings, clock, random streams, and every enemy, body and

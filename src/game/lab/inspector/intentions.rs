@@ -1,4 +1,4 @@
-//! What the selected enemy is after: its target, its order and its abilities.
+//! What the selected enemy is after: its target, its walk, its order and its abilities.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{RichText, Ui};
@@ -6,7 +6,7 @@ use bevy_egui::egui::{RichText, Ui};
 use crate::{
     ai::{
         decisions::{AbilityUse, Brain, Cooldowns, EnemyState, Order},
-        locomotion::Body,
+        locomotion::{BlockedBy, Body, Intent, MoveStatus, Walk},
         nav::Route,
         overlay::palette,
         sim::{Health, SimClock, SimId},
@@ -24,11 +24,12 @@ pub(super) fn show(ui: &mut Ui, world: &World, entity: Entity) -> Option<()> {
     match target.zip(distance) {
         Some(((target, _), distance)) => {
             let how = if brain.senses_target() { "sensed" } else { "remembered" };
-            let way = if enemy.get::<Route>()?.is_on_detour() { ", going round a jam" } else { "" };
-            ui.label(format!("{}, {how} at {:.1} m{way}", name_of(world, target), distance / 100.0));
+            ui.label(format!("{}, {how} at {:.1} m", name_of(world, target), distance / 100.0));
         }
         None => drop(note(ui, "It hunts nobody.")),
     }
+    heading(ui, "Walk");
+    ui.label(walk_text(enemy.get()?, enemy.get()?, enemy.get()?, at));
     if let Some(order) = enemy.get::<Order>() {
         heading(ui, "Order");
         ui.label(RichText::new(order_text(order, at)).color(palette::of_state(order.state())));
@@ -52,6 +53,22 @@ fn name_of(world: &World, target: Entity) -> String {
         Some((enemy, id)) => format!("{} {}", enemy.kind(world.resource()), id.get()),
         None => "The player".into(),
     }
+}
+
+fn walk_text(walk: &Walk, intent: &Intent, route: &Route, at: Vec2) -> String {
+    let status = match walk.status() {
+        MoveStatus::Idle => return "Standing".into(),
+        MoveStatus::Arrived => return "Arrived".into(),
+        MoveStatus::Blocked(BlockedBy::NoSpeed) => return "Blocked: it has no speed".into(),
+        _ if intent.ignores_avoidance => return "Pushing through".into(),
+        MoveStatus::Blocked(BlockedBy::Walls) => "Blocked by walls",
+        MoveStatus::Blocked(BlockedBy::Bodies) => "Blocked by bodies",
+        MoveStatus::Waiting => "Waiting its turn",
+        MoveStatus::Moving if route.is_on_detour() => "Going round a jam",
+        MoveStatus::Moving => "Moving",
+    };
+    let manner = if intent.has_priority { "" } else { ", yielding" };
+    format!("{status}, {:.1} m to go at {:.1} m/s{manner}", intent.remaining(at) / 100.0, intent.speed / 100.0)
 }
 
 fn order_text(order: &Order, at: Vec2) -> String {

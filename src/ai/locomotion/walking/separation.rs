@@ -26,7 +26,7 @@ const STRIDE: f32 = 200.0;
 
 /// What a walker saw when it last looked round.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct LateralSeparation {
+pub(super) struct LateralSeparation {
     stale_at: u32,
     /// Which way there is more room, from -100 on the right to 100 on the left.
     leftward: i8,
@@ -34,18 +34,18 @@ pub(crate) struct LateralSeparation {
 
 /// A walker and what is round it.
 #[derive(Clone, Copy)]
-pub(crate) struct Among<'a> {
-    pub(crate) id: SimId,
-    pub(crate) body: &'a Body,
-    pub(crate) crowd: &'a Crowd,
-    pub(crate) grid: &'a Grid,
-    pub(crate) clock: SimClock,
+pub(super) struct Among<'a> {
+    pub(super) id: SimId,
+    pub(super) body: &'a Body,
+    pub(super) crowd: &'a Crowd,
+    pub(super) grid: &'a Grid,
+    pub(super) clock: SimClock,
 }
 
 impl LateralSeparation {
     /// Where to aim in place of a waypoint. Its claim to the way stays the same.
     #[inline]
-    pub(crate) fn spread(&mut self, waypoint: Waypoint, among: Among) -> Waypoint {
+    pub(super) fn spread(&mut self, waypoint: Waypoint, among: Among) -> Waypoint {
         let (from, distance) = (among.body.position, among.body.position.distance(waypoint.to));
         if !waypoint.is_last || !(OPEN[0]..OPEN[1]).contains(&distance) {
             return waypoint;
