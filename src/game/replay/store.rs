@@ -63,7 +63,7 @@ impl ReplayStore {
             return Ok(replay.to_owned());
         };
         disk::make_folder(&self.kept)?;
-        disk::rename(replay, &self.kept.join(name))?;
+        disk::rename(replay, self.kept.join(name))?;
         Ok(self.kept.join(name))
     }
 }
