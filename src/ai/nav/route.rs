@@ -48,7 +48,7 @@ impl PathQuery<'_> {
     }
 
     /// There will be a field to this target by the next tick, if there is room for one.
-    pub(crate) fn want_field(&self, target: SimId) {
+    fn want_field(&self, target: SimId) {
         if self.fields.get((Goal::Target(target), self.mobility)).is_none() {
             self.fields.ask_for(target, self.mobility);
         }
@@ -183,16 +183,14 @@ impl Route {
         fields.get((self.shared?, self.mobility))?.lookup(from)
     }
 
-    /// The points after `next`, which is where it is walking now.
-    pub(crate) fn points_after(&self, next: Vec2, fields: &RouteFields) -> impl Iterator<Item = Vec2> {
+    /// The points from `next` on, which is where it is walking now.
+    pub(crate) fn points_from(&self, next: Vec2, fields: &RouteFields) -> impl Iterator<Item = Vec2> {
         let field = self.shared.and_then(|goal| fields.get((goal, self.mobility)));
         let step = move |last: &Waypoint| field.filter(|_| !last.is_last)?.peek(last.to, 1.0);
         let shared = std::iter::successors(Some(Waypoint { is_last: false, ..Waypoint::last(next) }), step);
         let stops = self.detour.iter().flat_map(|detour| detour.stops.iter().rev());
-        shared
-            .chain(self.waypoints.iter().rev().chain(stops).copied())
-            .map(|waypoint| waypoint.to)
-            .filter(move |&to| to != next)
+        let points = shared.chain(self.waypoints.iter().rev().chain(stops).copied()).map(|waypoint| waypoint.to);
+        std::iter::once(next).chain(points.filter(move |&to| to != next))
     }
 
     /// The waypoint to walk now toward a target that is `at` a point, and whether the walk ends short

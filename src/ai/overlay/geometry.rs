@@ -1,7 +1,5 @@
 //! The shapes behind the overlays, whatever draws them.
 
-use std::iter::once;
-
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use crate::{
@@ -40,7 +38,7 @@ impl item!(SubjectItem<'_>) {
 
     /// The points that it means to pass through, after the one where it is.
     pub(crate) fn route(&self, fields: &RouteFields) -> Vec<Vec2> {
-        let points = once(self.intent.target).chain(self.route.points_after(self.intent.target, fields));
+        let points = self.route.points_from(self.intent.target, fields);
         points.take(if self.intent.speed > 0.0 { MAX_WAYPOINTS } else { 0 }).collect()
     }
 

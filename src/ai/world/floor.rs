@@ -191,7 +191,7 @@ impl SizedFloor<'_> {
 
     /// The point, pushed out of the margins of the blocks round it. `None` if its own block is blocked.
     #[inline(always)]
-    pub(crate) fn held_off(self, point: Vec2, from: Vec2) -> Option<Vec2> {
+    fn held_off(self, point: Vec2, from: Vec2) -> Option<Vec2> {
         let (block, margin) = (self.block_at(point), self.clearance.margin() as f32);
         let corner = block.as_vec2() * CELL + self.shift();
         let within = point - corner;

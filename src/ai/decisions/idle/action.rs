@@ -50,7 +50,7 @@ pub(super) fn perform(
             IdleStep::Face(direction) => walker.body.facing = direction.normalize_or(walker.body.facing),
             IdleStep::Done => plan.arrived_at = Some(clock.tick),
             _ if goal.is_some() && plan.arrived_at.is_none() && walker.walk.replan_at <= clock.tick => {
-                plan.walk_to_goal(&mut walker, |to| to.at_pace(settings.patrol_pace).strolling(), &navigation);
+                plan.walk_to_goal(&mut walker, |to| to.strolling(settings.patrol_pace), &navigation);
             }
             _ => {}
         }

@@ -49,7 +49,7 @@ fn act_idle(mut enemies: ParamSet<(DueQuery, Query<Actor>)>, navigation: Navigat
         if brain.state == EnemyState::LookAround {
             sweep_view(&mut walker.body, *walker.id, settings.look_seconds, clock);
         } else if plan.goal.is_some() && plan.arrived_at.is_none() {
-            plan.walk_to_goal(&mut walker, |to| to.at_pace(settings.patrol_pace).strolling(), &navigation);
+            plan.walk_to_goal(&mut walker, |to| to.strolling(settings.patrol_pace), &navigation);
         }
     }
 }

@@ -4,11 +4,11 @@
 //! rerouted each time, so that the congestion costs can show a queue forming at the other door. Every other turn goes
 //! to walkers behind a static blocker, because their jam never clears.
 
-use std::ops::ControlFlow;
+use std::{iter::once, ops::ControlFlow};
 
 use bevy::{ecs::query::QueryData, prelude::*};
 
-use super::{BlockedBy, MoveStatus, Navigation, Walk, progress::Progress};
+use super::{BlockedBy, MoveStatus, Navigation, Walk};
 use crate::ai::{
     locomotion::{Body, Intent},
     nav::{CongestionCosts, Jam, Occupant, Route},
@@ -70,7 +70,7 @@ pub(super) fn find_detours(mut walkers: Query<Queuer>, navigation: Navigation) {
     walkers.iter().for_each(|it| {
         let Body { position, radius, velocity, facing, is_fixed, .. } = *it.body;
         if CongestionCosts::would_cover(centre, position) && (it.intent.has_priority || is_fixed) {
-            let speed = it.intent.speed * it.body.pace_on(grid, &mobilities.terrain);
+            let speed = navigation.free_speed(it.body, it.intent);
             occupants.push(Occupant {
                 position,
                 radius,
@@ -80,8 +80,8 @@ pub(super) fn find_detours(mut walkers: Query<Queuer>, navigation: Navigation) {
         }
     });
     let way_of = |it: &QueuerReadOnlyItem| {
-        let corners = it.route.points_after(it.intent.target, fields).take(MOST_CORNERS);
-        let points: Vec<Vec2> = [it.body.position, it.intent.target].into_iter().chain(corners).collect();
+        let corners = it.route.points_from(it.intent.target, fields).take(1 + MOST_CORNERS);
+        let points: Vec<Vec2> = once(it.body.position).chain(corners).collect();
         (mobilities.of(&kinds[it.enemy.kind], it.body, it.walk.may_breach, grid), points)
     };
     let (congestion, (mobility, points)) = (CongestionCosts::around(centre, occupants.into_iter()), way_of(&first));
@@ -106,7 +106,7 @@ pub(super) fn find_detours(mut walkers: Query<Queuer>, navigation: Navigation) {
             && let Ok(mut it) = walkers.get_mut(entity)
         {
             it.route.turn_off(it.body.position, detour);
-            (it.walk.progress, it.walk.replan_at) = (Progress::from(it.body.position), clock.tick);
+            it.walk.start_over(it.body.position, clock.tick);
             places -= 1;
         }
     }

@@ -69,11 +69,10 @@ pub(super) fn is_due(clock: Res<SimClock>) -> bool {
 }
 
 pub(super) fn monitor(mut walkers: Query<Monitored>, navigation: Navigation) {
-    let (clock, grid, mut overdue) = (*navigation.clock, navigation.mesh.grid(), Vec::new());
-    let speed_of = |body: &Body, intent: &Intent| intent.speed * body.pace_on(grid, &navigation.mobilities.terrain);
+    let (clock, mut overdue) = (*navigation.clock, Vec::new());
     let seconds = period(&clock) as f32 * clock.dt;
     walkers.iter_mut().for_each(|mut it| {
-        if it.is_overdue(speed_of(it.body, it.intent), seconds) {
+        if it.is_overdue(navigation.free_speed(it.body, it.intent), seconds) {
             overdue.push((it.walk.progress.delay, *it.id, it.entity));
         }
     });
@@ -82,7 +81,7 @@ pub(super) fn monitor(mut walkers: Query<Monitored>, navigation: Navigation) {
     let mut searches = 0..MOST_SEARCHES;
     for (.., entity) in overdue {
         let Ok(it) = walkers.get(entity) else { continue };
-        let (at, speed) = (it.body.position, speed_of(it.body, it.intent));
+        let (at, speed) = (it.body.position, navigation.free_speed(it.body, it.intent));
         let is_in_line = it.is_in_line(&walkers, &navigation);
         let pushes = !is_in_line && it.intent.has_priority;
         if pushes && searches.next().is_none() {
@@ -96,8 +95,8 @@ pub(super) fn monitor(mut walkers: Query<Monitored>, navigation: Navigation) {
             }
             it.walk.progress.begin_late(at, speed, PUSH_AFTER - RESPITE);
         } else {
-            it.walk.progress = Progress::from(at);
-            (it.walk.progress.has_failed, it.walk.replan_at) = (recovery.is_none(), clock.tick);
+            it.walk.start_over(at, clock.tick);
+            it.walk.progress.has_failed = recovery.is_none();
             it.route.begin_recovery(recovery);
         }
     }
@@ -153,8 +152,8 @@ impl item!(MonitoredReadOnlyItem<'_>) {
     fn find_recovery(&self, speed: f32, walkers: &Query<Monitored>, navigation: &Navigation) -> Option<RecoveryPath> {
         let (body, goal, grid, clock) = (self.body, self.walk.goal?, navigation.mesh.grid(), *navigation.clock);
         let next = self.intent.target;
-        let mut route = vec![body.position, next];
-        route.extend(self.route.points_after(next, &navigation.fields).take(MOST_CORNERS));
+        let mut route = vec![body.position];
+        route.extend(self.route.points_from(next, &navigation.fields).take(1 + MOST_CORNERS));
         // A style may aim only a part of the way that it means to go.
         if route.len() == 2 && self.intent.beyond > 0.0 && grid.floor_for(body.size_class()).has_line(next, goal) {
             route.push(goal);

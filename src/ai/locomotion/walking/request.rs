@@ -67,8 +67,8 @@ impl MoveRequest {
     }
 
     /// An idler's walk, which is no reason to open a door.
-    pub(crate) fn strolling(self) -> Self {
-        Self { may_breach: false, ..self.yielding() }
+    pub(crate) fn strolling(self, pace: f32) -> Self {
+        Self { may_breach: false, ..self.at_pace(pace).yielding() }
     }
 
     pub(crate) fn chasing(self, aim: Aim, target: Option<SimId>) -> Self {

@@ -1,7 +1,5 @@
 //! What locomotion knows of one enemy's walk.
 
-use std::iter::once;
-
 use bevy::{ecs::system::SystemParam, prelude::*};
 use serde::{Deserialize, Serialize};
 
@@ -75,6 +73,11 @@ impl Walk {
         self.progress.has_failed = false;
     }
 
+    /// For a walker whose way has changed: lost time is forgotten, and the next request is due on `tick`.
+    pub(super) fn start_over(&mut self, at: Vec2, tick: u32) {
+        (self.progress, self.replan_at) = (Progress::from(at), tick);
+    }
+
     /// Work on a door counts as progress, although the body stands still.
     pub(crate) fn note_work(&mut self, at: Vec2) {
         self.progress = Progress::from(at);
@@ -95,7 +98,7 @@ impl WalkRoutes<'_, '_> {
         let Some((intent, route)) = self.walkers.get(enemy).ok().filter(|(intent, _)| intent.speed > 0.0) else {
             return Vec::new();
         };
-        let points = once(intent.target).chain(route.points_after(intent.target, &self.fields));
+        let points = route.points_from(intent.target, &self.fields);
         points.take(MOST_CORNERS).map(|point| self.scale.to_world(point)).collect()
     }
 }

@@ -77,6 +77,12 @@ pub(crate) struct Navigation<'w> {
 }
 
 impl Navigation<'_> {
+    /// How fast a body would go on this floor with nobody in its way.
+    #[inline]
+    pub(super) fn free_speed(&self, body: &Body, intent: &Intent) -> f32 {
+        intent.speed * body.pace_on(self.mesh.grid(), &self.mobilities.terrain)
+    }
+
     #[inline]
     pub(crate) fn query(&self, walker: &WalkerItem, speed: f32, may_breach: bool) -> PathQuery<'_> {
         let (kind, body, mesh) = (&self.kinds[walker.enemy.kind], &*walker.body, &*self.mesh);
