@@ -10,8 +10,8 @@ pub use crate::ai::{
     },
     files::InputError,
     locomotion::{
-        Aim, BlockedBy, Body, BreachSettings, Intent, MoveRequest, MoveStatus, MovementPlugin, Nearby, OwnPhysics,
-        Walk, WalkRoutes,
+        Aim, BlockedBy, Body, BreachSettings, Handling, Intent, MoveRequest, MoveStatus, MovementPlugin, Nearby,
+        OwnPhysics, Walk, WalkRoutes,
     },
     math::{direction_2d, step_toward},
     nav::{Mobility, NavMesh, NavPlugin, RouteMap},

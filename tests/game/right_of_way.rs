@@ -102,3 +102,27 @@ fn a_crowd_of_any_style_comes_to_rest() {
         assert!(walked.iter().all(|&walked| walked < 60.0), "{kind}: {walked:?}");
     }
 }
+
+#[test]
+fn four_times_the_mass_has_the_way_over_those_who_are_ahead() {
+    let cast = "kinds.ram.mass = 4\nkinds.snail.speed = 40\n".to_owned()
+        + &place("ram", 1, at(3500.0, 100.0), true)
+        + &place("snail", 40, at(2500.0, 100.0), true);
+    // The walk alone takes 11.4 s, and the snails' a minute.
+    assert!(TestGame::new(open_floor(40, 2), at(50.0, 100.0), &cast).seconds_to_attack(13.0).is_some());
+}
+
+#[test]
+fn a_settled_crowd_of_mixed_kinds_does_not_creep() {
+    let cast = [("hound", 60), ("bat", 60), ("brute", 15), ("crab", 40)]
+        .map(|(kind, count)| format!("[[place]]\nkind = '{kind}'\ncount = {count}\nalert = true\n"));
+    let speed_from = |seed: u32| {
+        let mut game =
+            TestGame::new(open_floor(20, 20), at(1030.0, 970.0), &format!("seed = {seed}\n{}", cast.concat()));
+        game.run_seconds(25.0);
+        game.enemies().iter().map(|body| body.velocity.length()).sum::<f32>() / 175.0
+    };
+    let mut speeds = [1, 2, 3, 4, 5].map(speed_from);
+    speeds.sort_by(f32::total_cmp);
+    assert!(speeds[2] < 0.5, "{speeds:?}");
+}

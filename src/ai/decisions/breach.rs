@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Brain, Breached};
+use super::Breached;
 use crate::{
     ai::{
         locomotion::{Body, BreachSettings, Intent, Walk},
@@ -40,15 +40,16 @@ pub(super) fn has_work(grid: Option<Res<Grid>>, breaches: Res<Breaches>) -> bool
 }
 
 pub(super) fn breach(
-    mut enemies: Query<(Entity, &SimId, &Enemy, &Brain, &Body, &Intent, &mut Walk)>,
+    mut enemies: Query<(Entity, &SimId, &Enemy, &Body, &Intent, &mut Walk)>,
     (mut grid, mut breaches, mut messages): (ResMut<Grid>, ResMut<Breaches>, ResMut<Messages<Breached>>),
     (kinds, settings, clock): (Res<Kinds>, Res<BreachSettings>, Res<SimClock>),
 ) {
     breaches.0.retain(|&cell, _| matches!(grid.kind(cell.into()), CellKind::Door | CellKind::WeakWall));
     let mut blows = Vec::new();
-    for (entity, &id, enemy, brain, body, intent, mut walk) in &mut enemies {
+    for (entity, &id, enemy, body, intent, mut walk) in &mut enemies {
         let kind = &kinds[enemy.kind];
-        if (kind.doors == AtDoors::Stop && !kind.breaks_walls) || !brain.state.may_breach() || intent.speed <= 0.0 {
+        let is_strolling = intent.is_requested && !walk.may_breach;
+        if (kind.doors == AtDoors::Stop && !kind.breaks_walls) || is_strolling || intent.speed <= 0.0 {
             continue;
         }
         let ahead = body.position + (intent.target - body.position).clamp_length_max(REACH);

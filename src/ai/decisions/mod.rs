@@ -104,7 +104,7 @@ impl Plugin for EnemyPlugin {
         );
         let routes = (plan::report_route_failures, breach::breach.run_if(breach::has_work));
         let systems = (
-            (spawner::weigh_bodies.run_if(resource_changed::<Kinds>), index_targets).chain().in_set(Stage::Field),
+            (spawner::follow_kinds.run_if(spawner::may_differ_from_kinds), index_targets).chain().in_set(Stage::Field),
             decide.in_set(Stage::Decide),
             requests.chain().in_set(Stage::Idle).after(orders::Obey),
             routes.chain().in_set(Stage::Routes).after(walking::Monitor),

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     ai::{
-        locomotion::{Body, Walk},
+        locomotion::{Body, Handling, Walk},
         math::unit_at,
         nav::Route,
         perception::SensesOn,
@@ -119,6 +119,7 @@ impl NewEnemy {
         let (goal, mut history) = (first_goal(brain.state, &brain), History::default());
         let mut body = Body { facing, ..Body::new(at, kind.radius) };
         body.shape_as(kind);
+        let handling = Handling::for_kind(kind, world.get(entity));
         let body = (body, Health::full(kind.health), faction);
         if !brain.state.is_idle() {
             history.note(&brain);
@@ -135,12 +136,29 @@ impl NewEnemy {
             Memories::default(),
         );
         world.entity_mut(entity).insert((id, enemy, body, mind, history, stream));
+        handling.into_iter().for_each(|handling| _ = world.entity_mut(entity).insert(handling));
     }
 }
 
-/// Keeps living enemies' masses in step with their kinds.
-pub(super) fn weigh_bodies(mut enemies: Query<(&Enemy, &mut Body)>, kinds: Res<Kinds>) {
-    enemies.iter_mut().for_each(|(enemy, mut body)| body.weigh_as(&kinds[enemy.kind]));
+/// A host may have removed a [`Handling`] of its own, and the kind's then comes back.
+pub(super) fn may_differ_from_kinds(kinds: Res<Kinds>) -> bool {
+    kinds.is_changed() || kinds.iter().any(|(.., kind)| Handling::for_kind(kind, None).is_some())
+}
+
+/// Keeps living enemies' masses and handling in step with their kinds.
+pub(super) fn follow_kinds(
+    mut commands: Commands,
+    mut enemies: Query<(Entity, &Enemy, &mut Body, Option<&Handling>)>,
+    kinds: Res<Kinds>,
+) {
+    for (entity, enemy, mut body, old) in &mut enemies {
+        body.weigh_as(&kinds[enemy.kind]);
+        match Handling::for_kind(&kinds[enemy.kind], old) {
+            new if new.as_ref() == old => {}
+            Some(new) => _ = commands.entity(entity).insert(new),
+            None => _ = commands.entity(entity).remove::<Handling>(),
+        }
+    }
 }
 
 /// An alert enemy goes for the nearest hostile player or target without waiting for its first look.

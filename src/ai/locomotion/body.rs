@@ -31,6 +31,9 @@ pub struct Body {
     pub clearance: Option<Clearance>,
     /// Whether it keeps its full speed in mud and water.
     pub ignores_terrain: bool,
+    /// Multiplies every speed that it walks at: 0.5 for a slowing spell, and 0 to root it. Pushes still move it.
+    #[serde(default = "full_speed")]
+    pub speed_factor: f32,
     /// From 0.1 to 1,000. In a crowd the lighter is pushed farther, and gives way to one of four times its mass.
     pub(crate) mass: f32,
     /// While it stands, no other body moves it.
@@ -39,6 +42,10 @@ pub struct Body {
     pub(crate) damping: OscillationDamper,
     /// Knockback that has yet to be travelled, in centimetres.
     pub(crate) shove: Vec2,
+}
+
+fn full_speed() -> f32 {
+    1.0
 }
 
 impl Body {
@@ -52,6 +59,7 @@ impl Body {
             radius,
             clearance: None,
             ignores_terrain: false,
+            speed_factor: full_speed(),
             mass: 1.0,
             is_fixed: false,
             damping: default(),
@@ -65,15 +73,18 @@ impl Body {
         self.clearance.unwrap_or_else(|| Clearance::for_radius(self.radius))
     }
 
-    /// The share of its speed that the floor under it leaves it.
+    /// The share of its speed that the floor under it and its `speed_factor` leave it.
     #[inline]
     pub fn pace_on(&self, grid: &Grid, terrain: &TerrainSettings) -> f32 {
+        self.pace(Some(grid), terrain)
+    }
+
+    #[inline]
+    pub(super) fn pace(&self, grid: Option<&Grid>, terrain: &TerrainSettings) -> f32 {
         // Most levels have no slow floor, and a look at the cell would miss the cache.
-        if grid.is_plain() || self.ignores_terrain {
-            1.0
-        } else {
-            terrain.speed_on(grid.kind(Grid::cell_at(self.position)))
-        }
+        let slow_floor = grid.filter(|grid| !grid.is_plain() && !self.ignores_terrain);
+        self.speed_factor.max(0.0)
+            * slow_floor.map_or(1.0, |grid| terrain.speed_on(grid.kind(Grid::cell_at(self.position))))
     }
 
     /// Whether the two discs meet, give or take 2 cm.
@@ -135,6 +146,9 @@ pub struct Intent {
     /// Whether it answers a move request, and is not the host's own.
     #[serde(default)]
     pub(crate) is_requested: bool,
+    /// Whether a body with a limit on its acceleration keeps its speed at the end, as a hunter does.
+    #[serde(default)]
+    pub(crate) runs_through: bool,
 }
 
 impl Intent {
@@ -146,6 +160,7 @@ impl Intent {
         has_priority: true,
         ignores_avoidance: false,
         is_requested: false,
+        runs_through: false,
     };
 
     /// Walk straight to `target` at `speed`, in centimetres a second, and stop there.

@@ -82,11 +82,17 @@ pub(crate) fn index_bodies(
         }
     });
     crowd.common_radius = if radii[0] < radii[1] { common_radius(&crowd.rows) } else { radii[1] };
-    (crowd.largest_radius, crowd.drift) = (radii[1], 0.0);
-    dispatch!(workers.level, simd => crowd.sort(simd));
+    crowd.largest_radius = radii[1];
+    crowd.sort_rows(*workers);
 }
 
 impl Crowd {
+    /// Files every row by where it now is.
+    pub(super) fn sort_rows(&mut self, workers: Workers) {
+        self.drift = 0.0;
+        dispatch!(workers.level, simd => self.sort(simd));
+    }
+
     /// A counting sort by bucket, then by id, so that the order owes nothing to the query's.
     #[inline(always)]
     fn sort<S: Simd>(&mut self, simd: S) {

@@ -7,14 +7,16 @@ use super::{Body, Intent};
 use crate::ai::math::lanes::{Floats, LANES, Vectors, columns};
 
 /// The avoidance weights of a yielding body, and of one that nothing moves.
-pub(super) const YIELDING: f32 = 0.02;
+const YIELDING: f32 = 0.02;
 pub(super) const FIXED: f32 = 1e12;
 /// A body that weighs so many times another's weight has the way over it.
 pub(super) const OUTWEIGHS: f32 = 4.0;
 /// The distance to go of a body that ignores avoidance, which ranks it ahead of any other.
 pub(super) const IGNORES_AVOIDANCE: f32 = -1e6;
-/// Shorter moves are dropped, so that a settled crowd is truly still. In centimetres.
-pub(super) const REST: f32 = 0.01;
+/// Slower moves are dropped, so that a settled crowd is truly still. In centimetres a second.
+pub(super) const REST: f32 = 0.6;
+/// A body this near its target is on it, in centimetres.
+const THERE: f32 = 0.01;
 
 /// Each half is read in one go.
 #[derive(Clone, Copy)]
@@ -25,7 +27,7 @@ pub(super) struct DesiredMove {
     /// How far it has to go.
     pub(super) remaining: f32,
     pub(super) step: Vec2,
-    /// What it counts for in the rule of way.
+    /// Its mass, as priority changes that.
     pub(super) weight: f32,
     /// The share of its step that it takes.
     pub(super) share: f32,
@@ -45,7 +47,7 @@ impl DesiredMove {
     pub(super) fn of(body: &mut Body, intent: &Intent, seconds: f32) -> Self {
         let (ahead, length) = (intent.target - body.position, intent.speed * seconds);
         let (distance, mut step) = (ahead.length(), Vec2::ZERO);
-        if length > 0.0 && distance > REST {
+        if length > 0.0 && distance > THERE {
             body.facing = ahead / distance;
             step = body.facing * if length < distance { length } else { distance };
         }

@@ -1,12 +1,14 @@
 //! One move request in, one velocity out. [`walking`] turns a request into an [`Intent`]; the rest moves each body
 //! toward its intent, past other bodies first and then walls.
 
+mod avoidance;
+mod avoidance_lanes;
 mod body;
 mod crowd;
 mod damping;
 mod desired;
 mod ease;
-mod give_way;
+mod handling;
 mod large;
 mod locate;
 mod near;
@@ -22,6 +24,7 @@ use bevy::{ecs::system::RunSystemOnce, prelude::*};
 use body::CrowdRow;
 pub use body::{Body, Intent};
 pub(crate) use crowd::{Crowd, index_bodies};
+pub use handling::Handling;
 pub(crate) use locate::{locate_targets, number_targets};
 pub use nearby::Nearby;
 pub use own_physics::OwnPhysics;
@@ -49,16 +52,28 @@ impl Plugin for MovementPlugin {
             return;
         }
         require(app, GridPlugin);
-        app.init_resource::<Crowd>().register_type::<Body>().register_type::<Intent>().register_type::<OwnPhysics>();
+        app.init_resource::<Crowd>()
+            .register_type::<Body>()
+            .register_type::<Intent>()
+            .register_type::<OwnPhysics>()
+            .register_type::<Handling>();
         app.track_each::<Body>(Part::Bodies, "body")
             .track_each::<Intent>(Part::Bodies, "intent")
             .track_each::<OwnPhysics>(Part::Bodies, "own_physics")
+            .track_each::<Handling>(Part::Bodies, "handling")
             .track_search::<ease::FittedTo>("fitted_to")
             .before_save(number_targets)
             .after_restore(|world, _| _ = world.run_system_once(index_bodies));
         let number = number_targets.run_if(|new: Query<(), locate::Unnumbered>| !new.is_empty());
         let locate = (number, ease::ease_out_of_walls, own_physics::read_places, locate_targets, index_bodies);
-        let moves = (step::move_targets, step::move_crowd, own_physics::hand_over_moves, step::write_transforms);
+        let moves = (
+            handling::limit_intents,
+            step::move_targets,
+            step::move_crowd,
+            handling::limit_moves,
+            own_physics::hand_over_moves,
+            step::write_transforms,
+        );
         // A door may have been shut on a body since the tick began.
         let step = (ease::ease_out_of_walls, moves.chain());
         app.add_systems(SimTick, (locate.chain().in_set(Stage::Index), step.chain().in_set(Stage::Move)));

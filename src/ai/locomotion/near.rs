@@ -113,7 +113,12 @@ impl Near {
                     break;
                 }
                 probe.reach_squared *= CLOSER;
-                (count, is_whole) = probe.search_all(simd, first + lane, runs.as_flattened(), list);
+                let mut closer = [0; CAPACITY + LANES];
+                match probe.search_all(simd, first + lane, runs.as_flattened(), &mut closer) {
+                    // With no list at all, it would walk into a stack of bodies.
+                    (0, _) => break,
+                    found => ((count, is_whole), *list) = (found, closer),
+                }
             }
             self.piled |= u64::from(around > PILE) << lane;
             self.extend(lane, &list[..count.min(CAPACITY)], own_slots.to_array());
@@ -170,11 +175,15 @@ impl Near {
     pub(super) fn unless_piled<S: Simd>(&self, simd: S, value: f32) -> Floats<S> {
         match self.piled {
             0 => Floats::splat(simd, value),
-            piled => Floats::from_fn(simd, |lane| if piled >> lane & 1 == 1 { 0.0 } else { value }),
+            _ => Floats::from_fn(simd, |lane| if self.is_piled(lane) { 0.0 } else { value }),
         }
     }
 
-    pub(super) fn slots(&self, lane: usize) -> impl Iterator<Item = usize> {
+    pub(super) fn is_piled(&self, lane: usize) -> bool {
+        self.piled >> lane & 1 == 1
+    }
+
+    pub(super) fn slots(&self, lane: usize) -> impl Iterator<Item = usize> + Clone {
         self.ranks[..self.counts[lane] as usize].iter().map(move |rank| rank[lane] as usize)
     }
 }

@@ -8,8 +8,8 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::{
     Crowd,
+    avoidance_lanes::avoid_eight,
     desired::{DesiredMove, DesiredMoves, FIXED, REST},
-    give_way::adjusted_moves,
     near::Near,
     solids::Solids,
 };
@@ -33,8 +33,10 @@ pub(super) struct SolverInput<'a> {
     pub(super) clearance_by_row: &'a (dyn Fn(usize) -> Clearance + Sync),
     pub(super) solids: &'a Solids,
     pub(super) grid: Option<&'a Grid>,
-    /// Differs from tick to tick, so that bodies on one point in a corner try new ways out.
+    /// Differs from step to step, so that bodies on one point in a corner try new ways out.
     pub(super) salt: u32,
+    /// The length of this step, in seconds.
+    pub(super) dt: f32,
 }
 
 impl SolverInput<'_> {
@@ -62,18 +64,21 @@ impl SolverInput<'_> {
             for (group, (ends, near)) in ends.iter_mut().zip(&near).enumerate() {
                 let first = first + group * LANES;
                 let own = self.eight(simd, first);
-                let moves = adjusted_moves(simd, self, first, &own, near);
-                let step = moves.step * own.share;
-                let end = own.position + step.only_if(step.length_squared().simd_ge(REST * REST));
+                let step = avoid_eight(simd, self, first, &own, near);
+                #[cfg(test)]
+                super::avoidance_lanes::assert_same_as_scalar(self, first, near, step.to_array());
+                let step = step * own.share;
+                let rest = REST * self.dt;
+                let end = own.position + step.only_if(step.length_squared().simd_ge(rest * rest));
                 *ends = end.to_array();
                 let lanes = self.may_be_stopped(&own, step, end);
                 if lanes != 0 {
-                    awkward.push((group, lanes, step.to_array(), (moves.forced * own.share).to_array()));
+                    awkward.push((group, lanes, step.to_array()));
                 }
             }
-            for (group, lanes, steps, forced) in awkward.drain(..) {
+            for (group, lanes, steps) in awkward.drain(..) {
                 for lane in set_lanes(lanes) {
-                    ends[group][lane] = self.stopped(first + group * LANES + lane, steps[lane], forced[lane]);
+                    ends[group][lane] = self.stopped(first + group * LANES + lane, steps[lane]);
                 }
             }
         }
@@ -95,16 +100,13 @@ impl SolverInput<'_> {
     }
 
     #[inline(always)]
-    fn stopped(&self, slot: usize, mut step: Vec2, forced: Vec2) -> Vec2 {
+    fn stopped(&self, slot: usize, mut step: Vec2) -> Vec2 {
         let DesiredMove { position, weight, .. } = self.desired[slot];
         if weight != FIXED {
-            step = self.solids.hold_off(&self.desired[slot], step - forced, || self.crowd.member(slot).id) + forced;
+            step = self.solids.hold_off(&self.desired[slot], step, self.dt, || self.crowd.member(slot).id);
         }
-        let step = if step.length_squared() < REST * REST { Vec2::ZERO } else { step };
-        let end = self.grid.map_or(position + step, |grid| grid.slide(position, step));
-        // A wall may turn it back into a target, which would push it out again, and so on for ever.
-        let is_turned = end != position + step && forced == Vec2::ZERO;
-        if is_turned && self.solids.wedges(&self.desired[slot], end) { position } else { end }
+        let step = if step.length_squared() < (REST * self.dt) * (REST * self.dt) { Vec2::ZERO } else { step };
+        self.grid.map_or(position + step, |grid| grid.slide(position, step))
     }
 }
 
@@ -143,7 +145,7 @@ mod tests {
     }
 
     #[test]
-    fn every_instruction_set_gives_the_same_bits() {
+    fn every_instruction_set_gives_the_same_bits_as_scalar_code() {
         let (best, levels) = (Level::new(), [Some(Level::baseline())]);
         #[cfg(target_arch = "x86_64")]
         let levels = [levels[0], best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use fearless_simd::prelude::*;
 
-use super::{crowd::FOLLOWING_GAP, desired::DesiredMove};
+use super::desired::DesiredMove;
 use crate::ai::{
     math::{
         lanes::{Floats, Mask, Vectors},
@@ -12,8 +12,8 @@ use crate::ai::{
     sim::{SimId, Targets},
 };
 
-/// How fast a player can shoulder a body out of the way, in centimetres a tick.
-const SHOULDER: f32 = 4.0;
+/// How fast a player can shoulder a body out of the way, in centimetres a second.
+const SHOULDER: f32 = 240.0;
 /// Up to this many targets are tested one by one.
 const FEW: usize = 4;
 
@@ -43,25 +43,16 @@ impl Solids {
 
     /// What is left of a body's step.
     #[inline]
-    pub(super) fn hold_off(&self, body: &DesiredMove, mut step: Vec2, id: impl Fn() -> SimId) -> Vec2 {
+    pub(super) fn hold_off(&self, body: &DesiredMove, mut step: Vec2, dt: f32, id: impl Fn() -> SimId) -> Vec2 {
         let DesiredMove { position: from, radius, .. } = *body;
-        for &(centre, own_radius) in self.near(from.x + step.x, radius) {
+        for &(centre, own_radius) in self.near(from.x + step.x, radius + SHOULDER * dt) {
             let (offset, contact) = (from + step - centre, radius + own_radius);
             if offset.length_squared() < contact * contact {
                 let outward = offset.try_normalize().unwrap_or_else(|| scatter_direction(id().get()));
-                step += outward * (contact - offset.length()).min(step.length() + SHOULDER);
+                step += outward * (contact - offset.length()).min(step.length() + SHOULDER * dt);
             }
         }
         step
-    }
-
-    /// Whether a move to `end` takes a body deeper into the one that it has come for.
-    pub(super) fn wedges(&self, body: &DesiredMove, end: Vec2) -> bool {
-        self.near(end.x, body.radius).iter().any(|&(centre, own_radius)| {
-            let contact = body.radius + own_radius;
-            body.remaining < contact + FOLLOWING_GAP
-                && end.distance(centre) < contact.min(body.position.distance(centre))
-        })
     }
 
     /// The targets that a body of `radius` at `x` may touch.
@@ -70,7 +61,7 @@ impl Solids {
         if self.discs.len() <= FEW {
             return &self.discs;
         }
-        let reach = radius + self.largest_radius + SHOULDER;
+        let reach = radius + self.largest_radius;
         let [first, end] = [x - reach, x + reach].map(|bound| self.discs.partition_point(|disc| disc.0.x < bound));
         self.discs.get(first..end).unwrap_or_default()
     }

@@ -19,6 +19,10 @@ use crate::ai::{
 
 /// The share of its remaining knockback that a body travels each second.
 const SHOVE_RATE: f32 = 15.0;
+/// Pushes ring in a longer step than this, in seconds. It lets a tick of 50 Hz be one step.
+const LONGEST_STEP: f32 = 0.021;
+/// A tick so long that it needs more is cut into longer steps.
+const MOST_STEPS: u32 = 16;
 /// What lies scattered in memory is asked for so many bodies early.
 const AHEAD: usize = 32;
 
@@ -29,7 +33,7 @@ pub(super) fn move_targets(
     (grid, terrain, clock): (Option<Res<Grid>>, Res<TerrainSettings>, Res<SimClock>),
 ) {
     for (&id, mut body, intent) in &mut bodies {
-        let speed = intent.speed * grid.as_ref().map_or(1.0, |grid| body.pace_on(grid, &terrain));
+        let speed = intent.speed * body.pace(grid.as_deref(), &terrain);
         let wanted = step_toward(body.position, intent.target, speed, clock.dt) - body.position;
         let end = slide(grid.as_deref(), Clearance::SMALL, body.position, wanted);
         body.facing = wanted.normalize_or(body.facing);
@@ -55,42 +59,76 @@ pub(super) struct Columns {
     ends: Vec<[Vec2; LANES]>,
 }
 
-/// Works out every move from where bodies stand, then applies them all.
+/// Moves the crowd through the tick, in several steps if that is long.
 pub(super) fn move_crowd(
     (mut crowd, mut columns): (ResMut<Crowd>, Local<Columns>),
     mut bodies: Query<(&SimId, &CrowdRow, &mut Body, &Intent), InCrowd>,
     (grid, targets, clock, workers): (Option<Res<Grid>>, Res<Targets>, Res<SimClock>, Res<Workers>),
     terrain: Res<TerrainSettings>,
 ) {
-    let (count, crowd, grid, dt) = (crowd.rows.len(), &mut *crowd, grid.as_deref(), clock.dt);
     // A list, unlike a query, can be shared out among threads.
-    let mut movers: Vec<Mover> = std::iter::repeat_with(|| None).take(count).collect();
+    let mut movers: Vec<Mover> = std::iter::repeat_with(|| None).take(crowd.rows.len()).collect();
     bodies.iter_mut().for_each(|(&id, &row, body, intent)| {
         if crowd.holds(id, row) {
             movers[row.0 as usize] = Some((body.into_inner(), intent));
         }
     });
 
-    let size = workers.chunk_size(count);
-    columns.desired_by_row.resize(count, DesiredMove::ABSENT);
-    workers.share(movers.chunks_mut(size).zip(columns.desired_by_row.chunks_mut(size)), |(movers, desired)| {
-        dispatch!(workers.level, _simd => desire(movers, desired, grid, &terrain, dt));
-    });
-    columns.sort(crowd, *workers);
+    let steps = ((clock.dt / LONGEST_STEP).ceil() as u32).clamp(1, MOST_STEPS);
+    let (solids, dt) = (&Solids::of(&targets), clock.dt / steps as f32);
+    let step = Step { solids, grid: grid.as_deref(), terrain: &terrain, workers: *workers, dt };
+    let starts: Vec<Vec2> =
+        if steps > 1 { movers.iter().flatten().map(|(body, _)| body.position).collect() } else { Vec::new() };
+    for index in 0..steps {
+        if index > 0 {
+            crowd.sort_rows(*workers);
+        }
+        step.take(&mut crowd, &mut movers, &mut columns, clock.tick.wrapping_mul(7919).wrapping_add(index));
+    }
+    // A velocity is that of the whole tick.
+    let present = movers.iter_mut().zip(&mut crowd.rows).filter_map(|(mover, row)| Some((mover.as_mut()?, row)));
+    for (((body, _), row), start) in present.zip(starts) {
+        body.velocity = (body.position - start) / clock.dt;
+        row.velocity = body.velocity;
+    }
+}
 
-    let Columns { desired, x, y, ends, .. } = &mut *columns;
-    let clearance_by_row = &|row: usize| movers[row].as_ref().map_or(Clearance::SMALL, |(body, _)| body.size_class());
-    let (pairs, solids, salt) = (&large::pairs(crowd, desired), &Solids::of(&targets), clock.tick.wrapping_mul(7919));
-    let input = SolverInput { crowd, desired, x, y, pairs, clearance_by_row, solids, grid, salt };
-    workers
-        .share(ends.chunks_mut(size / LANES).enumerate(), |(at, ends)| input.find_ends(workers.level, at * size, ends));
+/// What stays the same through a tick's steps.
+struct Step<'a> {
+    solids: &'a Solids,
+    grid: Option<&'a Grid>,
+    terrain: &'a TerrainSettings,
+    workers: Workers,
+    dt: f32,
+}
 
-    let (ends, rows) = (ends.as_flattened(), crowd.rows.chunks_mut(size).zip(crowd.slots.chunks(size)));
-    let drifts = workers.share(
-        movers.chunks_mut(size).zip(rows),
-        |(movers, (rows, slots))| dispatch!(workers.level, _simd => arrive(movers, (rows, slots), ends, grid, dt)),
-    );
-    crowd.drift = drifts.into_iter().fold(crowd.drift, f32::max);
+impl Step<'_> {
+    /// Works out every move from where bodies stand, then applies them all.
+    fn take(&self, crowd: &mut Crowd, movers: &mut [Mover], columns: &mut Columns, salt: u32) {
+        let Self { solids, grid, terrain, workers, dt } = *self;
+        let size = workers.chunk_size(movers.len());
+        columns.desired_by_row.resize(movers.len(), DesiredMove::ABSENT);
+        workers.share(movers.chunks_mut(size).zip(columns.desired_by_row.chunks_mut(size)), |(movers, desired)| {
+            dispatch!(workers.level, _simd => desire(movers, desired, grid, terrain, dt));
+        });
+        columns.sort(crowd, workers);
+
+        let Columns { desired, x, y, ends, .. } = columns;
+        let clearance_by_row =
+            &|row: usize| movers[row].as_ref().map_or(Clearance::SMALL, |(body, _)| body.size_class());
+        let pairs = &large::pairs(crowd, desired);
+        let input = SolverInput { crowd, desired, x, y, pairs, clearance_by_row, solids, grid, salt, dt };
+        workers.share(ends.chunks_mut(size / LANES).enumerate(), |(at, ends)| {
+            input.find_ends(workers.level, at * size, ends)
+        });
+
+        let (ends, rows) = (ends.as_flattened(), crowd.rows.chunks_mut(size).zip(crowd.slots.chunks(size)));
+        let drifts = workers.share(
+            movers.chunks_mut(size).zip(rows),
+            |(movers, (rows, slots))| dispatch!(workers.level, _simd => arrive(movers, (rows, slots), ends, grid, dt)),
+        );
+        crowd.drift = drifts.into_iter().fold(crowd.drift, f32::max);
+    }
 }
 
 /// This and [`arrive`] work on one body at a time, and still take fewer instructions in the newer sets.
@@ -98,9 +136,7 @@ pub(super) fn move_crowd(
 fn desire(movers: &mut [Mover], desired: &mut [DesiredMove], grid: Option<&Grid>, terrain: &TerrainSettings, dt: f32) {
     for (mover, desired) in movers.iter_mut().zip(desired) {
         *desired = match mover {
-            Some((body, intent)) => {
-                DesiredMove::of(body, intent, dt * grid.map_or(1.0, |grid| body.pace_on(grid, terrain)))
-            }
+            Some((body, intent)) => DesiredMove::of(body, intent, dt * body.pace(grid, terrain)),
             None => DesiredMove::ABSENT,
         };
     }
@@ -122,7 +158,7 @@ fn arrive(
         }
         if let Some((body, intent)) = mover {
             let (position, velocity) = arrival(body, ends[slot as usize], grid, dt);
-            body.damping.note(body.velocity, velocity, body.facing * intent.speed);
+            body.damping.note(body.velocity, velocity, body.facing * (intent.speed * body.speed_factor), dt);
             (body.position, body.velocity) = (position, velocity);
             let moved = refile(row, position, velocity);
             drift = if moved > drift { moved } else { drift };
@@ -175,7 +211,7 @@ fn awkward_arrival(body: &mut Body, end: Vec2, grid: Option<&Grid>, dt: f32) -> 
 }
 
 #[inline(always)]
-fn slide(grid: Option<&Grid>, clearance: Clearance, from: Vec2, delta: Vec2) -> Vec2 {
+pub(super) fn slide(grid: Option<&Grid>, clearance: Clearance, from: Vec2, delta: Vec2) -> Vec2 {
     match grid {
         Some(grid) => grid.floor_for(clearance).slide(from, delta),
         None => from + delta,

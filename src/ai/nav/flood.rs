@@ -19,6 +19,8 @@ const STEPS: [IVec2; 8] =
 const LOOKS: [usize; 4] = [16, 8, 4, 2];
 /// A line may cost this many times as much as the steps that it replaces.
 const LENIENCE: f32 = 1.01;
+/// A walker leaves its block's link only to save this much, in centimetres.
+const WORTH_A_SIDESTEP: f32 = 20.0;
 
 /// The best known way from a block back to the source.
 #[derive(Clone, Copy)]
@@ -220,6 +222,30 @@ impl Flood {
         })
     }
 
+    fn waypoint(&self, ground: Ground, block: IVec2) -> Waypoint {
+        let Link { cost, step } = self.link(ground, block);
+        let is_last = step == UNREACHED.step;
+        Waypoint { to: if is_last { self.source } else { ground.centre(block) }, beyond: cost, is_last }
+    }
+
+    /// The waypoint in a block beside `from`, and the cost of the whole way by it. Links hold for the middles of blocks.
+    /// From elsewhere the `linked` step may wade through slow floor that a step to the side would miss.
+    fn first_step(&self, ground: Ground, from: Vec2, linked: Waypoint) -> (Waypoint, f32) {
+        let (block, cost) = (ground.block_at(from), ground.stepped_cost(from, linked.to));
+        let (whole, per_block) = (cost + linked.beyond, CELL * cost / octile(linked.to - from).max(1.0));
+        if cost - octile(linked.to - from) < WORTH_A_SIDESTEP || from == ground.centre(block) {
+            return (linked, whole);
+        }
+        let floor = ground.grid.floor_for(ground.mobility.clearance());
+        let drier =
+            STEPS.into_iter().map(|step| block + step).filter(|&side| ground.bare_cost_of(side).0 < per_block - 1.0);
+        let sides = drier.map(|side| self.waypoint(ground, side)).filter(|side| side.beyond < whole);
+        (sides.map(|side| (side, ground.stepped_cost(from, side.to) + side.beyond)))
+            .filter(|(side, cost)| *cost < whole - WORTH_A_SIDESTEP && floor.can_walk(from, side.to))
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .unwrap_or((linked, whole))
+    }
+
     fn look_ahead(&self, ground: Ground, from: Vec2) -> Waypoint {
         let (mut block, mut way, mut steps) = (ground.block_at(from), [IVec2::ZERO; LOOKS[0]], 0);
         while let Some(&step) = STEPS.get(usize::from(self.link(ground, block).step)).filter(|_| steps < way.len()) {
@@ -227,14 +253,9 @@ impl Flood {
             way[steps] = block;
             steps += 1;
         }
-        let after = |count: usize| {
-            let block = if steps == 0 { block } else { way[count.min(steps) - 1] };
-            let Link { cost, step } = self.link(ground, block);
-            let is_last = step == UNREACHED.step;
-            Waypoint { to: if is_last { self.source } else { ground.centre(block) }, beyond: cost, is_last }
-        };
-        let (next, floor) = (after(1), ground.grid.floor_for(ground.mobility.clearance()));
-        let whole = ground.stepped_cost(from, next.to) + next.beyond;
+        let after = |count: usize| self.waypoint(ground, if steps == 0 { block } else { way[count.min(steps) - 1] });
+        let (next, whole) = self.first_step(ground, from, after(1));
+        let floor = ground.grid.floor_for(ground.mobility.clearance());
         let is_as_quick = |far: &Waypoint| {
             floor.can_walk(from, far.to) && ground.stepped_cost(from, far.to) <= (whole - far.beyond) * LENIENCE
         };

@@ -30,6 +30,12 @@ impl SimClock {
         self.tick.saturating_add((seconds / self.dt + 0.5) as u32)
     }
 
+    /// The number of ticks that is nearest to `seconds`, and at least 1.
+    #[inline]
+    pub(crate) fn period(&self, seconds: f32) -> u32 {
+        ((seconds / self.dt + 0.5) as u32).max(1)
+    }
+
     /// The seconds from `tick` until now.
     #[inline]
     pub fn seconds_since(&self, tick: u32) -> f32 {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::CellKind;
+use super::{CellKind, no_room::NoRoom};
 
 /// The side of a cell, in centimetres.
 pub const CELL: f32 = 100.0;
@@ -31,6 +31,7 @@ pub struct Grid {
     counts: [u32; CellKind::ALL.len()],
     fingerprint: u64,
     original_fingerprint: u64,
+    pub(super) no_room: Arc<NoRoom>,
 }
 
 /// Grids are equal when their cells are, however they came to be so.
@@ -90,7 +91,8 @@ impl Grid {
             (kind as u16) << KIND_SHIFT
         };
         let (size, cells) = (UVec2::new(width, height).as_ivec2(), (0..width * height).map(make).collect());
-        let bare = Self { size, cells, original: default(), counts, fingerprint, original_fingerprint: 0 };
+        let bare =
+            Self { size, cells, original: default(), counts, fingerprint, original_fingerprint: 0, no_room: default() };
         let with_walls = |(cell, bits): (IVec2, &u16)| {
             let walls = block_offsets().filter(|&offset| bare.kind(cell + offset).is_wall());
             walls.fold(*bits, |bits, offset| bits | neighbour_bit(offset.x, offset.y))

@@ -227,6 +227,10 @@ impl SizedFloor<'_> {
     fn search_room(self, point: Vec2, limit: usize) -> Option<Vec2> {
         let (span, point) = (self.clearance.span(), self.grid.nearest_floor(point));
         let first = Grid::cell_at(point);
+        let search = (first.to_array(), span, limit);
+        if self.grid.no_room.has(self.grid.fingerprint(), search) {
+            return None;
+        }
         let (mut open, mut seen) = (VecDeque::from([first]), BTreeSet::from([first.to_array()]));
         while let Some(cell) = open.pop_front().filter(|_| seen.len() <= limit) {
             let blocks = (0..span * span).map(|index| cell - IVec2::new(index % span, index / span));
@@ -236,6 +240,7 @@ impl SizedFloor<'_> {
             let beside = SIDES.map(|side| cell + side);
             open.extend(beside.into_iter().filter(|&cell| !self.grid.is_wall(cell) && seen.insert(cell.to_array())));
         }
+        self.grid.no_room.add(self.grid.fingerprint(), search);
         None
     }
 }

@@ -29,6 +29,9 @@ pub enum AtDoors {
 
 settings_section! {
     /// What all enemies of one kind share. Start from `Kind::default()` and change fields.
+    ///
+    /// Serde knows `turn_rate` and `acceleration` as `ai:turn_rate` and `ai:acceleration`. The bare names may be a
+    /// host's own, and stay in `other`.
     #[derive(Reflect)]
     #[serde(default, remote = "Self")]
     #[non_exhaustive]
@@ -37,6 +40,10 @@ settings_section! {
         pub pursuit: String => Style,
         /// Its full speed. At 0, no other body moves it.
         pub speed: f32 => Number(0.0, 10_000.0, "cm/s"),
+        /// How fast it turns. It walks only where it faces. Omitted: at once.
+        pub turn_rate: Option<f32> => Number(1.0, 100_000.0, "°/s"); serde(rename = "ai:turn_rate", skip_serializing_if = "Option::is_none"),
+        /// How fast it gathers speed, brakes and changes course. Omitted: at once.
+        pub acceleration: Option<f32> => Number(1.0, 1_000_000.0, "cm/s²"); serde(rename = "ai:acceleration", skip_serializing_if = "Option::is_none"),
         /// The size of its body.
         pub radius: f32 => Number(1.0, 500.0, "cm"),
         /// In a crowd the lighter is pushed farther, and gives way to four times its mass. The game divides knockback by it.
@@ -107,6 +114,8 @@ impl Default for Kind {
         Self {
             pursuit: "path".into(),
             speed: 300.0,
+            turn_rate: None,
+            acceleration: None,
             radius: 20.0,
             mass: 1.0,
             clearance: None,
@@ -130,6 +139,10 @@ impl Default for Kind {
 }
 
 impl Kind {
+    /// The keys that serde knows with [`Self::PREFIX`] before them, and settings without.
+    pub(crate) const PREFIXED: [&str; 2] = ["turn_rate", "acceleration"];
+    pub(crate) const PREFIX: &str = "ai:";
+
     /// How far walls hold its bodies off.
     pub fn size_class(&self) -> Clearance {
         self.clearance.map_or_else(|| Clearance::for_radius(self.radius), Clearance::of)

@@ -6,6 +6,7 @@ mod cells;
 mod clearance;
 mod floor;
 mod kinds;
+mod no_room;
 mod regions;
 mod scale;
 mod sight;

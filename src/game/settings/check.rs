@@ -8,13 +8,14 @@ use std::{
 use bevy::{math::Vec2, utils::default};
 use serde_json::{Map, Value};
 
-use super::{Look, Settings, VERSION, like, read_picture, tree};
+use super::{Look, Settings, VERSION, like, read_picture, rename_kind_keys, tree};
 use crate::{
     ai::{
         decisions::{Behaviours, IdleSettings},
         files::nearest_name,
         math::check_weights,
         schema::{Field, Rule},
+        world::Kind,
     },
     game::rules::{FoeKind, MAX_ENEMIES, Moment, Place},
 };
@@ -107,6 +108,7 @@ pub(super) fn accept(mut tree: Value, patch: &Value, names: &Names) -> Result<Se
     }
     check(&tree, Rule::Section(Settings::FIELDS), Scope { root: &tree, names })?;
     like::expand(&mut tree["kinds"], &patch["kinds"])?;
+    rename_kind_keys(&mut tree, |key| Kind::PREFIXED.contains(&key).then(|| format!("{}{key}", Kind::PREFIX)));
     let mut settings: Settings = serde_json::from_value(tree).map_err(|error| Fault::new(&["settings"], error))?;
     // With the game's keys spelt out, kinds that mean the same are equal, and the panel shows every value.
     for (name, kind) in &mut settings.kinds {

@@ -65,6 +65,14 @@ mod tests {
     }
 
     #[test]
+    fn keys_that_serde_knows_by_a_prefix_are_read_inherited_and_written_without_it() {
+        let settings = parse("kinds.a.turn_rate = 90\nkinds.b = { like = 'a', acceleration = 0.1e4 }").unwrap();
+        assert_eq!((settings.kinds["b"].turn_rate, settings.kinds["b"].acceleration), (Some(90.0), Some(1000.0)));
+        assert_eq!(settings.to_tree()["kinds"]["a"]["turn_rate"].as_f64(), Some(90.0));
+        assert!(parse("kinds.a.'ai:turn_rate' = 90").unwrap_err().contains("unknown key"));
+    }
+
+    #[test]
     fn a_circle_and_an_unknown_base_are_refused_at_their_line() {
         let circle = parse("seed = 1\nkinds.a.like = 'b'\nkinds.b.like = 'c'\nkinds.c.like = 'b'").unwrap_err();
         assert!(circle.contains("line 2") && circle.contains("circle"), "{circle}");

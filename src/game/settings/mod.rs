@@ -149,6 +149,7 @@ impl Settings {
     pub(crate) fn to_tree(&self) -> Value {
         let mut tree = tree::of(self);
         tree::drop_nulls(&mut tree);
+        rename_kind_keys(&mut tree, |key| key.strip_prefix(Kind::PREFIX).map(String::from));
         tree
     }
 
@@ -223,6 +224,14 @@ impl Settings {
         world.insert_resource(Changes(self.change.clone()));
         world.insert_resource(self.armory());
         world.insert_resource(Tuning { settings: self });
+    }
+}
+
+/// Renames those keys of every kind for which `rename` has a name.
+fn rename_kind_keys(tree: &mut Value, rename: impl Fn(&str) -> Option<String>) {
+    let kinds = tree["kinds"].as_object_mut().into_iter().flat_map(|kinds| kinds.values_mut());
+    for kind in kinds.filter_map(Value::as_object_mut) {
+        *kind = std::mem::take(kind).into_iter().map(|(key, value)| (rename(&key).unwrap_or(key), value)).collect();
     }
 }
 

@@ -46,7 +46,15 @@ impl Host {
     }
 
     pub fn with<M>(plugins: impl bevy::app::Plugins<M>, grid: Grid) -> Self {
-        let (mut app, step) = (App::new(), Duration::from_millis(20));
+        Self::stepping(Duration::from_millis(20), plugins, grid)
+    }
+
+    pub fn at_rate(hertz: u32, grid: Grid) -> Self {
+        Self::stepping(Duration::from_secs(1) / hertz, (PursuitPlugin, IdleBehaviorPlugin), grid)
+    }
+
+    fn stepping<M>(step: Duration, plugins: impl bevy::app::Plugins<M>, grid: Grid) -> Self {
+        let mut app = App::new();
         app.add_plugins((TimePlugin, plugins, listen::<StateChanged>, listen::<Arrived>, listen::<NoRoute>))
             .add_plugins(listen::<Breached>)
             .insert_resource(Time::<Fixed>::from_duration(step))
@@ -70,10 +78,38 @@ impl Host {
     }
 
     pub fn run_until(&mut self, seconds: f32, mut is_done: impl FnMut(&mut Self) -> bool) -> bool {
-        (0..(seconds / TICK).round() as u32).any(|_| {
+        let tick = self.world().resource::<Time<Fixed>>().timestep().as_secs_f32();
+        (0..(seconds / tick).round() as u32).any(|_| {
             self.tick();
             is_done(self)
         })
+    }
+
+    /// The seconds from now until it is done, which must be within `limit`.
+    #[track_caller]
+    pub fn seconds_until(&mut self, limit: f32, is_done: impl FnMut(&mut Self) -> bool) -> f32 {
+        let began = self.world().resource::<SimClock>().tick;
+        assert!(self.run_until(limit, is_done), "not done in {limit} s");
+        self.world().resource::<SimClock>().seconds_since(began)
+    }
+
+    /// Defines the kind `walker`, which senses nothing and never strolls, and `post`, which never moves.
+    pub fn with_walkers(mut self) -> Self {
+        for (name, speed) in [("walker", 300.0), ("post", 0.0)] {
+            self.define(name, |kind| {
+                (kind.speed, kind.sight, kind.hearing) = (speed, 0.0, 0.0);
+                kind.idle = weights([("short_patrol", 0.0)]);
+            });
+        }
+        self
+    }
+
+    pub fn tune(&mut self, name: &str, change: impl FnOnce(&mut Kind)) {
+        change(self.world().resource_mut::<Kinds>().get_mut(name).unwrap());
+    }
+
+    pub fn status(&self, enemy: Entity) -> MoveStatus {
+        self.get::<Walk>(enemy).status()
     }
 
     pub fn define(&mut self, name: &str, change: impl FnOnce(&mut Kind)) {

@@ -65,6 +65,7 @@ fn busy_host() -> Host {
         host.enemy_with("hound", at(50.0, y), Order::beat([at(5950.0, 4450.0 - y), at(50.0, y)]).ignoring_targets());
     }
     host.define("ram", |kind| (kind.radius, kind.doors, kind.breaks_walls) = (70.0, AtDoors::Batter, true));
+    host.tune("ram", |kind| (kind.turn_rate, kind.acceleration) = (Some(120.0), Some(300.0)));
     host.hunter("ram", at(2100.0, 900.0));
     for column in 0..9_u16 {
         host.enemy_with("brute", at(350.0 + 600.0 * f32::from(column), 4450.0), Order::go_to(at(5650.0, 250.0)));

@@ -2,20 +2,8 @@
 
 use super::host::*;
 
-fn status(host: &Host, enemy: Entity) -> MoveStatus {
-    host.get::<Walk>(enemy).status()
-}
-
-/// A host whose kind `walker` senses nothing and never strolls, and whose kind `post` never moves.
 fn yard(grid: Grid) -> Host {
-    let mut host = Host::on(grid);
-    for (name, speed) in [("walker", 300.0), ("post", 0.0)] {
-        host.define(name, |kind| {
-            (kind.speed, kind.sight, kind.hearing) = (speed, 0.0, 0.0);
-            kind.idle = weights([("short_patrol", 0.0)]);
-        });
-    }
-    host
+    Host::on(grid).with_walkers()
 }
 
 fn route_of(host: &mut Host, enemy: Entity) -> Vec<Vec2> {
@@ -30,12 +18,12 @@ fn a_request_is_walked_round_walls_at_its_pace_and_ends_facing_as_asked() {
     let walker =
         host.enemy_with("walker", at(50.0, 50.0), MoveRequest::to(goal).within(80.0).at_pace(0.5).facing(Vec2::Y));
     host.run(1.0);
-    assert_eq!(status(&host, walker), MoveStatus::Moving);
+    assert_eq!(host.status(walker), MoveStatus::Moving);
     assert!((host.get::<Body>(walker).velocity.length() - 150.0).abs() < 0.1);
     let route = route_of(&mut host, walker);
     assert!(route.iter().any(|corner| corner.y >= 400.0) && route.last() == Some(&goal), "{route:?}");
 
-    assert!(host.run_until(10.0, |host| status(host, walker) == MoveStatus::Arrived));
+    assert!(host.run_until(10.0, |host| host.status(walker) == MoveStatus::Arrived));
     host.run(1.0);
     assert!((65.0..=80.0).contains(&host.position(walker).distance(goal)));
     assert_eq!((host.get::<Body>(walker).facing, route_of(&mut host, walker)), (Vec2::Y, Vec::new()));
@@ -57,7 +45,7 @@ fn a_hunter_keeps_its_target_under_a_request_and_hunts_again_when_it_is_removed(
     let mut host = Host::on(open_floor(20, 5));
     let (player, hound) = (host.player(at(1850.0, 250.0)), host.hunter("hound", at(950.0, 250.0)));
     host.world().entity_mut(hound).insert(MoveRequest::to(at(150.0, 250.0)));
-    assert!(host.run_until(5.0, |host| status(host, hound) == MoveStatus::Arrived));
+    assert!(host.run_until(5.0, |host| host.status(hound) == MoveStatus::Arrived));
     assert!(host.position(hound).x < 160.0 && host.get::<Brain>(hound).target() == Some(player));
     host.world().entity_mut(hound).remove::<MoveRequest>();
     assert!(host.run_until(8.0, |host| host.is_attacking(hound, player)));
@@ -71,7 +59,7 @@ fn a_walker_stops_when_its_request_is_removed() {
     host.world().entity_mut(walker).remove::<MoveRequest>();
     let place = host.position(walker);
     host.run(1.0);
-    assert_eq!((host.position(walker), status(&host, walker)), (place, MoveStatus::Idle));
+    assert_eq!((host.position(walker), host.status(walker)), (place, MoveStatus::Idle));
 }
 
 #[test]
@@ -83,7 +71,7 @@ fn the_status_says_what_blocks_a_walker() {
         posts.iter().for_each(|&place| _ = host.enemy("plug", place));
         let (walker, mut seen) = (host.enemy_with("walker", at(50.0, 50.0), request), Vec::new());
         host.run_until(6.0, |host| {
-            seen.push(status(host, walker));
+            seen.push(host.status(walker));
             false
         });
         seen.dedup();
@@ -182,4 +170,61 @@ fn a_hunter_with_no_health_lies_still_until_it_is_healed() {
     host.world().get_mut::<Health>(hound).unwrap().current = 1000.0;
     assert!(host.run_until(0.1, |host| host.state(hound) == EnemyState::Pursue));
     assert!(host.run_until(8.0, |host| host.is_attacking(hound, player)));
+}
+
+#[test]
+fn a_request_takes_an_idler_through_a_door_that_it_can_open() {
+    let mut host = yard(Grid::from_kinds(10, 1, |x, _| if x == 5 { CellKind::Door } else { CellKind::Floor }));
+    host.tune("walker", |kind| kind.doors = AtDoors::Open);
+    let walker = host.enemy_with("walker", at(50.0, 50.0), MoveRequest::to(at(950.0, 50.0)));
+    assert!(host.run_until(6.0, |host| host.status(walker) == MoveStatus::Arrived));
+}
+
+#[test]
+fn a_hunter_takes_a_bridge_as_quickly_as_a_walker_under_orders() {
+    let goal = at(750.0, 250.0);
+    for start in (0..24_u16).map(|index| at(250.0 + 41.0 * f32::from(index % 6), 130.0 + 73.0 * f32::from(index / 6))) {
+        let seconds = |is_hunting: bool| {
+            let cell = |x, y| if x == 5 && y != 4 { CellKind::Water } else { CellKind::Floor };
+            let mut host = yard(Grid::from_kinds(12, 9, cell));
+            host.world().resource_mut::<TerrainSettings>().water.speed = 0.05;
+            let enemy = if is_hunting {
+                host.player(goal);
+                host.hunter("walker", start)
+            } else {
+                host.enemy_with("walker", start, Order::go_to(goal))
+            };
+            host.seconds_until(20.0, |host| host.position(enemy).distance(goal) < 60.0)
+        };
+        // The longest way by the bridge is under 8 m, and wading takes 6.7 s.
+        let (hunting, ordered) = (seconds(true), seconds(false));
+        assert!(hunting < ordered + 0.3 && ordered < 3.0, "from {start}: {hunting} and {ordered} s");
+    }
+}
+
+#[test]
+fn a_walker_stays_out_of_a_stack_of_posts_on_its_goal() {
+    let (mut host, goal) = (yard(open_floor(6, 5)), at(250.0, 250.0));
+    (0..20).for_each(|_| _ = host.enemy("post", goal));
+    let walker = host.enemy_with("walker", at(450.0, 250.0), Order::go_to(goal));
+    assert!(!host.run_until(2.5, |host| host.position(walker).distance(goal) < 30.0));
+}
+
+#[test]
+fn a_walker_takes_another_door_when_the_player_stands_in_its_own() {
+    let mut host = yard(Grid::from_fn(13, 9, |x, y| x == 6 && y != 1 && y != 7));
+    host.tune("walker", |kind| kind.radius = 45.0);
+    host.player(at(650.0, 150.0));
+    let walker = host.enemy_with("walker", at(150.0, 150.0), MoveRequest::to(at(1150.0, 150.0)));
+    assert!(host.run_until(12.0, |host| host.status(walker) == MoveStatus::Arrived));
+}
+
+#[test]
+fn one_with_no_route_still_pushes_through_to_the_nearest_place() {
+    let mut host = yard(Grid::from_fn(20, 1, |x, _| x == 15));
+    host.define("plug", |kind| (kind.radius, kind.sight, kind.hearing) = (48.0, 0.0, 0.0));
+    let plug = host.enemy("plug", at(550.0, 50.0));
+    host.command(|commands| _ = commands.entity(plug).halt(60.0));
+    let walker = host.enemy_with("walker", at(50.0, 50.0), Order::go_to(at(1850.0, 50.0)));
+    assert!(host.run_until(30.0, |host| host.position(walker).x > 1300.0));
 }

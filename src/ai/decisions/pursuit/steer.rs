@@ -130,7 +130,7 @@ impl Steering<'_, '_> {
         let chase = Chase {
             position,
             velocity: walker.body.velocity,
-            speed: kind.speed,
+            speed: kind.speed * walker.body.speed_factor.max(0.0),
             prey_position: sensed.map_or(brain.last_known, |target| target.position),
             prey_velocity: sensed.map_or(Vec2::ZERO, |target| target.velocity),
             around: Vicinity::of(Some(&self.surroundings), walker.entity, *walker.id, &walker.body),

@@ -12,12 +12,12 @@ use super::{BlockedBy, MoveStatus, Navigation, Walk};
 use crate::ai::{
     locomotion::{Body, Intent},
     nav::{CongestionCosts, Jam, Occupant, Route},
-    sim::{SimClock, SimId},
+    sim::{SimClock, SimId, TargetSnapshot},
     world::Enemy,
 };
 
-/// A jam is looked at once in this many ticks.
-const PERIOD: u32 = 12;
+/// A jam is looked at once in this many seconds.
+const PERIOD: f32 = 0.2;
 /// Candidates for a detour, cheapest first. One walker is rerouted, and one more for every `PER_LEAVER` in the jam.
 const MOST_ASKED: usize = 24;
 const PER_LEAVER: usize = 16;
@@ -44,7 +44,7 @@ fn is_held_up(it: &QueuerReadOnlyItem) -> bool {
 }
 
 pub(super) fn is_due(clock: Res<SimClock>) -> bool {
-    clock.tick.is_multiple_of(PERIOD)
+    clock.tick.is_multiple_of(clock.period(PERIOD))
 }
 
 pub(super) fn find_detours(mut walkers: Query<Queuer>, navigation: Navigation) {
@@ -53,7 +53,7 @@ pub(super) fn find_detours(mut walkers: Query<Queuer>, navigation: Navigation) {
     // An order that differs from time to time, and owes nothing to the query's.
     let lot = |id: &SimId| (id.get() ^ clock.tick.wrapping_mul(0x85EB_CA6B)).wrapping_mul(0x9E37_79B9);
     let mut behind_blockers = Vec::new();
-    if clock.tick.is_multiple_of(2 * PERIOD) && kinds.iter().any(|(.., kind)| kind.speed <= 0.0) {
+    if clock.tick.is_multiple_of(2 * clock.period(PERIOD)) && kinds.iter().any(|(.., kind)| kind.speed <= 0.0) {
         for blocker in walkers.iter().map(|it| it.body).filter(|body| body.is_fixed) {
             crowd.visit_near(blocker.position, blocker.radius + AGAINST, |other| {
                 behind_blockers.extend(walkers.get(other.entity).ok().filter(is_held_up));
@@ -79,6 +79,13 @@ pub(super) fn find_detours(mut walkers: Query<Queuer>, navigation: Navigation) {
             queueing.extend(is_held_up(&it).then(|| (lot(it.id), it.entity, position)));
         }
     });
+    // A target that stands is in the way of all who are not bound for it.
+    let is_in_the_way = |it: &&TargetSnapshot| {
+        it.velocity == Vec2::ZERO
+            && first.walk.goal.is_some_and(|goal| goal.distance(it.position) > it.radius + AGAINST)
+    };
+    let standing = navigation.targets.iter().filter(is_in_the_way);
+    occupants.extend(standing.map(|it| Occupant { position: it.position, radius: it.radius, pace: None }));
     let way_of = |it: &QueuerReadOnlyItem| {
         let corners = it.route.points_from(it.intent.target, fields).take(1 + MOST_CORNERS);
         let points: Vec<Vec2> = once(it.body.position).chain(corners).collect();

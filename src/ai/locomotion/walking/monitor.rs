@@ -12,7 +12,7 @@ use bevy::{ecs::query::QueryData, prelude::*};
 use super::{Navigation, Walk, progress::Progress, walker::AT_POINT};
 use crate::{
     ai::{
-        locomotion::{Body, Intent, desired::OUTWEIGHS},
+        locomotion::{Body, Handling, Intent, desired::OUTWEIGHS},
         math::direction_2d,
         nav::{Firmness, Obstacle, RecoveryPath, RecoveryQuery, Route},
         sim::{Neighbour, SimClock, SimId, TargetSnapshot},
@@ -56,21 +56,18 @@ pub(super) struct Monitored {
     id: &'static SimId,
     body: &'static Body,
     intent: &'static Intent,
+    handling: Option<&'static Handling>,
     walk: &'static mut Walk,
     route: &'static mut Route,
 }
 
-fn period(clock: &SimClock) -> u32 {
-    ((PERIOD / clock.dt + 0.5) as u32).max(1)
-}
-
 pub(super) fn is_due(clock: Res<SimClock>) -> bool {
-    clock.tick.is_multiple_of(period(&clock))
+    clock.tick.is_multiple_of(clock.period(PERIOD))
 }
 
 pub(super) fn monitor(mut walkers: Query<Monitored>, navigation: Navigation) {
     let (clock, mut overdue) = (*navigation.clock, Vec::new());
-    let seconds = period(&clock) as f32 * clock.dt;
+    let seconds = clock.period(PERIOD) as f32 * clock.dt;
     walkers.iter_mut().for_each(|mut it| {
         if it.is_overdue(navigation.free_speed(it.body, it.intent), seconds) {
             overdue.push((it.walk.progress.delay, *it.id, it.entity));
@@ -83,7 +80,7 @@ pub(super) fn monitor(mut walkers: Query<Monitored>, navigation: Navigation) {
         let Ok(it) = walkers.get(entity) else { continue };
         let (at, speed) = (it.body.position, navigation.free_speed(it.body, it.intent));
         let is_in_line = it.is_in_line(&walkers, &navigation);
-        let pushes = !is_in_line && it.intent.has_priority;
+        let pushes = !is_in_line && it.walk.may_push;
         if pushes && searches.next().is_none() {
             continue;
         }
@@ -114,7 +111,9 @@ impl item!(MonitoredItem<'_>) {
         } else if speed <= 0.0 {
             return false;
         }
-        walk.progress.note(at, velocity.dot(facing), speed, seconds);
+        // Time that it spends turning or gathering speed is no delay.
+        let throttle = self.handling.map_or(1.0, |handling| handling.throttle(speed));
+        walk.progress.note(at, velocity.dot(facing) / throttle, speed, seconds * throttle);
         let is_hemmed_in = walk.progress.delay > GETAWAY && self.route.turn_back(at, speed * GETAWAY);
         is_hemmed_in
             || walk.progress.is_held_up(PUSH_AFTER)

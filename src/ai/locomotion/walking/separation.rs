@@ -13,8 +13,8 @@ use crate::ai::{
     world::Grid,
 };
 
-/// A walker looks round once in this many ticks, at up to `MOST_SEEN` bodies within `ELBOW_ROOM` centimetres.
-const PERIOD: u32 = 24;
+/// A walker looks round once in this many seconds, at up to `MOST_SEEN` bodies within `ELBOW_ROOM` centimetres.
+const PERIOD: f32 = 0.4;
 const MOST_SEEN: u32 = 8;
 const ELBOW_ROOM: f32 = 110.0;
 /// The sharpest veer, as a slope.
@@ -83,6 +83,6 @@ impl LateralSeparation {
         });
         let is_under_way = body.velocity.dot(heading) > 0.5 * body.velocity.length();
         let leftward = if is_under_way { (leftward.clamp(-1.0, 1.0) * 100.0) as i8 } else { 0 };
-        Self { stale_at: clock.tick + clock.ticks_to_turn_of(id, PERIOD), leftward }
+        Self { stale_at: clock.tick + clock.ticks_to_turn_of(id, clock.period(PERIOD)), leftward }
     }
 }

@@ -15,6 +15,7 @@ const MOST_CORNERS: usize = 1024;
 
 /// Every enemy has one. It says how its last [`MoveRequest`] is going, whoever made that.
 #[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Walk {
     /// The tick on which it next needs a request.
     pub(crate) replan_at: u32,
@@ -23,7 +24,8 @@ pub struct Walk {
     /// From its last request.
     pub(super) goal: Option<Vec2>,
     pub(super) near_enough: f32,
-    pub(super) may_breach: bool,
+    pub(crate) may_breach: bool,
+    pub(super) may_push: bool,
     pub(super) has_arrived: bool,
     pub(super) has_no_speed: bool,
     pub(super) is_cut_off: bool,

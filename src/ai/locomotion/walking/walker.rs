@@ -93,7 +93,7 @@ impl Navigation<'_> {
             tick: self.clock.tick,
             mobility: self.mobilities.of(kind, body, may_breach, mesh.grid()),
             from: body.position,
-            step: speed * self.clock.dt,
+            step: speed * body.speed_factor.max(0.0) * self.clock.dt,
         }
     }
 }
@@ -120,7 +120,8 @@ impl item!(WalkerItem<'_>) {
         }
         let walk = &mut *self.walk;
         (walk.goal, walk.near_enough, walk.may_breach) = (Some(request.goal), request.near_enough, request.may_breach);
-        walk.has_no_speed = speed <= 0.0;
+        walk.may_push = request.has_priority;
+        walk.has_no_speed = speed * self.body.speed_factor.max(0.0) <= 0.0;
 
         let waypoint = match request.chase {
             Some((aim, target)) => self.chase(aim, target, &request, &query, navigation),
@@ -134,7 +135,7 @@ impl item!(WalkerItem<'_>) {
         match (waypoint, self.route.along_recovery(query.from, clock.tick)) {
             (None, _) => self.wait(period, clock),
             (_, Some(turn)) => {
-                self.walk_to(turn, speed, has_priority, REPLAN_PERIOD, clock);
+                self.walk_to(turn, speed, request.has_priority, REPLAN_PERIOD, clock);
                 self.intent.ignores_avoidance = true;
             }
             (Some(mut waypoint), None) => {
@@ -148,6 +149,7 @@ impl item!(WalkerItem<'_>) {
                 }
                 let period = if self.route.is_guessing() { period.min(GUESS_PERIOD) } else { period };
                 self.walk_to(waypoint, speed, has_priority, period, clock);
+                self.intent.runs_through = request.chase.is_some_and(|(aim, _)| !matches!(aim, Aim::GoTo(_)));
             }
         }
         self.walk.status()
@@ -175,8 +177,8 @@ impl item!(WalkerItem<'_>) {
     #[inline]
     fn walk_to(&mut self, waypoint: Waypoint, speed: f32, has_priority: bool, period: u32, clock: SimClock) {
         let Waypoint { to: target, beyond, .. } = waypoint;
-        let to_corner = (target.distance(self.body.position) / (speed * clock.dt)) as u32;
-        *self.intent = Intent { target, speed, beyond, has_priority, ignores_avoidance: false, is_requested: true };
+        let to_corner = (target.distance(self.body.position) / (speed * self.body.speed_factor * clock.dt)) as u32;
+        *self.intent = Intent { target, speed, beyond, has_priority, is_requested: true, ..default() };
         self.walk.replan_at = clock.tick + self.ticks_to_turn(period, clock).min(to_corner).max(1);
     }
 

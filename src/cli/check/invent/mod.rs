@@ -52,6 +52,11 @@ pub(super) fn scene(mut settings: Settings) -> Result<Scenario, InputError> {
     if let Some(kind) = settings.place.choose(rng).and_then(|place| settings.kinds.get_mut(&place.kind)) {
         kind.abilities.extend(ability(rng).map(|ability| ("trick".into(), ability)));
     }
+    if let Some(kind) = settings.place.choose(rng).and_then(|place| settings.kinds.get_mut(&place.kind)) {
+        let mut limit = |values: [f32; 2]| values.choose(rng).copied().filter(|_| rng.gen_ratio(1, 6));
+        kind.turn_rate = limit([120.0, 540.0]).or(kind.turn_rate);
+        kind.acceleration = limit([400.0, 3000.0]).or(kind.acceleration);
+    }
     Scenario::new(&settings.into(), Level::bare("a random scene", grid))
 }
 

@@ -6,7 +6,7 @@ use bevy_egui::egui::{RichText, Ui};
 use crate::{
     ai::{
         decisions::{AbilityUse, Brain, Cooldowns, EnemyState, Order},
-        locomotion::{BlockedBy, Body, Intent, MoveStatus, Walk},
+        locomotion::{BlockedBy, Body, Handling, Intent, MoveStatus, Walk},
         nav::Route,
         overlay::palette,
         sim::{Health, SimClock, SimId},
@@ -30,6 +30,9 @@ pub(super) fn show(ui: &mut Ui, world: &World, entity: Entity) -> Option<()> {
     }
     heading(ui, "Walk");
     ui.label(walk_text(enemy.get()?, enemy.get()?, enemy.get()?, at));
+    if let Some(limits) = limits_text(enemy.get()?, enemy.get()) {
+        ui.label(limits);
+    }
     if let Some(order) = enemy.get::<Order>() {
         heading(ui, "Order");
         ui.label(RichText::new(order_text(order, at)).color(palette::of_state(order.state())));
@@ -69,6 +72,17 @@ fn walk_text(walk: &Walk, intent: &Intent, route: &Route, at: Vec2) -> String {
     };
     let manner = if intent.has_priority { "" } else { ", yielding" };
     format!("{status}, {:.1} m to go at {:.1} m/s{manner}", intent.remaining(at) / 100.0, intent.speed / 100.0)
+}
+
+/// `None` for a body with no limits of its own.
+fn limits_text(body: &Body, handling: Option<&Handling>) -> Option<String> {
+    let limits = [
+        handling.and_then(Handling::turn_rate).map(|rate| format!("turns {rate:.0}°/s")),
+        handling.and_then(Handling::acceleration).map(|rate| format!("accelerates {:.1} m/s²", rate / 100.0)),
+        (body.speed_factor != 1.0).then(|| format!("{:.0}% of its speed", 100.0 * body.speed_factor)),
+    ];
+    let limits: Vec<_> = limits.into_iter().flatten().collect();
+    (!limits.is_empty()).then(|| format!("Limits: {}", limits.join(", ")))
 }
 
 fn order_text(order: &Order, at: Vec2) -> String {
