@@ -21,9 +21,9 @@ use topdown_survival::prelude::*;
 struct Args {
     /// A text map [default: a generated one, 256 cells square]
     map: Option<PathBuf>,
-    /// A program to compare with. It is given the map and a trace, and prints JSON with `tick_ms.mean`
+    /// A program to compare with. It is given the map and a trace, and prints JSON with `tick_ms.mean`. May be repeated
     #[arg(long, value_name = "PROGRAM")]
-    rival: Option<PathBuf>,
+    rival: Vec<PathBuf>,
     /// Measure routes in place of the horde, on the Moving AI maps in this folder
     #[arg(long, value_name = "FOLDER", conflicts_with_all = ["map", "rival"])]
     routes: Option<PathBuf>,
@@ -61,7 +61,7 @@ fn main() -> Result<()> {
         living::run(&map, &map, &map);
     }
     let mesh = NavMesh::bake(&grid);
-    let reachable = scenes::run(&map, &grid, &mesh, folder.path(), args.rival.as_deref())?;
+    let reachable = scenes::run(&map, &grid, &mesh, folder.path(), &args.rival)?;
     crush::run()?;
     queries::run(&grid, &mesh, &reachable);
     Ok(())

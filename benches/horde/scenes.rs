@@ -1,6 +1,10 @@
 //! Times whole ticks. Each run is a process of its own, because Bevy's thread pool is process-wide.
 
-use std::{fs, path::Path, process::Command};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use bevy::prelude::*;
 use rand::{Rng, SeedableRng};
@@ -18,7 +22,7 @@ const SIZES: [(u32, u32); 6] = [(14, 2250), (20, 2250), (24, 2250), (30, 2250), 
 const MIXED: [&str; 10] = ["shambler", "crab", "sentry", "hound", "mantis", "wasp", "seer", "thief", "bat", "wolf"];
 
 /// Returns a sample of places that the player can reach.
-pub fn run(map: &Path, grid: &Grid, mesh: &NavMesh, folder: &Path, rival: Option<&Path>) -> Result<Vec<Vec2>> {
+pub fn run(map: &Path, grid: &Grid, mesh: &NavMesh, folder: &Path, rivals: &[PathBuf]) -> Result<Vec<Vec2>> {
     let mut app = Scenario::on_grid(grid.clone(), "waves.enabled = false")?.into_app();
     let start = app.world_mut().query::<&Body>().single(app.world()).position;
     let mut rng = ChaCha8Rng::seed_from_u64(2);
@@ -42,7 +46,7 @@ pub fn run(map: &Path, grid: &Grid, mesh: &NavMesh, folder: &Path, rival: Option
     let base = best_of_three(folder, &plain)?;
     let mean = mean_of(&base);
     row("10,000 path enemies: mean tick", format!("{mean:.2} ms"), "");
-    if let Some(rival) = rival {
+    for rival in rivals {
         let trace = folder.join("trace.csv");
         simulate(folder, &plain, &["--trace-every", "30", "--trace", &trace.to_string_lossy()])?;
         let pair = |_| {
@@ -50,7 +54,8 @@ pub fn run(map: &Path, grid: &Grid, mesh: &NavMesh, folder: &Path, rival: Option
             Ok([mean_of(&theirs), mean_of(&simulate(folder, &plain, &one_thread)?)])
         };
         let [theirs, ours] = median_pair((0..PAIRS).map(pair).collect::<Result<_>>()?);
-        row("  the rival's, in the median pair", format!("{theirs:.1} ms, {:.1}× ours", theirs / ours), "at least 30×");
+        let name = format!("  {}, in the median pair", rival.file_name().unwrap_or_default().display());
+        row(&name, format!("{theirs:.2} ms, {:.2}× ours", theirs / ours), "");
     }
     row("  worst tick", worst_of(&base), "at most 4×");
     row(

@@ -83,10 +83,7 @@ pub(super) fn decide(
         learn(enemy.brain.bypass_change_detection(), &mut enemy.walk, target.position, clock.tick);
         true
     };
-    for mut enemy in &mut enemies {
-        if !clock.is_turn_of(*enemy.id, SENSING_PERIOD) || follows_trail(&mut enemy) {
-            continue;
-        }
+    let mut think = |mut enemy: DeciderItem| {
         let (kind, before, verdict) = (&kinds[enemy.enemy.kind], *enemy.brain, verdicts.of(*enemy.id));
         let mut facts = circumstances(&before, enemy.health, enemy.order, verdict, clock.tick);
         if verdict != Some(Verdict::Fight) {
@@ -147,7 +144,12 @@ pub(super) fn decide(
         if (brain.target, brain.senses_target) != (before.target, before.senses_target) {
             enemy.brain.set_changed();
         }
-    }
+    };
+    enemies.iter_mut().for_each(|mut enemy| {
+        if clock.is_turn_of(*enemy.id, SENSING_PERIOD) && !follows_trail(&mut enemy) {
+            think(enemy);
+        }
+    });
 }
 
 #[inline(always)]

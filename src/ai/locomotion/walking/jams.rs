@@ -114,6 +114,7 @@ pub(super) fn find_detours(mut walkers: Query<Queuer>, navigation: Navigation) {
         {
             it.route.turn_off(it.body.position, detour);
             it.walk.start_over(it.body.position, clock.tick);
+            it.walk.has_turned_off = true;
             places -= 1;
         }
     }

@@ -114,7 +114,9 @@ impl item!(MonitoredItem<'_>) {
         // Time that it spends turning or gathering speed is no delay.
         let throttle = self.handling.map_or(1.0, |handling| handling.throttle(speed));
         walk.progress.note(at, velocity.dot(facing) / throttle, speed, seconds * throttle);
-        let is_hemmed_in = walk.progress.delay > GETAWAY && self.route.turn_back(at, speed * GETAWAY);
+        let is_hemmed_in = walk.progress.delay > GETAWAY
+            && std::mem::take(&mut walk.has_turned_off)
+            && self.route.turn_back(at, speed * GETAWAY);
         is_hemmed_in
             || walk.progress.is_held_up(PUSH_AFTER)
             || (walk.progress.delay > LED_ROUND_AFTER && direction_2d(at, goal).dot(facing) > HEAD_ON)

@@ -29,6 +29,8 @@ pub struct Walk {
     pub(super) has_arrived: bool,
     pub(super) has_no_speed: bool,
     pub(super) is_cut_off: bool,
+    /// It has been sent round a jam, and the monitor has yet to see whether it got away.
+    pub(super) has_turned_off: bool,
     /// When it gave up a blind line for the route.
     pub(super) routed_since: Option<u32>,
     pub(super) progress: Progress,
