@@ -14,7 +14,7 @@ use crate::{
 };
 
 const HORDE: usize = 10_000;
-const TICKS: u32 = 600;
+pub const TICKS: u32 = 600;
 /// How long walkers get to reach their goals.
 const LONGEST_WALK: u32 = 600 * 60;
 
@@ -25,8 +25,8 @@ pub struct Map {
     bake_ms: f64,
 }
 
-struct Compared {
-    mean: String,
+pub struct Compared {
+    pub mean: String,
     worst: String,
 }
 
@@ -36,7 +36,7 @@ impl Map {
         Self { mesh: NavMesh::bake(&grid), bake_ms: began.elapsed().as_secs_f64() * 1000.0, grid }
     }
 
-    fn arena(&self) -> Arena {
+    pub fn arena(&self) -> Arena {
         Arena::new(&self.grid, &self.mesh)
     }
 
@@ -45,15 +45,15 @@ impl Map {
     }
 
     /// A scene's mean and worst ticks, each against the mean of a plain hunt here.
-    fn compare(&self, scene: impl Fn() -> Vec<f64>) -> Compared {
+    pub fn compare(&self, scene: impl Fn() -> Vec<f64>) -> Compared {
         let [plain, own] = Ticks::in_turn(|| self.hunt().run(TICKS, still), scene);
         Compared { mean: against(own.mean, plain.mean), worst: against(own.worst, plain.mean) }
     }
 }
 
-fn still(_: &mut World, _: u32) {}
+pub fn still(_: &mut World, _: u32) {}
 
-fn against(millis: f64, base: f64) -> String {
+pub fn against(millis: f64, base: f64) -> String {
     format!("{millis:.2} ms, {:.2}×", millis / base)
 }
 

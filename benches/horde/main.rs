@@ -3,6 +3,7 @@
 mod arena;
 mod crush;
 mod living;
+mod minds;
 mod queries;
 mod scenes;
 
@@ -27,6 +28,9 @@ struct Args {
     /// Measure routes in place of the horde, on the Moving AI maps in this folder
     #[arg(long, value_name = "FOLDER", conflicts_with_all = ["map", "rival"])]
     routes: Option<PathBuf>,
+    /// Measure only senses, searches and armies
+    #[arg(long, conflicts_with_all = ["rival", "routes"])]
+    minds: bool,
     /// A program to compare queries with. It is given a map and a scenario, and prints JSON with `query_ms` and `total_cells`
     #[arg(long, value_name = "PROGRAM", requires = "routes")]
     route_rival: Option<PathBuf>,
@@ -56,9 +60,12 @@ fn main() -> Result<()> {
     let grid = read_map(&map)?;
     println!("{}, {}×{} cells\n", map.file_name().unwrap_or_default().display(), grid.width(), grid.height());
     row("Measure", "Result", "Target");
-    if args.map.is_none() {
-        let map = living::Map::bake(grid.clone());
-        living::run(&map, &map, &map);
+    let baked = living::Map::bake(grid.clone());
+    minds::run(&baked);
+    if args.minds {
+        return Ok(());
+    } else if args.map.is_none() {
+        living::run(&baked, &baked, &baked);
     }
     let mesh = NavMesh::bake(&grid);
     let reachable = scenes::run(&map, &grid, &mesh, folder.path(), &args.rival)?;

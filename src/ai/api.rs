@@ -4,9 +4,9 @@
 pub use crate::ai::{
     decisions::{
         AbilityEvent, AbilityPhase, AbilityPlugin, AbilityUse, AddBehaviour, AddPursuitStyle, AiCommands, Arrived,
-        Behaviours, Brain, Breached, Breaches, Chase, EnemyState, GroupSettings, IdleBehaviorPlugin, IdleSettings,
-        IdleStep, Idler, LearningSettings, Memory, NewEnemy, NoRoute, Order, PursuitPlugin, Reason, Situation,
-        SpawnEnemy, StateChanged, Style, Verdict, styles, warm_up,
+        Behaviours, Brain, Breached, Breaches, Callout, Chase, EnemyState, GroupSettings, IdleBehaviorPlugin,
+        IdleSettings, IdleStep, Idler, LearningSettings, Memory, NewEnemy, NoRoute, Order, PursuitPlugin, Reason,
+        Remark, Situation, SpawnEnemy, StateChanged, Style, Suspicion, Suspicions, Verdict, styles, warm_up,
     },
     files::InputError,
     locomotion::{
@@ -15,10 +15,10 @@ pub use crate::ai::{
     },
     math::{direction_2d, step_toward},
     nav::{Mobility, NavMesh, NavPlugin, RouteMap},
-    perception::{SenseSettings, Vicinity},
+    perception::{AddSense, Beliefs, Sense, SenseSettings, Sensing, Signs, Vicinity},
     sim::{
-        Alliances, Faction, Health, Neighbour, Noises, Player, SavedAi, SimClock, SimId, SimStage, SimSystems, SimTick,
-        Target, TrackState, checksum,
+        Alliances, Conspicuous, Faction, Health, Neighbour, Noises, Player, SavedAi, SimClock, SimId, SimStage,
+        SimSystems, SimTick, Target, TrackState, checksum,
     },
     watchdogs::{AiFault, Watchdog, WatchdogPlugin, Watchdogs},
     world::{

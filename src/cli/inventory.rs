@@ -18,7 +18,7 @@ pub(super) struct Inventory<'a> {
     /// Each with its key in JSON.
     places: [(&'static str, Vec<Vec2>); 5],
     /// How many cells there are of each.
-    terrain: [(&'static str, u32); 2],
+    terrain: [(&'static str, u32); 3],
 }
 
 impl<'a> Inventory<'a> {
@@ -32,7 +32,8 @@ impl<'a> Inventory<'a> {
             ("chests", level.chests.clone()),
             ("entrances", level.entrances.clone()),
         ];
-        Self { level, places, terrain: [("mud", grid.count(CellKind::Mud)), ("water", grid.count(CellKind::Water))] }
+        let terrain = [("mud", CellKind::Mud), ("water", CellKind::Water), ("tall_grass", CellKind::TallGrass)];
+        Self { level, places, terrain: terrain.map(|(key, kind)| (key, grid.count(kind))) }
     }
 
     pub(super) fn add_to(&self, result: &mut Value) {
@@ -40,6 +41,7 @@ impl<'a> Inventory<'a> {
         let walls = level.wall_sources.iter().map(|(layer, rule)| json!({ "layer": layer, "rule": rule }));
         (result["walls"], result["start"]) = (walls.collect(), json!(level.start));
         (result["enemies"], result["ignored"]) = (json!(level.markers), json!(level.ignored));
+        result["hints"] = json!(level.hints);
         self.places.iter().for_each(|(key, places)| result[key] = json!(places));
         self.terrain.iter().for_each(|(key, cells)| result[format!("{key}_cells")] = json!(cells));
     }
@@ -67,6 +69,7 @@ impl fmt::Display for Inventory<'_> {
         for (key, cells) in self.terrain.iter().filter(|(_, cells)| *cells > 0) {
             line(key, format!("{cells} m²"))?;
         }
+        level.hints.iter().try_for_each(|hint| line("hint", hint.clone()))?;
         let ignored = level.ignored.iter().map(|(name, count)| format!("`{name}` ×{count}"));
         line("ignored", listed(ignored.collect(), MAX_LISTED))
     }

@@ -7,7 +7,9 @@ fn a_wolf_that_loses_sight_on_its_flank_does_not_begin_it_afresh() {
     // The id decides how far round it goes.
     for id in 1..=6 {
         let grid = Grid::from_fn(28, 18, |x, y| x == 14 && y < 10);
-        let cast = format!("place = [{{ kind = 'wolf', at = [1250, 150], id = {id} }}]");
+        let cast = format!(
+            "kinds.wolf = {{ notice_seconds = 0, muffle = 1 }}\nplace = [{{ kind = 'wolf', at = [1250, 150], id = {id} }}]"
+        );
         assert!(TestGame::new(grid, at(1550.0, 150.0), &cast).seconds_to_attack(20.0).is_some(), "{id}");
     }
 }

@@ -17,6 +17,7 @@ const FORMAT_1: &[u8] = include_bytes!("../samples/replay-v1.replay");
 /// Nor is this, with the end that `sim --json` gave it.
 const FORMAT_2: &[u8] = include_bytes!("../samples/replay-v2.replay");
 const FORMAT_2_END: &str = include_str!("../samples/replay-v2.json");
+const FORMAT_3: &[u8] = include_bytes!("../samples/replay-v3.replay");
 const ENDING: [&str; 5] = ["ticks", "outcome", "kills", "level", "build"];
 
 #[test]
@@ -31,6 +32,27 @@ fn a_format_1_replay_opens_whole() {
     let result: Value = serde_json::from_str(&stdout).unwrap();
     assert_eq!((&result["seed"], &result["ticks"], &result["cut_short"]), (&5.into(), &600.into(), &false.into()));
     assert!(status < 2 && stderr.contains("may play differently") && stderr.contains("2234c5e"), "{stderr}");
+}
+
+#[test]
+fn a_format_3_replay_opens_whole() {
+    let (status, stdout, stderr) = Folder::new().write("old", FORMAT_3).run("replay old --verify --json");
+    let result: Value = serde_json::from_str(&stdout).unwrap();
+    assert_eq!((&result["seed"], &result["ticks"], &result["cut_short"]), (&3.into(), &900.into(), &false.into()));
+    assert!(status < 2, "{stderr}");
+}
+
+#[test]
+fn a_run_with_sneaking_in_it_verifies() {
+    let folder = Folder::new();
+    let scene = "waves.enabled = false\nplayer = { at = [1050, 1050], armed = false }\nlevel = 'yard.map'\n\
+                 kinds.post = { speed = 0, sight = 0, hearing = 0 }\nplace = [{ kind = 'post', count = 20 }]";
+    folder.write("yard.map", vec![".".repeat(40); 40].join("\n")).write("yard.toml", scene);
+    let play = |flags: &str| folder.json(&format!("sim --settings yard.toml --bot sneak --ticks 600 {flags}"));
+    play("--record run --trace slow.csv");
+    play("--set stealth.sneak_pace=1 --trace quick.csv");
+    assert!(folder.read("slow.csv") != folder.read("quick.csv"), "it never sneaked");
+    assert_eq!(folder.json("replay run --verify")["first_mismatch"], Value::Null);
 }
 
 #[test]
@@ -66,9 +88,9 @@ fn a_replay_that_was_cut_short_says_so_and_plays() {
 #[test]
 fn damaged_newer_and_foreign_files_are_refused() {
     let folder = Folder::new();
-    let changed = |at: usize| [&FORMAT_1[..at], &[FORMAT_1[at] ^ 2], &FORMAT_1[at + 1..]].concat();
+    let changed = |at: usize| [&FORMAT_1[..at], &[FORMAT_1[at] ^ 8], &FORMAT_1[at + 1..]].concat();
     folder.write("bad", changed(FORMAT_1.len() - 5)).assert_refused("replay bad --verify", &["bad: byte ", "damaged"]);
-    folder.write("new", changed(10)).assert_refused("replay new --verify", &["format 3", "update the game"]);
+    folder.write("new", changed(10)).assert_refused("replay new --verify", &["format 9", "update the game"]);
     folder.write("notes", "shopping list").assert_refused("replay notes --verify", &["notes", "not a replay"]);
 }
 

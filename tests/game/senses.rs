@@ -126,7 +126,7 @@ fn hunters_after_a_getaway(hold_fire: bool) -> usize {
     );
     let settings = format!(
         "waves.enabled = false\nplayer = {{ at = {start}, invulnerable = true }}\nweapons.crossbow.damage = 0\n{STANDING}\
-         kinds.hound.view_angle = 360\nkinds.hound.speed = 250\nkinds.hound.hearing = 300\nkinds.target = {{ sight = 0, hearing = 0, mass = 1000 }}\n{}{}",
+         kinds.hound.notice_seconds = 0\nkinds.hound.muffle = 1\nkinds.hound.view_angle = 360\nkinds.hound.speed = 250\nkinds.hound.hearing = 300\nkinds.target = {{ sight = 0, hearing = 0, mass = 1000 }}\n{}{}",
         place("hound", 3, hounds, false),
         place("target", 1, target, false),
     );

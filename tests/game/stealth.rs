@@ -212,3 +212,35 @@ fn a_run_of_the_sneak_bot_replays() {
         .json("sim --level abbey --bot sneak --set moment.time=420 --set player.health=900 --ticks 1200 --record run");
     assert!(folder.json("replay run --verify")["first_mismatch"].is_null());
 }
+
+#[test]
+fn sneaking_is_slow_and_goes_unheard_where_running_is_heard() {
+    for (sneak, speed, is_heard) in [(false, 400.0, true), (true, 240.0, false)] {
+        let cast = "player.speed = 400\nkinds.shambler.sight = 0\nkinds.shambler.idle = { short_patrol = 0 }\n\
+                    place = [{ kind = 'shambler', at = [550, 750] }]";
+        let mut game = TestGame::new(open_floor(20, 10), at(150.0, 550.0), cast);
+        (game.input().movement, game.input().sneak) = (Vec2::X, sneak);
+        assert_eq!(game.run_until(2.0, |game| !game.state().is_idle()).is_some(), is_heard);
+        assert!((game.player().velocity.length() - speed).abs() < 1.0);
+    }
+}
+
+#[test]
+fn a_lure_draws_a_guard_without_giving_its_thrower_away() {
+    let cast = "kinds.shambler.idle = { look_around = 0, short_patrol = 0 }\nmoment.player.facing = 0\n\
+                place = [{ kind = 'shambler', at = [1050, 850], facing = 0 }]";
+    let mut game = TestGame::new(open_floor(30, 12), at(350.0, 350.0), cast);
+    game.input().lure = true;
+    assert_eq!(game.run_until(6.0, |game| game.state().is_aware()), None);
+    assert!(game.enemy().position.distance(at(1250.0, 350.0)) < 100.0);
+}
+
+#[test]
+fn an_enemys_shot_raises_the_alarm_as_the_players_does() {
+    let cast = "place = [{ kind = 'night-guard', at = [1550, 550], facing = 0, beat = [[1550, 550]] },\n\
+                { kind = 'spitter', faction = 'player', at = [850, 550], facing = 0 }]";
+    let mut game = TestGame::new(open_floor(20, 30), at(50.0, 2950.0), cast);
+    assert!(game.run_until(5.0, |game| lost_by_first(game) > 0.0).is_some());
+    game.run_seconds(0.1);
+    assert_eq!(game.each::<Brain>()[0].reason(), Reason::WasHit);
+}

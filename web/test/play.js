@@ -130,7 +130,7 @@ scene("every other level and every lesson opens from a link", async (tab) => {
     await tab.frames(4);
     await tab.picture(level);
   }
-  for (const lesson of ["vectors", "chance", "chase"]) {
+  for (const lesson of ["vectors", "chance", "chase", "hide"]) {
     await tab.go(`${address}?lesson=${lesson}`);
     await tab.title(new RegExp(`^Lesson: ${lesson} `, "i"));
     await tab.frames(6);

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::ai::{
-    perception::{Contact, Stimulus},
+    perception::{Contact, Sense},
     sim::{Handle, SimId},
 };
 
@@ -25,7 +25,7 @@ pub enum EnemyState {
     Pursue,
     /// Within reach, or within range if it shoots.
     Attack,
-    /// Checking the last place that it knew its target to be.
+    /// Checking the last place that it knew its target to be, and with a `search_for`, wherever that could have gone.
     Search,
     /// Running from its target.
     Flee,
@@ -43,6 +43,12 @@ pub enum EnemyState {
     IdleAction,
     /// Going where a decision of the host's sends it.
     Directed,
+    /// Unaware, and staring at something that it has half noticed.
+    Suspicious,
+    /// Unaware, and walking over to look at that.
+    Investigate,
+    /// Unaware, and walking back to where it idled before it was disturbed.
+    Return,
 }
 
 impl EnemyState {
@@ -51,7 +57,7 @@ impl EnemyState {
 
     pub(crate) const ORDERED: [Self; 4] = [Self::GoTo, Self::Follow, Self::Beat, Self::Hold];
 
-    /// Whether it is unaware and has no orders.
+    /// Whether it is unaware, and has no orders and nothing to look into or go back to.
     pub fn is_idle(self) -> bool {
         matches!(self, Self::Wait | Self::LookAround | Self::ShortPatrol | Self::IdleAction)
     }
@@ -64,6 +70,11 @@ impl EnemyState {
     /// Whether an enemy opens doors and breaks walls in this state. A stroll is no reason to.
     pub(crate) fn may_breach(self) -> bool {
         !self.is_idle()
+    }
+
+    /// Whether it is looking into something, and is not sure of any target.
+    pub fn is_inquiring(self) -> bool {
+        matches!(self, Self::Suspicious | Self::Investigate | Self::Search)
     }
 
     /// Whether it knows where a target is, or did a moment ago.
@@ -89,7 +100,7 @@ pub enum Reason {
     HeardPlayer,
     /// It heard a noise, such as a shot.
     HeardNoise,
-    /// An ally nearby spotted a target.
+    /// An ally nearby spotted a target, or raised the alarm.
     Called,
     /// Its target came within reach.
     InReach,
@@ -97,7 +108,7 @@ pub enum Reason {
     OutOfReach,
     /// It has not sensed its target for a while.
     LostPlayer,
-    /// Its search found nothing.
+    /// Its search or its suspicion came to nothing.
     GaveUp,
     /// Its last idle action ended.
     Finished,
@@ -119,15 +130,33 @@ pub enum Reason {
     Recovered,
     /// A decision of the host's said so.
     Decided,
+    /// It had stared long enough at something worth a closer look.
+    Curious,
+    /// It sensed a target by touch, or by a sense of the host's.
+    Sensed,
+    /// It was hit.
+    WasHit,
+    /// It saw an ally fall, or found the body.
+    SawFallen,
+    /// It saw one of the host's [`Signs`](crate::Signs).
+    SawSign,
+    /// The host told it where a target is.
+    Told,
 }
 
 impl Reason {
-    pub(super) fn of(stimulus: Stimulus) -> Self {
-        match stimulus {
-            Stimulus::Known => Self::Alert,
-            Stimulus::Seen => Self::SawPlayer,
-            Stimulus::Heard => Self::HeardPlayer,
-            Stimulus::Noise => Self::HeardNoise,
+    pub(super) fn of(sense: Sense) -> Self {
+        match sense {
+            Sense::Sight => Self::SawPlayer,
+            Sense::Sound => Self::HeardPlayer,
+            Sense::Touch | Sense::Own => Self::Sensed,
+            Sense::Known => Self::Alert,
+            Sense::Noise => Self::HeardNoise,
+            Sense::Harm => Self::WasHit,
+            Sense::Call => Self::Called,
+            Sense::Fallen => Self::SawFallen,
+            Sense::Sign => Self::SawSign,
+            Sense::Told => Self::Told,
         }
     }
 }
@@ -170,6 +199,12 @@ pub struct Brain {
     pub(crate) last_known: Vec2,
     /// The tick on which `last_known` was learnt.
     pub(super) known_at: u32,
+    /// How it was learnt.
+    #[serde(default)]
+    pub(super) sense: Sense,
+    /// The tick on which it last had its target in plain view, or 0.
+    #[serde(default)]
+    pub(super) seen_at: u32,
     /// Whether the last look sensed the target. Only then may the enemy use the target's true position.
     pub(super) senses_target: bool,
     /// In [`EnemyState::IdleAction`], which of the host's actions.
@@ -189,6 +224,8 @@ impl Brain {
             target: None,
             last_known: at,
             known_at: tick,
+            sense: Sense::Known,
+            seen_at: 0,
             senses_target: false,
             action: 0,
         }
@@ -221,9 +258,17 @@ impl Brain {
             is_sensed: self.senses_target,
             last_known: self.last_known,
             known_at: self.known_at,
+            seen_at: Some(self.seen_at).filter(|&tick| tick > 0),
             is_aware: self.state.is_aware(),
+            is_expecting: self.state.is_aware() || self.state == EnemyState::Search || self.target.is_some(),
             is_in_reach: self.state == EnemyState::Attack,
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn learn(&mut self, sense: Sense, place: Vec2, tick: u32) {
+        (self.sense, self.last_known, self.known_at) = (sense, place, tick);
+        self.seen_at = if sense.is_plain() { tick } else { self.seen_at };
     }
 
     pub(crate) fn is_halted(&self, tick: u32) -> bool {

@@ -1,19 +1,17 @@
 //! What a host may do to an enemy.
 
-use bevy::prelude::*;
+use bevy::{ecs::system::RunSystemOnce, prelude::*};
 
 use super::{
-    Brain, EnemyState, StateChanged,
-    enter::Entrant,
+    Brain, EnemyState,
+    enter::{Entrant, EntrantItem, Occasion},
     machine::{self, Facts, Next},
 };
-use crate::{
-    ai::{
-        locomotion::{Body, Intent, Walk},
-        sim::{SimClock, sealed::Sealed},
-        world::GridScale,
-    },
-    platform::engine::{self, Messages},
+use crate::ai::{
+    locomotion::{Body, Intent, Walk},
+    perception::{Awareness, Sense, Stimulus},
+    sim::{Handle, SimClock, identify, sealed::Sealed},
+    world::GridScale,
 };
 
 /// Acts on an enemy from `commands.entity(enemy)`. Each does nothing to an entity that is gone, or
@@ -33,6 +31,13 @@ pub trait AiCommands: Sealed {
     /// Sends it to search a place, in world units, unless it is hunting, fleeing or stunned. Afterwards it goes
     /// back to its order or its idling.
     fn search(&mut self, place: Vec2) -> &mut Self;
+
+    /// Reports a hit that came from a place, in world units. Unless it senses a target, it searches there from its
+    /// next look, or flees from there if it is afraid. Its [`Health`](crate::Health) is yours to lower.
+    fn hit_from(&mut self, place: Vec2) -> &mut Self;
+
+    /// Tells it where a hostile target is now. Unless it senses one, it hunts that from its next look, as if called.
+    fn tell(&mut self, target: Entity) -> &mut Self;
 }
 
 impl AiCommands for EntityCommands<'_> {
@@ -54,6 +59,14 @@ impl AiCommands for EntityCommands<'_> {
     fn search(&mut self, place: Vec2) -> &mut Self {
         queue(self, move |world, entity| place.is_finite().then(|| search(world, entity, place))?)
     }
+
+    fn hit_from(&mut self, place: Vec2) -> &mut Self {
+        queue(self, move |world, entity| place.is_finite().then(|| hit_from(world, entity, place))?)
+    }
+
+    fn tell(&mut self, target: Entity) -> &mut Self {
+        queue(self, move |world, entity| tell(world, entity, target))
+    }
 }
 
 fn queue<'a, 'b>(
@@ -65,30 +78,54 @@ fn queue<'a, 'b>(
     commands
 }
 
+/// Acts on an enemy that may change state at once.
+fn with_entrant(
+    world: &mut World,
+    entity: Entity,
+    act: impl Fn(&mut EntrantItem, &mut Occasion) + Send + Sync + 'static,
+) -> Option<()> {
+    // Only an app with the plugins has brains, and all that an occasion needs.
+    world.get::<Brain>(entity)?;
+    let system = move |mut enemies: Query<Entrant>, mut occasion: Occasion| {
+        enemies.get_mut(entity).into_iter().for_each(|mut enemy| act(&mut enemy, &mut occasion));
+    };
+    world.run_system_once(system).ok()
+}
+
 fn stun(world: &mut World, entity: Entity, seconds: f32) -> Option<()> {
-    let (clock, scale) = (*world.get_resource::<SimClock>()?, *world.get_resource::<GridScale>()?);
-    let mut query = world.query::<Entrant>();
-    let mut enemy = query.get_mut(world, entity).ok()?;
-    let brain = enemy.brain.bypass_change_detection();
-    let earlier = if brain.state == EnemyState::Stunned { brain.until } else { 0 };
-    brain.until = earlier.max(clock.after(seconds));
-    if let Some((Next::State(state), reason)) = machine::next(brain.state, &Facts { stunned: true, ..default() }) {
-        let change = enemy.enter(state, reason, None, clock.tick, &scale);
-        engine::write(&mut world.resource_mut::<Messages<StateChanged>>(), change);
-    }
-    Some(())
+    with_entrant(world, entity, move |enemy, occasion| {
+        let brain = enemy.brain.bypass_change_detection();
+        let earlier = if brain.state == EnemyState::Stunned { brain.until } else { 0 };
+        brain.until = earlier.max(occasion.clock.after(seconds));
+        if let Some((Next::State(state), reason)) = machine::next(brain.state, &Facts { stunned: true, ..default() }) {
+            enemy.enter(state, reason, None, occasion);
+        }
+    })
 }
 
 fn search(world: &mut World, entity: Entity, place: Vec2) -> Option<()> {
+    with_entrant(world, entity, move |enemy, occasion| {
+        if let Some((Next::State(state), reason)) = machine::next(enemy.brain.state, &Facts { sent: true, ..default() })
+        {
+            let place = occasion.scale.to_cm(place);
+            enemy.brain.last_known = place;
+            enemy.enter(state, reason, Some(place), occasion);
+        }
+    })
+}
+
+fn hit_from(world: &mut World, entity: Entity, place: Vec2) -> Option<()> {
+    let (tick, at) = (world.get_resource::<SimClock>()?.tick, world.get_resource::<GridScale>()?.to_cm(place));
+    world.get_mut::<Awareness>(entity).map(|mut awareness| awareness.report(Stimulus::new(Sense::Harm, at, tick)))
+}
+
+fn tell(world: &mut World, entity: Entity, target: Entity) -> Option<()> {
     let (tick, scale) = (world.get_resource::<SimClock>()?.tick, *world.get_resource::<GridScale>()?);
-    let mut query = world.query::<Entrant>();
-    let mut enemy = query.get_mut(world, entity).ok()?;
-    if let Some((Next::State(state), reason)) = machine::next(enemy.brain.state, &Facts { sent: true, ..default() }) {
-        enemy.brain.last_known = scale.to_cm(place);
-        let change = enemy.enter(state, reason, Some(scale.to_cm(place)), tick, &scale);
-        engine::write(&mut world.resource_mut::<Messages<StateChanged>>(), change);
-    }
-    Some(())
+    let placed = || Some(scale.to_cm(world.get::<Transform>(target)?.translation.truncate()));
+    let at = world.get::<Body>(target).map(|body| body.position).or_else(placed).filter(|at| at.is_finite())?;
+    let source = Some(Handle { id: identify(world, target)?, entity: target });
+    let told = Stimulus { source, ..Stimulus::new(Sense::Told, at, tick) };
+    world.get_mut::<Awareness>(entity).map(|mut awareness| awareness.report(told))
 }
 
 fn halt(world: &mut World, entity: Entity, seconds: f32) -> Option<()> {

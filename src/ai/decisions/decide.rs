@@ -5,14 +5,19 @@ use bevy::{ecs::query::QueryData, prelude::*};
 use super::{
     Brain, EnemyState, Order, Plan, PursuitMemory, Reason,
     custom::{Behaviours, Verdict, Verdicts},
+    inquiry::{ELSEWHERE, Inquiry},
     machine::{self, Facts, Next},
+    search::Searching,
 };
-use crate::ai::{
-    locomotion::{Body, MoveStatus, Walk},
-    nav::NavMesh,
-    perception::{Perceiver, Percept, SENSING_PERIOD, Senses},
-    sim::{Faction, Health, SimId},
-    world::{Enemy, Kind, Kinds},
+use crate::{
+    ai::{
+        locomotion::{Body, MoveStatus, Walk},
+        nav::NavMesh,
+        perception::{Awareness, Perceiver, Percept, SENSING_PERIOD, Sense, Senses, Stimulus, Trace},
+        sim::{Faction, Handle, Health, SimId},
+        world::{Enemy, Kind},
+    },
+    platform::engine::item,
 };
 
 /// Seconds with no attack after a target leaves reach or is lost. This hysteresis stops flicker at the edge of either.
@@ -28,14 +33,24 @@ pub(super) struct Change {
     pub(super) reason: Reason,
 }
 
+impl Change {
+    pub(super) fn is_to(&self, test: impl Fn(EnemyState) -> bool) -> bool {
+        matches!(self.next, Next::State(state) if test(state))
+    }
+}
+
 /// The changes decided in this tick. It is empty between ticks.
 #[derive(Resource, Default)]
-pub(super) struct Pending(Vec<Change>);
+pub(super) struct Pending {
+    changes: Vec<Change>,
+    /// Those who were found to have no health left.
+    pub(super) fallen: Vec<(SimId, Faction, Vec2)>,
+}
 
 impl Pending {
     pub(super) fn in_id_order(&mut self) -> &mut Vec<Change> {
-        self.0.sort_unstable_by_key(|change| change.id);
-        &mut self.0
+        self.changes.sort_unstable_by_key(|change| change.id);
+        &mut self.changes
     }
 }
 
@@ -48,20 +63,22 @@ pub(super) struct Decider {
     faction: &'static Faction,
     body: &'static Body,
     health: &'static Health,
-    plan: &'static Plan,
+    plan: &'static mut Plan,
     walk: &'static mut Walk,
     memory: &'static PursuitMemory,
     order: Option<&'static Order>,
     brain: &'static mut Brain,
+    awareness: &'static mut Awareness,
+    inquiry: &'static Inquiry,
 }
 
 pub(super) fn decide(
     mut enemies: Query<Decider>,
-    mut pending: ResMut<Pending>,
+    (mut pending, mut searching): (ResMut<Pending>, ResMut<Searching>),
     senses: Senses,
-    (kinds, behaviours, verdicts, mesh): (Res<Kinds>, Res<Behaviours>, Res<Verdicts>, Res<NavMesh>),
+    (behaviours, verdicts, mesh): (Res<Behaviours>, Res<Verdicts>, Res<NavMesh>),
 ) {
-    let (kinds, clock) = (&*kinds, *senses.clock);
+    let (kinds, clock) = (&*senses.kinds, *senses.clock);
     let timid: Vec<bool> = kinds.iter().map(|(.., kind)| behaviours.style_of(kind).flees).collect();
     let only_target = senses.only_target();
     // Most of a horde is in plain pursuit, which is far quicker to see than every fact is to gather.
@@ -69,19 +86,14 @@ pub(super) fn decide(
         let (kind, brain) = (&kinds[enemy.enemy.kind], &*enemy.brain);
         let is_afraid = || timid[enemy.enemy.kind.index()] || is_hurt(kind, enemy.health);
         let is_bidden = || enemy.order.is_some() || verdicts.of(*enemy.id).is_some();
-        let who = Perceiver {
-            enemy: *enemy.enemy,
-            faction: *enemy.faction,
-            kind,
-            body: enemy.body,
-            contact: brain.contact(),
-        };
-        let is_plain = brain.state == EnemyState::Pursue && enemy.health.current > 0.0 && !is_afraid() && !is_bidden();
-        let Some(target) = only_target.filter(|target| is_plain && senses.is_on_trail(who, target)) else {
-            return false;
-        };
-        learn(enemy.brain.bypass_change_detection(), &mut enemy.walk, target.position, clock.tick);
-        true
+        let is_plain = brain.state == EnemyState::Pursue
+            && (enemy.enemy.alert || !kind.inquires())
+            && enemy.health.current > 0.0
+            && !is_afraid()
+            && !is_bidden();
+        let who = perceiver(enemy.entity, (enemy.id, enemy.enemy, enemy.faction), kind, enemy.body, brain);
+        let trail = only_target.filter(|_| is_plain).and_then(|target| Some((senses.on_trail(who, target)?, target)));
+        trail.inspect(|(sense, target)| enemy.learn(*sense, target.position, clock.tick)).is_some()
     };
     let mut think = |mut enemy: DeciderItem| {
         let (kind, before, verdict) = (&kinds[enemy.enemy.kind], *enemy.brain, verdicts.of(*enemy.id));
@@ -89,20 +101,27 @@ pub(super) fn decide(
         if verdict != Some(Verdict::Fight) {
             (facts.timid, facts.hurt) = (timid[enemy.enemy.kind.index()], is_hurt(kind, enemy.health));
         }
-        let who = Perceiver {
-            enemy: *enemy.enemy,
-            faction: *enemy.faction,
-            kind,
-            body: enemy.body,
-            contact: before.contact(),
-        };
-        let look = if facts.stunned || facts.heedless.is_some() { Percept::default() } else { senses.look(who) };
+        let who = perceiver(enemy.entity, (enemy.id, enemy.enemy, enemy.faction), kind, enemy.body, &before);
+        let is_sensing = !facts.stunned && facts.heedless.is_none();
+        let look = if is_sensing { senses.look(who, &mut enemy.awareness) } else { Percept::default() };
+        if facts.heedless.is_some() {
+            enemy.awareness.drop_report();
+        }
+        let is_down = enemy.health.current <= 0.0;
+        if !std::mem::replace(&mut enemy.awareness.has_fallen, is_down) && is_down {
+            pending.fallen.push((*enemy.id, *enemy.faction, enemy.body.position));
+        }
+        if before.state == EnemyState::Search {
+            searching.0.push((*enemy.id, enemy.entity));
+        }
 
+        match (look.clue, look.hint) {
+            (Some(clue), _) => enemy.learn(clue.sense, clue.at, clock.tick),
+            (None, Some(hint)) => enemy.attend_to(hint.stimulus, clock.tick),
+            (None, None) => {}
+        }
         // What it remembers is private, so keeping that up is no change that a host could see.
         let brain = enemy.brain.bypass_change_detection();
-        if let Some((_, at)) = look.clue {
-            learn(brain, &mut enemy.walk, at, clock.tick);
-        }
         if let Some(Verdict::GoTo(point)) = verdict {
             brain.last_known = point;
         }
@@ -113,7 +132,10 @@ pub(super) fn decide(
             brain.until = clock.tick;
         }
 
-        facts.clue = look.clue.map(|(stimulus, _)| Reason::of(stimulus));
+        facts.clue = look.clue.map(|clue| Reason::of(clue.sense));
+        facts.hint = look.hint.map(|hint| Reason::of(hint.stimulus.sense));
+        facts.alarm = facts.hint.filter(|_| look.hint.is_some_and(|hint| hint.level >= Trace::SURE));
+        facts.has_post = enemy.inquiry.post.is_some();
         facts.new_target = before.target.zip(brain.target).is_some_and(|(old, new)| old.id != new.id);
         let is_closing_again = before.state == EnemyState::Pursue && clock.tick < before.attacks_from;
         // A shooter that has lost its line once gets clear of the corner, or a nudge would put it behind that again.
@@ -126,20 +148,22 @@ pub(super) fn decide(
         // A flanker expects to lose sight of its target on the way round.
         facts.lost =
             brain.state.is_aware() && senses.has_forgotten(brain.known_at) && !enemy.memory.is_flanking(clock.tick);
-        facts.done = match brain.state {
-            EnemyState::Search => {
-                enemy.plan.arrived_at.is_some_and(|at| clock.seconds_since(at) >= senses.settings.search_seconds)
-            }
-            EnemyState::IdleAction => enemy.plan.is_over(),
-            state => state.is_idle() && (enemy.plan.arrived_at.is_some() || clock.tick >= brain.until),
-        };
+        if brain.state == EnemyState::Suspicious && clock.seconds_since(brain.since) >= senses.settings.stare_seconds {
+            let peak = enemy.awareness.peak(&clock, &senses.settings);
+            facts.curious = peak >= Trace::CURIOUS && kind.speed > 0.0 && !facts.timid && !facts.hurt;
+            facts.done = peak < Trace::SUSPICIOUS;
+        } else {
+            facts.done = look.hint.is_none() && enemy.is_done(kind, &senses);
+        }
+
+        let brain = enemy.brain.bypass_change_detection();
         if let Some((next, reason)) = machine::next(brain.state, &facts) {
             if matches!(reason, Reason::OutOfReach | Reason::NewTarget | Reason::LostPlayer)
                 && matches!(next, Next::State(EnemyState::Pursue | EnemyState::Search))
             {
                 brain.attacks_from = clock.after(CLOSING_AGAIN);
             }
-            pending.0.push(Change { id: *enemy.id, entity: enemy.entity, next, reason });
+            pending.changes.push(Change { id: *enemy.id, entity: enemy.entity, next, reason });
         }
         if (brain.target, brain.senses_target) != (before.target, before.senses_target) {
             enemy.brain.set_changed();
@@ -153,11 +177,57 @@ pub(super) fn decide(
 }
 
 #[inline(always)]
-fn learn(brain: &mut Brain, walk: &mut Mut<Walk>, place: Vec2, tick: u32) {
-    if brain.last_known.distance_squared(place) > LEAP * LEAP && brain.state == EnemyState::Pursue {
-        walk.replan_at = brain.halted_until;
+pub(super) fn perceiver<'a>(
+    entity: Entity,
+    (&id, &enemy, &faction): (&SimId, &Enemy, &Faction),
+    kind: &'a Kind,
+    body: &'a Body,
+    brain: &Brain,
+) -> Perceiver<'a> {
+    Perceiver { handle: Handle { id, entity }, enemy, faction, kind, body, contact: brain.contact() }
+}
+
+impl item!(DeciderItem<'_>) {
+    #[inline(always)]
+    fn learn(&mut self, sense: Sense, place: Vec2, tick: u32) {
+        let brain = self.brain.bypass_change_detection();
+        if brain.last_known.distance_squared(place) > LEAP * LEAP && brain.state == EnemyState::Pursue {
+            self.walk.replan_at = brain.halted_until;
+        }
+        brain.learn(sense, place, tick);
     }
-    (brain.last_known, brain.known_at) = (place, tick);
+
+    /// A hint tells an enemy where to look. It does not keep a hunt going, nor does each step of a target change a walk.
+    fn attend_to(&mut self, hint: Stimulus, tick: u32) {
+        let Brain { state, last_known, known_at, halted_until, .. } = *self.brain;
+        let is_on_its_way = matches!(state, EnemyState::Investigate | EnemyState::Search);
+        let is_elsewhere = hint.at.distance(last_known) > ELSEWHERE;
+        let place = if is_on_its_way && !is_elsewhere { last_known } else { hint.at };
+        self.learn(hint.sense, place, if state.is_aware() { known_at } else { tick });
+        if is_elsewhere {
+            self.awareness.target_velocity = Vec2::ZERO;
+        }
+        if is_on_its_way && is_elsewhere {
+            (*self.plan, self.walk.replan_at) = (Plan::toward(Some(place)), tick.max(halted_until));
+        }
+    }
+
+    /// Whether its idle action, its search or its walk is over.
+    #[inline]
+    fn is_done(&self, kind: &Kind, senses: &Senses) -> bool {
+        let (brain, plan, clock) = (&*self.brain, &*self.plan, &*senses.clock);
+        match brain.state {
+            EnemyState::Search if kind.search_for > 0.0 => {
+                self.inquiry.is_combing && clock.seconds_since(brain.since.max(brain.known_at)) >= kind.search_for
+            }
+            EnemyState::Search | EnemyState::Investigate => {
+                plan.arrived_at.is_some_and(|at| clock.seconds_since(at) >= senses.settings.search_seconds)
+            }
+            EnemyState::Return => plan.arrived_at.is_some(),
+            EnemyState::IdleAction => plan.is_over(),
+            state => state.is_idle() && (plan.arrived_at.is_some() || clock.tick >= brain.until),
+        }
+    }
 }
 
 /// The facts that come from the host, and not from the senses.

@@ -1,19 +1,25 @@
 //! Carries out changes of state, in order of id.
 
-use bevy::{ecs::query::QueryData, prelude::*};
+use bevy::{
+    ecs::{query::QueryData, system::SystemParam},
+    prelude::*,
+};
 
 use super::{
     Brain, EnemyState, History, Plan, PursuitMemory, Reason, StateChanged,
+    callouts::{Remark, Voices},
     decide::{Change, Pending},
     idle::IdleChooser,
+    inquiry::Inquiry,
     machine::Next,
 };
 use crate::{
     ai::{
         locomotion::{Body, Intent, MoveRequest, Walk},
         nav::Route,
+        perception::{Awareness, SenseSettings, Signs},
         sim::{SimClock, SimId},
-        world::{Enemy, GridScale},
+        world::{Enemy, GridScale, Kinds},
     },
     platform::engine::{self, Messages, Stream, item},
 };
@@ -27,8 +33,10 @@ pub(super) struct Entrant {
     entity: Entity,
     id: &'static SimId,
     enemy: &'static Enemy,
-    body: &'static Body,
+    body: &'static mut Body,
     pub(super) brain: &'static mut Brain,
+    awareness: &'static mut Awareness,
+    inquiry: &'static mut Inquiry,
     intent: &'static mut Intent,
     plan: &'static mut Plan,
     walk: &'static mut Walk,
@@ -39,13 +47,26 @@ pub(super) struct Entrant {
     is_asked: Has<MoveRequest>,
 }
 
+/// What a change of state needs from the world.
+#[derive(SystemParam)]
+pub(super) struct Occasion<'w> {
+    pub(super) clock: Res<'w, SimClock>,
+    pub(super) scale: Res<'w, GridScale>,
+    kinds: Res<'w, Kinds>,
+    settings: Res<'w, SenseSettings>,
+    changes: ResMut<'w, Messages<StateChanged>>,
+    voices: Voices<'w>,
+}
+
 pub(super) fn enter_states(
-    mut pending: ResMut<Pending>,
+    (mut pending, mut signs): (ResMut<Pending>, ResMut<Signs>),
     mut enemies: Query<Entrant>,
     mut idle: IdleChooser,
-    mut changes: ResMut<Messages<StateChanged>>,
-    (clock, scale): (Res<SimClock>, Res<GridScale>),
+    mut occasion: Occasion,
 ) {
+    pending.fallen.sort_unstable_by_key(|(id, ..)| *id);
+    pending.fallen.drain(..).for_each(|(_, side, at)| signs.add_body(side, at));
+    let clock = *occasion.clock;
     // What a host's idle actions have searched is not counted.
     idle.take_work();
     let mut work: u32 = 0;
@@ -57,33 +78,29 @@ pub(super) fn enter_states(
             reason = Reason::Spawned;
         }
         let (state, goal) = match next {
+            Next::State(EnemyState::Return) => (EnemyState::Return, enemy.inquiry.post.map(|(post, _)| post)),
             Next::State(state) => (state, first_goal(state, &enemy.brain)),
             Next::Idle if work > PATROL_BUDGET && enemy.brain.state.is_idle() => continue,
             Next::Idle => {
-                let choice = idle.choose(enemy.enemy.kind, enemy.body, &mut enemy.stream, &mut enemy.history);
+                let choice = idle.choose(enemy.enemy.kind, &enemy.body, &mut enemy.stream, &mut enemy.history);
                 work = work.saturating_add(idle.take_work());
                 (enemy.brain.until, enemy.brain.action) = (clock.after(choice.seconds), choice.action);
                 (choice.state, choice.goal)
             }
         };
-        engine::write(&mut changes, enemy.enter(state, reason, goal, clock.tick, &scale));
+        enemy.enter(state, reason, goal, &mut occasion);
     }
 }
 
 pub(super) fn first_goal(state: EnemyState, brain: &Brain) -> Option<Vec2> {
     use EnemyState::*;
-    matches!(state, Pursue | Attack | Search | Directed).then_some(brain.last_known)
+    matches!(state, Pursue | Attack | Search | Directed | Investigate).then_some(brain.last_known)
 }
 
 impl item!(EntrantItem<'_>) {
-    pub(super) fn enter(
-        &mut self,
-        to: EnemyState,
-        reason: Reason,
-        goal: Option<Vec2>,
-        tick: u32,
-        scale: &GridScale,
-    ) -> StateChanged {
+    pub(super) fn enter(&mut self, to: EnemyState, reason: Reason, goal: Option<Vec2>, occasion: &mut Occasion) {
+        let tick = occasion.clock.tick;
+        self.turn_mind_to(to, reason, occasion);
         // Only a stun interrupts a host's request.
         if !self.is_asked || to == EnemyState::Stunned {
             *self.intent = Intent::default();
@@ -103,6 +120,24 @@ impl item!(EntrantItem<'_>) {
         *self.plan = Plan::toward(goal);
         *self.memory = self.memory.on_entering(to);
         self.history.note(brain);
-        StateChanged::of(self.entity, *self.id, from, brain, self.body.position, goal, scale)
+        let change = StateChanged::of(self.entity, *self.id, from, brain, self.body.position, goal, &occasion.scale);
+        engine::write(&mut occasion.changes, change);
+    }
+
+    /// What a change does to its inquiry and its awareness, and what it says of that.
+    fn turn_mind_to(&mut self, to: EnemyState, reason: Reason, occasion: &mut Occasion) {
+        let (from, kind) = (self.brain.state, &occasion.kinds[self.enemy.kind]);
+        if let Some((_, facing)) = self.inquiry.post.filter(|_| from == EnemyState::Return && to.is_idle()) {
+            self.body.facing = facing;
+        }
+        *self.inquiry = self.inquiry.on_change(from, to, kind, &self.body);
+        let is_roused =
+            |state: EnemyState| state.is_aware() || matches!(state, EnemyState::Investigate | EnemyState::Search);
+        if is_roused(from) && !is_roused(to) && to != EnemyState::Stunned {
+            self.awareness.stand_down(&occasion.clock, &occasion.settings);
+        }
+        if let Some(remark) = Remark::on_change(from, to, reason).filter(|_| kind.inquires()) {
+            occasion.voices.say(self.entity, remark, self.body.position, self.brain.last_known);
+        }
     }
 }

@@ -7,12 +7,20 @@ use super::{EnemyState, Reason};
 pub(super) struct Facts {
     /// How the enemy has just learnt where a target is, if it has.
     pub(super) clue: Option<Reason>,
+    /// What has just alarmed it, without telling it of a target.
+    pub(super) alarm: Option<Reason>,
+    /// What has just made it suspicious.
+    pub(super) hint: Option<Reason>,
+    /// It has stared long enough at something that is worth walking over to, and it can and dares.
+    pub(super) curious: bool,
+    /// It has a place to go back to.
+    pub(super) has_post: bool,
     /// The clue is about a different target.
     pub(super) new_target: bool,
     pub(super) in_reach: bool,
     /// There has been no clue for longer than `memory_seconds`.
     pub(super) lost: bool,
-    /// The idle action or the search is over.
+    /// The idle action, the stare, the search or the walk back is over.
     pub(super) done: bool,
     pub(super) timid: bool,
     pub(super) hurt: bool,
@@ -53,13 +61,16 @@ pub(super) fn next(state: EnemyState, facts: &Facts) -> Option<(Next, Reason)> {
     let engage = |reason| to(if afraid { Flee } else { Pursue }, reason);
     let stand_down = |reason| match facts.order {
         Some(order) => to(order, if facts.new_order { Reason::Ordered } else { Reason::Resumed }),
+        None if facts.has_post => to(Return, reason),
         None => Some((Next::Idle, reason)),
     };
     match (state, facts.clue) {
         (Stunned, Some(_)) => engage(Reason::Recovered),
         (Stunned, None) if facts.was_hunting && facts.heedless.is_none() => to(Search, Reason::Recovered),
-        (Stunned, None) => stand_down(Reason::Recovered),
-        (Pursue | Attack | Flee | Search, _) if facts.heedless.is_some() => facts.heedless.and_then(stand_down),
+        (Stunned, None) if facts.alarm.is_none() => stand_down(Reason::Recovered),
+        _ if facts.heedless.is_some() && (state.is_aware() || state.is_inquiring()) => {
+            facts.heedless.and_then(stand_down)
+        }
 
         (Pursue | Attack, _) if facts.hurt => to(Flee, Reason::Hurt),
         (Pursue | Attack, Some(clue)) if facts.timid => to(Flee, clue),
@@ -74,7 +85,11 @@ pub(super) fn next(state: EnemyState, facts: &Facts) -> Option<(Next, Reason)> {
 
         (_, Some(clue)) => engage(clue),
         (Search, None) => stand_down(Reason::GaveUp).filter(|_| facts.done || facts.new_order),
+        _ if facts.alarm.is_some() => to(if afraid { Flee } else { Search }, facts.alarm?),
+        (Suspicious, None) if facts.curious && !facts.new_order => to(Investigate, Reason::Curious),
+        (Suspicious | Investigate, None) => stand_down(Reason::GaveUp).filter(|_| facts.done || facts.new_order),
         (Directed, None) => stand_down(Reason::Finished),
+        _ if facts.hint.is_some() => to(Suspicious, facts.hint?),
         (_, None) => match facts.order {
             Some(order) => to(order, Reason::Ordered).filter(|_| order != state),
             None if state.is_ordered() => Some((Next::Idle, Reason::OrderEnded)),
@@ -86,9 +101,11 @@ pub(super) fn next(state: EnemyState, facts: &Facts) -> Option<(Next, Reason)> {
 /// Each change among some states that senses and health can bring about, found by asking [`next`].
 /// `Wait` stands for every idle state.
 pub(crate) fn edges(states: &[EnemyState]) -> Vec<(EnemyState, EnemyState)> {
-    let situations = (0..1 << 6).map(|bits: u32| {
-        let [clue, in_reach, lost, done, timid, hurt] = std::array::from_fn(|bit| bits >> bit & 1 == 1);
-        Facts { clue: clue.then_some(Reason::SawPlayer), in_reach, lost, done, timid, hurt, ..Facts::default() }
+    let situations = (0..1 << 9).map(|bits: u32| {
+        let [clue, alarm, hint, curious, in_reach, lost, done, timid, hurt] =
+            std::array::from_fn(|bit| bits >> bit & 1 == 1);
+        let [clue, alarm, hint] = [clue, alarm, hint].map(|holds| holds.then_some(Reason::SawPlayer));
+        Facts { clue, alarm, hint, curious, in_reach, lost, done, timid, hurt, ..Facts::default() }
     });
     let mut edges = Vec::new();
     for (facts, from) in situations.flat_map(|facts| states.iter().map(move |&from| (facts, from))) {
@@ -110,14 +127,16 @@ mod tests {
 
     #[test]
     fn the_edges_are_those_of_the_manual() {
-        let mut edges = edges(&[Wait, Pursue, Attack, Search, Flee]);
+        let mut edges = edges(&[Wait, Pursue, Attack, Search, Flee, Suspicious, Investigate]);
         edges.sort_by_key(|&(from, to)| (from as u8, to as u8));
         let manual = [
-            (Wait, &[Pursue, Flee][..]),
+            (Wait, &[Pursue, Search, Flee, Suspicious][..]),
             (Pursue, &[Attack, Search, Flee]),
             (Attack, &[Pursue, Flee]),
             (Search, &[Wait, Pursue, Flee]),
             (Flee, &[Wait, Pursue]),
+            (Suspicious, &[Wait, Pursue, Search, Flee, Investigate]),
+            (Investigate, &[Wait, Pursue, Search, Flee]),
         ];
         assert!(edges.into_iter().eq(manual.into_iter().flat_map(|(from, tos)| tos.iter().map(move |&to| (from, to)))));
     }

@@ -3,6 +3,7 @@
 mod abilities;
 mod brain;
 mod breach;
+mod callouts;
 mod calls;
 mod chase;
 mod commands;
@@ -12,14 +13,17 @@ mod enter;
 mod events;
 mod history;
 mod idle;
+mod inquiry;
 mod machine;
 mod orders;
 mod plan;
 mod pursuit;
 mod requests;
+mod search;
 mod settings;
 mod spawner;
 pub mod styles;
+mod suspicions;
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
 
@@ -27,6 +31,7 @@ pub(crate) use abilities::Cooldowns;
 pub use abilities::{AbilityEvent, AbilityPhase, AbilityPlugin, AbilityUse};
 pub use brain::{Brain, EnemyState, Reason};
 pub use breach::Breaches;
+pub use callouts::{Callout, Remark};
 pub use chase::Chase;
 pub(crate) use chase::{Habit, Habits};
 pub use commands::AiCommands;
@@ -43,6 +48,8 @@ pub use pursuit::PursuitPlugin;
 pub(crate) use pursuit::{PursuitMemory, Studies};
 pub use settings::{GroupSettings, IdleSettings, LearningSettings};
 pub use spawner::{NewEnemy, SpawnEnemy};
+pub(crate) use suspicions::traces_of;
+pub use suspicions::{Suspicion, Suspicions};
 
 use crate::{
     ai::{
@@ -51,7 +58,7 @@ use crate::{
             walking,
         },
         nav::{NavMesh, NavPlugin, RouteFields, follow_grid, open_wanted_fields},
-        perception::{SenseSettings, SensesOn, TargetIndex, index_targets},
+        perception::{self, Awareness, OwnSenses, SensesOn, TargetIndex, index_targets},
         sim::{Part, SimTick, Stage, Track, require},
         world::{Enemy, Kind, Kinds},
     },
@@ -65,12 +72,13 @@ impl Plugin for EnemyPlugin {
     fn build(&self, app: &mut App) {
         require(app, NavPlugin);
         require(app, MovementPlugin);
-        app.add_plugins((walking::plugin, orders::plugin));
+        app.add_plugins((walking::plugin, perception::plugin, orders::plugin));
         app.track_fresh::<Kinds>(Part::Settings, "kinds")
-            .track_fresh::<SenseSettings>(Part::Settings, "senses")
             .track_fresh::<GroupSettings>(Part::Settings, "groups")
             .track_fresh::<custom::Verdicts>(Part::Minds, "verdicts")
             .track_fresh::<Breaches>(Part::Routes, "breaches")
+            .track_fresh::<callouts::Said>(Part::Minds, "callouts")
+            .track_each::<inquiry::Inquiry>(Part::Minds, "inquiry")
             .track_each::<Enemy>(Part::Minds, "enemy")
             .track_each::<Brain>(Part::Minds, "brain")
             .track_each::<requests::Asked>(Part::Minds, "asked")
@@ -83,20 +91,21 @@ impl Plugin for EnemyPlugin {
                 for mut brain in world.query::<&mut Brain>().iter_mut(world) {
                     brain.target.iter_mut().for_each(|target| target.relink(entities));
                 }
-                add_missing_walks(world);
+                complete_old_minds(world);
             });
         app.register_type::<Enemy>().register_type::<Brain>().register_type::<Kind>();
-        app.register_type::<SenseSettings>().register_type::<GroupSettings>();
-        app.init_resource::<Behaviours>().init_resource::<TargetIndex>();
-        app.init_resource::<decide::Pending>();
+        app.register_type::<GroupSettings>();
+        app.init_resource::<Behaviours>().init_resource::<decide::Pending>().init_resource::<search::Searching>();
+        add_message::<Callout>(app);
         add_message::<StateChanged>(app);
         add_message::<Arrived>(app);
         add_message::<NoRoute>(app);
         add_message::<Breached>(app);
 
         let ask = custom::ask_decisions.run_if(|behaviours: Res<Behaviours>| behaviours.has_decisions());
-        let decide =
-            (ask.run_if(resource_exists::<SensesOn>), decide::decide, calls::call_allies, enter::enter_states).chain();
+        let sense = custom::sense_ahead.run_if(|own: Res<OwnSenses>| !own.is_empty());
+        let hosts = (sense, ask).chain().run_if(resource_exists::<SensesOn>);
+        let decide = (hosts, decide::decide, calls::call_allies, enter::enter_states, search::search).chain();
         let requests = (
             requests::stop_when_withdrawn.run_if(any_with_component::<requests::Asked>),
             requests::stop_the_mindless,
@@ -114,12 +123,15 @@ impl Plugin for EnemyPlugin {
     }
 }
 
-/// Saves of format 1 hold no walks. Each enemy's state asks again, as soon as it may move.
-fn add_missing_walks(world: &mut World) {
+/// Saves of format 1 hold no walks and no awareness. Each enemy's state asks again, as soon as it may move.
+fn complete_old_minds(world: &mut World) {
     let mut enemies = world.query_filtered::<(Entity, &Brain), Without<Walk>>();
     let walks: Vec<_> =
         enemies.iter(world).map(|(entity, brain)| (entity, Walk::from_tick(brain.halted_until))).collect();
     walks.into_iter().for_each(|(entity, walk)| _ = world.entity_mut(entity).insert(walk));
+    for entity in world.query_filtered::<Entity, (With<Brain>, Without<Awareness>)>().iter(world).collect::<Vec<_>>() {
+        world.entity_mut(entity).insert((Awareness::default(), inquiry::Inquiry::default()));
+    }
 }
 
 /// Does now what would otherwise all fall on the first tick: bakes the level, finds the

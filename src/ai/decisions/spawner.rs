@@ -7,6 +7,7 @@ use super::{
     Brain, EnemyState, History, Plan, PursuitMemory, Reason, StateChanged,
     custom::{Behaviours, Memories},
     enter::first_goal,
+    inquiry::Inquiry,
     machine::{self, Facts, Next},
 };
 use crate::{
@@ -14,7 +15,7 @@ use crate::{
         locomotion::{Body, Handling, Walk},
         math::unit_at,
         nav::Route,
-        perception::SensesOn,
+        perception::{Awareness, SensesOn},
         sim::{Alliances, Faction, Health, NextId, SimClock, Targets, fork_stream},
         world::{Enemy, Grid, GridScale, KindId, Kinds},
     },
@@ -33,17 +34,17 @@ pub trait SpawnEnemy {
 
 impl SpawnEnemy for Commands<'_, '_> {
     fn spawn_enemy(&mut self, kind: &str, at: Vec2) -> EntityCommands<'_> {
-        queue_spawn(self, kind, at, Awareness::Unaware)
+        queue_spawn(self, kind, at, Knowledge::Unaware)
     }
 
     fn spawn_alert_enemy(&mut self, kind: &str, at: Vec2) -> EntityCommands<'_> {
-        queue_spawn(self, kind, at, Awareness::Alert)
+        queue_spawn(self, kind, at, Knowledge::Alert)
     }
 }
 
 /// What an enemy knows when it appears.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Awareness {
+enum Knowledge {
     Unaware,
     Alert,
     Searching(Vec2),
@@ -56,24 +57,24 @@ enum Awareness {
 pub struct NewEnemy {
     kind: KindId,
     at: Vec2,
-    awareness: Awareness,
+    knowledge: Knowledge,
     facing: Option<Vec2>,
 }
 
 impl NewEnemy {
     /// One that idles until it senses a target, and faces a random way.
     pub fn new(kind: KindId, at: Vec2) -> Self {
-        Self { kind, at, awareness: Awareness::Unaware, facing: None }
+        Self { kind, at, knowledge: Knowledge::Unaware, facing: None }
     }
 
     /// It always knows where its targets are.
     pub fn alert(self) -> Self {
-        Self { awareness: Awareness::Alert, ..self }
+        Self { knowledge: Knowledge::Alert, ..self }
     }
 
     /// It sets off to search a place.
     pub fn searching(self, place: Vec2) -> Self {
-        Self { awareness: Awareness::Searching(place), ..self }
+        Self { knowledge: Knowledge::Searching(place), ..self }
     }
 
     /// It looks along `direction`.
@@ -106,11 +107,11 @@ impl NewEnemy {
         let at = world.get_resource::<Grid>().map_or(at, |grid| grid.floor_for(kind.size_class()).nearest(at));
         let facing = self.facing.unwrap_or(unit_at(stream.gen_range(0.0..std::f32::consts::TAU)));
         let (faction, mut brain) = (Faction::named(&kind.faction), Brain::new(at, tick));
-        match self.awareness {
-            Awareness::Searching(place) => {
+        match self.knowledge {
+            Knowledge::Searching(place) => {
                 (brain.state, brain.reason, brain.last_known) = (EnemyState::Search, Reason::Wave, scale.to_cm(place));
             }
-            Awareness::Alert if world.contains_resource::<SensesOn>() => {
+            Knowledge::Alert if world.contains_resource::<SensesOn>() => {
                 let timid = world.resource::<Behaviours>().style_of(kind).flees;
                 set_off_at_once(world, &mut brain, faction, timid);
             }
@@ -126,7 +127,7 @@ impl NewEnemy {
             let change = StateChanged::of(entity, id, EnemyState::Wait, &brain, at, goal, &scale);
             engine::write(&mut world.resource_mut::<Messages<StateChanged>>(), change);
         }
-        let enemy = Enemy { kind: self.kind, alert: self.awareness == Awareness::Alert };
+        let enemy = Enemy { kind: self.kind, alert: self.knowledge == Knowledge::Alert };
         let mind = (
             brain,
             Plan::toward(goal),
@@ -134,6 +135,8 @@ impl NewEnemy {
             Route::default(),
             PursuitMemory::default(),
             Memories::default(),
+            Awareness::default(),
+            Inquiry::default(),
         );
         world.entity_mut(entity).insert((id, enemy, body, mind, history, stream));
         handling.into_iter().for_each(|handling| _ = world.entity_mut(entity).insert(handling));
@@ -185,7 +188,7 @@ pub(super) fn despawn_refused(mut commands: Commands, refused: Query<Entity, Wit
     }
 }
 
-fn queue_spawn<'a>(commands: &'a mut Commands, name: &str, at: Vec2, awareness: Awareness) -> EntityCommands<'a> {
+fn queue_spawn<'a>(commands: &'a mut Commands, name: &str, at: Vec2, knowledge: Knowledge) -> EntityCommands<'a> {
     let (name, entity) = (name.to_owned(), commands.spawn(Transform::from_translation(at.extend(0.0))).id());
     commands.queue(move |world: &mut World| {
         let Some(kinds) = world.get_resource::<Kinds>() else {
@@ -193,7 +196,7 @@ fn queue_spawn<'a>(commands: &'a mut Commands, name: &str, at: Vec2, awareness: 
         };
         match kinds.id(&name) {
             _ if world.get_entity(entity).is_err() => {}
-            Some(kind) => NewEnemy { kind, at, awareness, facing: None }.build(world, entity),
+            Some(kind) => NewEnemy { kind, at, knowledge, facing: None }.build(world, entity),
             None => {
                 error!("there is no enemy kind `{name}`: add it with `Kinds::define`");
                 world.entity_mut(entity).insert(Refused);

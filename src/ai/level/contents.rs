@@ -35,6 +35,8 @@ pub struct Level {
     pub(crate) wall_sources: Vec<(String, &'static str)>,
     /// The names of objects that placed nothing, and how many have each.
     pub(crate) ignored: BTreeMap<String, u32>,
+    /// What the map could have, and may not want. Only `inspect` shows these.
+    pub(crate) hints: Vec<String>,
     pub(crate) warnings: Vec<String>,
     /// Every file that it was read from.
     pub(crate) files: Vec<PathBuf>,
@@ -99,6 +101,7 @@ impl Level {
             art: None,
             wall_sources: Vec::new(),
             ignored: BTreeMap::new(),
+            hints: Vec::new(),
             warnings: Vec::new(),
             files: Vec::new(),
         }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::Body;
 use crate::ai::{
-    sim::{Faction, Handle, IsTarget, SimClock, SimId, Target, TargetSnapshot, Targets, identify},
+    sim::{Conspicuous, Faction, Handle, IsTarget, SimClock, SimId, Target, TargetSnapshot, Targets, identify},
     world::{Clearance, GridScale},
 };
 
@@ -12,7 +12,8 @@ use crate::ai::{
 const SMOOTHING: f32 = 0.3;
 
 pub(super) type Unnumbered = (IsTarget, Without<SimId>);
-type Placed<'a> = (Entity, &'a SimId, AnyOf<(&'a Body, &'a Transform)>, Option<&'a Target>, Option<&'a Faction>);
+type Placed<'a> = (Entity, &'a SimId, AnyOf<(&'a Body, &'a Transform)>, Option<&'a Target>, Traits<'a>);
+type Traits<'a> = (Option<&'a Faction>, Option<&'a Conspicuous>);
 
 /// Targets are numbered by where they stand, which owes nothing to the order of a query.
 pub(crate) fn number_targets(world: &mut World) {
@@ -29,7 +30,7 @@ pub(crate) fn locate_targets(
     placed: Query<Placed, IsTarget>,
     (scale, clock): (Res<GridScale>, Res<SimClock>),
 ) {
-    let locate = |(entity, &id, place, target, faction): (Entity, &SimId, _, Option<&Target>, Option<&Faction>)| {
+    let locate = |(entity, &id, place, target, (faction, shows)): (Entity, &SimId, _, Option<&Target>, Traits)| {
         let (position, velocity, radius) = match place {
             (Some(&Body { position, velocity, radius, .. }), _) => (position, velocity, radius),
             (None, transform) => {
@@ -46,7 +47,8 @@ pub(crate) fn locate_targets(
             }
         };
         let (handle, faction) = (Handle { id, entity }, faction.copied().unwrap_or(Faction::PLAYER));
-        position.is_finite().then_some(TargetSnapshot { handle, faction, position, velocity, radius: radius.max(0.0) })
+        let (radius, conspicuous) = (radius.max(0.0), shows.copied().unwrap_or_default());
+        position.is_finite().then_some(TargetSnapshot { handle, faction, position, velocity, radius, conspicuous })
     };
     let mut found: Vec<_> = placed.iter().filter_map(locate).collect();
     found.sort_unstable_by_key(|target| target.handle.id);

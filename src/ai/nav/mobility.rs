@@ -58,6 +58,16 @@ impl Mobility {
         self.clearance
     }
 
+    /// A small body that gets through the same things.
+    pub(crate) fn as_small(self) -> Self {
+        Self { clearance: Clearance::SMALL, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn can_enter(self, kind: CellKind) -> bool {
+        self.cost_of(kind).is_finite()
+    }
+
     /// Without what a level has none of.
     #[inline]
     pub(crate) fn on(self, grid: &Grid) -> Self {
@@ -87,7 +97,7 @@ impl Mobility {
     pub(super) fn cost_of(self, kind: CellKind) -> f32 {
         let shut = |cells: u16| if cells > 0 { f32::from(cells) * CELL } else { f32::INFINITY };
         CELL + match kind {
-            CellKind::Floor | CellKind::OpenDoor => 0.0,
+            CellKind::Floor | CellKind::OpenDoor | CellKind::TallGrass => 0.0,
             CellKind::Wall => f32::INFINITY,
             CellKind::Door => shut(self.door),
             CellKind::WeakWall => shut(self.weak_wall),

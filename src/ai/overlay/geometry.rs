@@ -8,15 +8,19 @@ use crate::{
         locomotion::{Body, Intent},
         math::unit_at,
         nav::{Route, RouteFields},
-        perception::{Ranges, SenseSettings},
+        perception::{BeliefMap, Ranges, SenseSettings},
         sim::SimId,
-        world::{Enemy, Grid, Kinds},
+        world::{CELL, Enemy, Grid, Kinds},
     },
     platform::engine::item,
 };
 
 /// The most corners of one route that are drawn.
 const MAX_WAYPOINTS: usize = 48;
+/// The most cells of one map of belief that are drawn.
+const MAX_BELIEVED: usize = 8000;
+/// A cell that the target would have gone this many centimetres farther to reach is drawn half as strongly.
+const HALF_AS_LIKELY: f32 = 1500.0;
 
 /// What there is to see of an enemy.
 #[derive(QueryData)]
@@ -62,6 +66,13 @@ impl item!(SubjectItem<'_>) {
 pub(crate) fn view_rim(grid: &Grid, eye: Vec2, facing: Vec2, sight: f32, degrees: f32, rays: u32) -> Vec<Vec2> {
     let direction = |ray: u32| facing.rotate(unit_at(degrees.to_radians() * (ray as f32 / rays as f32 - 0.5)));
     (0..=rays).map(direction).map(|direction| eye + direction * grid.cast(eye, direction, sight)).collect()
+}
+
+/// The cells of an area where a side believes that its target may be, each from 1 for the likeliest down toward 0.
+pub(crate) fn believed_in(map: &BeliefMap, area: Rect) -> impl Iterator<Item = (IVec2, f32)> {
+    let least = map.believed().map(|(_, cost)| cost).fold(f32::MAX, f32::min);
+    let shown = map.believed().filter(move |(cell, _)| area.inflate(CELL).contains(Grid::centre(*cell)));
+    shown.take(MAX_BELIEVED).map(move |(cell, cost)| (cell, HALF_AS_LIKELY / (HALF_AS_LIKELY + cost - least)))
 }
 
 pub(crate) fn area_seen_by(camera: &Camera, place: &GlobalTransform) -> Option<Rect> {

@@ -3,12 +3,13 @@
 use bevy::prelude::*;
 
 use super::{
-    Framing, Overlays,
+    Framing, Overlays, believed_in,
     pen::{Fine, Pen},
 };
 use crate::ai::{
     nav::{Mobility, NavMesh, RouteMap},
     overlay::palette,
+    perception::Beliefs,
     sim::Targets,
     world::{CELL, Grid, cells_in},
 };
@@ -26,6 +27,15 @@ pub(super) fn draw_navmesh(mut pen: Pen<Fine>, overlays: Res<Overlays>, framing:
     };
     for [a, b, c] in mesh.triangles_near(overlays.mobility.clearance(), covered(area)) {
         pen.path([a, b, c, a], palette::NAVMESH.faded(0.35));
+    }
+}
+
+pub(super) fn draw_beliefs(mut pen: Pen<Fine>, overlays: Res<Overlays>, framing: Res<Framing>, beliefs: Res<Beliefs>) {
+    let Some(area) = framing.area.filter(|_| overlays.beliefs) else {
+        return;
+    };
+    for (cell, likelihood) in beliefs.maps().flat_map(|map| believed_in(map, covered(area))) {
+        pen.ring(Grid::centre(cell), CELL * (0.1 + 0.3 * likelihood), 4, palette::BELIEF.faded(0.7));
     }
 }
 

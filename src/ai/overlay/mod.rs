@@ -9,7 +9,7 @@ mod pen;
 use bevy::{gizmos::GizmoPlugin, prelude::*};
 
 pub(crate) use enemies::SPOTLIGHT;
-pub(crate) use geometry::{Subject, SubjectItem, area_seen_by, nearest_in, view_rim};
+pub(crate) use geometry::{Subject, SubjectItem, area_seen_by, believed_in, nearest_in, view_rim};
 
 use pen::{Bold, Fine};
 
@@ -55,7 +55,8 @@ impl Plugin for OverlayPlugin {
         }
         app.insert_gizmo_config(Fine, lines_of_width(FINE_WIDTH));
         app.insert_gizmo_config(Bold, lines_of_width(BOLD_WIDTH));
-        let draw = (ground::draw_navmesh, ground::draw_route_field, enemies::draw.run_if(resource_exists::<Kinds>));
+        let of_enemies = (ground::draw_beliefs, enemies::draw).run_if(resource_exists::<Kinds>);
+        let draw = (ground::draw_navmesh, ground::draw_route_field, of_enemies);
         let systems = (frame_view, draw).chain().after(PROPAGATION);
         app.add_systems(PostUpdate, systems.run_if(resource_exists::<NavMesh>));
     }
@@ -77,6 +78,8 @@ pub struct Overlays {
     pub navmesh: bool,
     /// The first step of the quickest route to the first player, from each cell.
     pub route_field: bool,
+    /// Where each side believes that a lost target may be.
+    pub beliefs: bool,
     /// The body that `navmesh` and `route_field` are drawn for.
     pub mobility: Mobility,
 }
@@ -89,6 +92,7 @@ impl Overlays {
         view_cones: false,
         navmesh: false,
         route_field: false,
+        beliefs: false,
         mobility: Mobility::of(Clearance::SMALL),
     };
 }

@@ -1,13 +1,13 @@
-//! Sight and hearing, and the choice of a target among those sensed.
+//! Whether an enemy sees, hears or feels one target, and how strongly.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::{SenseSettings, TargetIndex};
+use super::{OwnSenses, Sense, SenseSettings, SensedAhead, Sensing, Signs, Stimulus, TargetIndex};
 use crate::ai::{
     locomotion::{Body, Mobilities},
     nav::NavMesh,
     sim::{Alliances, Faction, Handle, Noises, SimClock, TargetSnapshot},
-    world::{Enemy, GridScale, Kind},
+    world::{CellKind, Enemy, Grid, GridScale, Kind, Kinds},
 };
 
 /// Each enemy senses and decides once in this many ticks, on a tick set by its id.
@@ -15,8 +15,15 @@ pub(crate) const SENSING_PERIOD: u32 = Noises::LIFETIME;
 /// How far past touching an attack begins, and how much farther it holds, in centimetres.
 const REACH: f32 = 15.0;
 const REACH_SLACK: f32 = 40.0;
-/// A target with no route to it counts as this much farther off, which is more than any level is wide.
-const CUT_OFF: f32 = 1e6;
+/// Steps at this speed, in cm/s, are heard as far as a kind's `hearing`. They carry in proportion, up to `LOUDEST` times that.
+const RUNNING: f32 = 400.0;
+pub(super) const LOUDEST: f32 = 2.0;
+/// A stimulus from arm's length is this many times as strong as one from the edge of its range.
+const NEAREST: f32 = 6.0;
+/// The strength of sight at the side of the cone, of the sight of a runner, and of sound. That of a still target dead ahead is 1.
+const SIDELONG: f32 = 0.5;
+const IN_MOTION: f32 = 1.5;
+const BY_EAR: f32 = 0.6;
 
 /// Present when enemies can notice anything at all.
 #[derive(Resource)]
@@ -26,6 +33,8 @@ pub(crate) struct SensesOn;
 #[derive(Clone, Copy)]
 pub(crate) struct Ranges {
     pub(crate) sight: f32,
+    /// How far it sees into tall grass.
+    pub(crate) grass_sight: f32,
     pub(crate) hearing: f32,
     /// In degrees.
     pub(crate) view_angle: f32,
@@ -36,18 +45,83 @@ impl Ranges {
     #[inline]
     pub(crate) fn of(kind: &Kind, is_aware: bool, settings: &SenseSettings) -> Self {
         let (keen, view_angle) = if is_aware { (settings.keep_range, 360.0) } else { (1.0, kind.view_angle) };
-        Self { sight: kind.sight * keen, hearing: kind.hearing * keen, view_angle }
+        let grass_sight = settings.grass_sight * keen;
+        Self { sight: kind.sight * keen, grass_sight, hearing: kind.hearing * keen, view_angle }
     }
+}
+
+/// A cone of sight, which walls and tall grass cut short.
+#[derive(Clone, Copy)]
+pub(crate) struct View {
+    pub(crate) eye: Vec2,
+    pub(crate) facing: Vec2,
+    pub(super) sight: f32,
+    pub(super) grass_sight: f32,
+    /// The cosine of half its width, unless it goes all round.
+    edge: Option<f32>,
+}
+
+impl View {
+    #[inline(always)]
+    pub(crate) fn of(body: &Body, ranges: Ranges) -> Self {
+        let edge = (ranges.view_angle < 360.0).then(|| libm::cosf(ranges.view_angle.to_radians() / 2.0));
+        Self { eye: body.position, facing: body.facing, sight: ranges.sight, grass_sight: ranges.grass_sight, edge }
+    }
+
+    #[inline(always)]
+    pub(crate) fn shows(&self, point: Vec2, grid: &Grid) -> bool {
+        let offset = point - self.eye;
+        let distance = offset.length();
+        distance < self.sight
+            && self.edge.is_none_or(|edge| offset.dot(self.facing) >= distance * edge - 0.01)
+            && (distance < self.grass_sight || grid.kind(Grid::cell_at(point)) != CellKind::TallGrass)
+            && grid.sees(self.eye, point)
+    }
+
+    /// From 1 in the middle of the cone to `SIDELONG` at its side.
+    fn directness(&self, point: Vec2) -> f32 {
+        let ahead = (point - self.eye).normalize_or(self.facing).dot(self.facing);
+        self.edge.map_or(1.0, |edge| 1.0_f32.lerp(SIDELONG, ((1.0 - ahead) / (1.0 - edge).max(1e-6)).min(1.0)))
+    }
+}
+
+/// How far steps are heard, as a multiple of a kind's hearing.
+#[inline(always)]
+pub(crate) fn loudness_of_steps(velocity: Vec2) -> f32 {
+    (velocity.length() / RUNNING).min(LOUDEST)
+}
+
+/// Whether a sound that carries `reach` in the open gets to a listener of this kind.
+#[inline(always)]
+pub(crate) fn carries(from: Vec2, to: Vec2, reach: f32, kind: &Kind, grid: &Grid) -> bool {
+    let distance = from.distance(to);
+    distance < reach && (distance < reach * kind.muffle || grid.sees(from, to))
 }
 
 /// The parts of an enemy that its senses depend on.
 #[derive(Clone, Copy)]
 pub(crate) struct Perceiver<'a> {
+    pub(crate) handle: Handle,
     pub(crate) enemy: Enemy,
     pub(crate) faction: Faction,
     pub(crate) kind: &'a Kind,
     pub(crate) body: &'a Body,
     pub(crate) contact: Contact,
+}
+
+impl Perceiver<'_> {
+    /// The time that it takes to be sure just now. One that expects a target takes none.
+    #[inline]
+    pub(super) fn notice_seconds(&self) -> f32 {
+        if self.enemy.alert || self.contact.is_expecting { 0.0 } else { self.kind.notice_seconds }
+    }
+
+    /// How far it hears a target, as a multiple of its hearing.
+    #[inline(always)]
+    fn loudness_of(&self, target: &TargetSnapshot) -> f32 {
+        let steps = if self.kind.is_gradual() { loudness_of_steps(target.velocity) } else { 1.0 };
+        steps * target.conspicuous.to_ear
+    }
 }
 
 /// What an enemy knew of its target after its last look.
@@ -59,131 +133,127 @@ pub(crate) struct Contact {
     pub(crate) last_known: Vec2,
     /// The tick on which `last_known` was learnt.
     pub(crate) known_at: u32,
+    /// The tick on which it last had the target in plain view.
+    pub(crate) seen_at: Option<u32>,
     /// An enemy that is aware of a target senses farther, and all round.
     pub(crate) is_aware: bool,
+    /// It hunts or searches.
+    pub(crate) is_expecting: bool,
     /// A target that is in reach stays so a little farther out.
     pub(crate) is_in_reach: bool,
-}
-
-/// How an enemy learns of a place.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Stimulus {
-    /// An alert enemy knows without sensing.
-    Known,
-    Seen,
-    Heard,
-    /// A noise, which tells it of no target.
-    Noise,
-}
-
-/// What one look has told an enemy.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Percept<'a> {
-    /// The stimulus, and where it came from.
-    pub(crate) clue: Option<(Stimulus, Vec2)>,
-    /// The enemy's target from now on, sensed or remembered.
-    pub(crate) target: Option<&'a TargetSnapshot>,
-}
-
-impl<'a> Percept<'a> {
-    #[inline]
-    pub(crate) fn sensed(&self) -> Option<&'a TargetSnapshot> {
-        self.target.filter(|_| self.clue.is_some_and(|(stimulus, _)| stimulus != Stimulus::Noise))
-    }
 }
 
 /// All that there is to sense.
 #[derive(SystemParam)]
 pub(crate) struct Senses<'w> {
-    on: Option<Res<'w, SensesOn>>,
-    mesh: Res<'w, NavMesh>,
-    mobilities: Mobilities<'w>,
-    scale: Res<'w, GridScale>,
-    target_index: Res<'w, TargetIndex>,
-    noises: Res<'w, Noises>,
-    alliances: Res<'w, Alliances>,
+    pub(super) on: Option<Res<'w, SensesOn>>,
+    pub(super) mesh: Res<'w, NavMesh>,
+    pub(super) mobilities: Mobilities<'w>,
+    pub(super) scale: Res<'w, GridScale>,
+    pub(super) target_index: Res<'w, TargetIndex>,
+    pub(super) noises: Res<'w, Noises>,
+    pub(super) signs: Res<'w, Signs>,
+    pub(super) alliances: Res<'w, Alliances>,
+    pub(super) own: Res<'w, OwnSenses>,
+    pub(super) sensed_ahead: Res<'w, SensedAhead>,
+    pub(crate) kinds: Res<'w, Kinds>,
     pub(crate) settings: Res<'w, SenseSettings>,
     pub(crate) clock: Res<'w, SimClock>,
 }
 
 impl Senses<'_> {
-    #[inline]
-    pub(crate) fn look(&self, who: Perceiver) -> Percept<'_> {
-        if self.on.is_none() {
-            return Percept::default();
-        }
-        let (at, ranges) = (who.body.position, Ranges::of(who.kind, who.contact.is_aware, &self.settings));
-        let is_hostile = |faction| self.alliances.are_hostile(who.faction, faction);
-        let own =
-            who.contact.target.and_then(|own| self.target_index.get(own.id)).filter(|own| is_hostile(own.faction));
-        let kept = own.and_then(|own| self.sense(who, ranges, own));
-
-        if self.target_index.len() > usize::from(own.is_some()) {
-            let mobility = self.mobilities.of(who.kind, who.body, true, self.mesh.grid());
-            let cost_at = |place: Vec2| {
-                at.distance(place) + if self.mesh.connects_for(mobility, at, place) { 0.0 } else { CUT_OFF }
-            };
-            // A target that was only just lost keeps its advantage, or a pillar would make the enemy waver.
-            let limit = match own {
-                Some(own) if kept.is_some() => cost_at(own.position) * self.settings.switch_below,
-                Some(_) if !self.has_forgotten(who.contact.known_at) => {
-                    cost_at(who.contact.last_known) * self.settings.switch_below
-                }
-                _ => f32::INFINITY,
-            };
-            let range = if who.enemy.alert { f32::INFINITY } else { ranges.sight.max(ranges.hearing) };
-            let cost = |other: &TargetSnapshot, to_beat: f32| {
-                let is_rival = own.is_none_or(|own| own.handle.id != other.handle.id);
-                (is_rival && at.distance(other.position) <= to_beat && self.sense(who, ranges, other).is_some())
-                    .then(|| cost_at(other.position))
-            };
-            if let Some(rival) = self.target_index.cheapest(at, (range, limit), is_hostile, cost) {
-                return Percept {
-                    clue: self.sense(who, ranges, rival).map(|how| (how, rival.position)),
-                    target: Some(rival),
-                };
-            }
-        }
-        let heard = || {
-            let minded = self.noises.newest_first().filter(|noise| noise.maker.is_none_or(is_hostile));
-            let mut places = minded.map(|noise| (self.scale.to_cm(noise.at), noise.loudness));
-            let (place, _) = places.find(|(place, loudness)| place.distance(at) < who.kind.hearing * loudness)?;
-            Some((Stimulus::Noise, place))
-        };
-        Percept { clue: kept.zip(own.map(|own| own.position)).or_else(heard), target: own }
-    }
-
-    /// The target, when there is no other to choose.
+    /// The target, when there is no other to choose and the host has no say in it.
     pub(crate) fn only_target(&self) -> Option<&TargetSnapshot> {
-        self.target_index.only().filter(|_| self.on.is_some())
+        self.target_index.only().filter(|_| self.on.is_some() && self.own.is_empty())
     }
 
-    /// Whether the enemy sensed this target at its last look, still does, and cannot reach it yet.
+    /// How the enemy senses this target, if it did at its last look too and cannot reach it yet.
     #[inline(always)]
-    pub(crate) fn is_on_trail(&self, who: Perceiver, target: &TargetSnapshot) -> bool {
-        who.contact.is_sensed
+    pub(crate) fn on_trail(&self, who: Perceiver, target: &TargetSnapshot) -> Option<Sense> {
+        let is_own = who.contact.is_sensed
             && who.contact.target == Some(target.handle)
-            && self.alliances.are_hostile(who.faction, target.faction)
-            && self.sense(who, Ranges::of(who.kind, who.contact.is_aware, &self.settings), target).is_some()
-            && !self.in_reach(who, target)
+            && self.alliances.are_hostile(who.faction, target.faction);
+        is_own.then(|| self.detect(who, target, |_| true))?.filter(|_| !self.in_reach(who, target))
     }
 
-    /// How the enemy senses a target now, if it does.
     #[inline(always)]
-    fn sense(&self, who: Perceiver, ranges: Ranges, target: &TargetSnapshot) -> Option<Stimulus> {
+    pub(super) fn ranges_of(&self, who: Perceiver) -> Ranges {
+        Ranges::of(who.kind, who.contact.is_aware, &self.settings)
+    }
+
+    #[inline(always)]
+    fn view_of(&self, who: Perceiver, target: &TargetSnapshot) -> View {
+        let ranges = self.ranges_of(who);
+        View::of(who.body, Ranges { sight: ranges.sight * target.conspicuous.to_eye, ..ranges })
+    }
+
+    /// The first of the built-in senses that finds a target and is allowed to.
+    #[inline(always)]
+    fn detect(&self, who: Perceiver, target: &TargetSnapshot, allows: impl Fn(Sense) -> bool) -> Option<Sense> {
         if who.enemy.alert {
-            return Some(Stimulus::Known);
+            return allows(Sense::Known).then_some(Sense::Known);
         }
-        let offset = target.position - who.body.position;
-        let distance = offset.length();
-        let in_cone = || {
-            ranges.view_angle >= 360.0
-                || offset.dot(who.body.facing) >= (distance * libm::cosf(ranges.view_angle.to_radians() / 2.0)) - 0.01
+        let (grid, from, kind) = (self.mesh.grid(), who.body.position, who.kind);
+        // One that hears only what moves would otherwise walk into a still target and not know it.
+        let feels = || {
+            let has_senses = kind.is_gradual() && kind.sight.max(kind.hearing) > 0.0;
+            has_senses && from.distance(target.position) <= touch(who, target) && grid.sees(from, target.position)
         };
-        if distance < ranges.sight && in_cone() && self.mesh.grid().sees(who.body.position, target.position) {
-            Some(Stimulus::Seen)
+        let hearing = self.ranges_of(who).hearing * who.loudness_of(target);
+        if self.view_of(who, target).shows(target.position, grid) && allows(Sense::Sight) {
+            Some(Sense::Sight)
+        } else if feels() && allows(Sense::Touch) {
+            Some(Sense::Touch)
         } else {
-            (distance < ranges.hearing).then_some(Stimulus::Heard)
+            (carries(target.position, from, hearing, kind, grid) && allows(Sense::Sound)).then_some(Sense::Sound)
+        }
+    }
+
+    /// How the enemy senses a target now, if it does. With the `world`, the host's senses and vetoes are asked.
+    #[inline]
+    pub(super) fn stimulus(&self, who: Perceiver, target: &TargetSnapshot, world: Option<&World>) -> Option<Stimulus> {
+        let question = |sense: Sense, world| Sensing {
+            enemy: who.handle.entity,
+            kind: who.enemy.kind(&self.kinds),
+            from: self.scale.to_world(who.body.position),
+            target: target.handle.entity,
+            at: self.scale.to_world(target.position),
+            sense,
+            world,
+        };
+        let allows = |sense| {
+            world.is_none_or(|world| !self.own.vetoes.iter().any(|(_, forbids)| forbids(&question(sense, world))))
+        };
+        let of = |sense, strength| Stimulus {
+            source: Some(target.handle),
+            strength,
+            ..Stimulus::new(sense, target.position, self.clock.tick)
+        };
+        let built_in = self.detect(who, target, allows).map(|sense| of(sense, self.strength(who, target, sense)));
+        let Some(world) = world.filter(|_| !built_in.is_some_and(|it| it.sense.is_plain())) else {
+            return built_in;
+        };
+        let asked = question(Sense::Own, world);
+        let in_reach = (0..).zip(&self.own.senses).filter(|(_, own)| asked.from.distance(asked.at) <= own.reach);
+        let own = in_reach.map(|(own_sense, own)| Stimulus { own_sense, ..of(Sense::Own, (own.strength)(&asked)) });
+        let own = own.filter(|it| it.strength > 0.0 && allows(Sense::Own));
+        own.chain(built_in).max_by(|a, b| a.strength.total_cmp(&b.strength))
+    }
+
+    fn strength(&self, who: Perceiver, target: &TargetSnapshot, sense: Sense) -> f32 {
+        let nearness = |range: f32| {
+            let share = 1.0 - who.body.position.distance(target.position) / range;
+            1.0_f32.lerp(NEAREST, share * share)
+        };
+        match sense {
+            _ if who.notice_seconds() <= 0.0 => 1.0,
+            Sense::Sight => {
+                let view = self.view_of(who, target);
+                let motion = 1.0_f32.lerp(IN_MOTION, (target.velocity.length() / RUNNING).min(1.0));
+                nearness(view.sight) * view.directness(target.position) * motion
+            }
+            Sense::Sound => nearness(who.kind.hearing * who.loudness_of(target)) * BY_EAR,
+            _ => 1.0,
         }
     }
 
@@ -195,8 +265,14 @@ impl Senses<'_> {
     #[inline(always)]
     pub(crate) fn in_reach(&self, who: Perceiver, target: &TargetSnapshot) -> bool {
         let slack = if who.contact.is_in_reach { REACH_SLACK + who.kind.range * 0.2 } else { 0.0 };
-        let reach = (who.body.radius + target.radius + REACH).max(who.kind.range) + slack;
+        let reach = touch(who, target).max(who.kind.range) + slack;
         who.body.position.distance_squared(target.position) <= reach * reach
             && self.mesh.grid().sees(who.body.position, target.position)
     }
+}
+
+/// The distance between centres at which an enemy can touch a target.
+#[inline(always)]
+fn touch(who: Perceiver, target: &TargetSnapshot) -> f32 {
+    who.body.radius + target.radius + REACH
 }

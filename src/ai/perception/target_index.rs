@@ -4,51 +4,68 @@
 
 use bevy::prelude::*;
 
+use super::{Cost, PointTree, Seeker};
 use crate::ai::{
     locomotion::Body,
-    sim::{Faction, Handle, Player, SimId, Target, TargetSnapshot, Targets},
-    world::Enemy,
+    nav::NavMesh,
+    sim::{Conspicuous, Faction, Handle, Player, SimId, Target, TargetSnapshot, Targets},
+    world::{Enemy, Grid},
 };
 
 /// Rebuilt every tick, so it is no part of the saved state.
 #[derive(Resource, Default)]
 pub(crate) struct TargetIndex {
     by_id: Vec<TargetSnapshot>,
-    /// By faction, then x, then id.
-    by_faction: Vec<TargetSnapshot>,
-    /// Each faction, and where it ends in `by_faction`.
-    factions: Vec<(Faction, usize)>,
+    /// Each faction's players and targets have a tree apart from its enemies, so that no crowd hides them.
+    trees: Vec<(Faction, PointTree)>,
+    /// The most that any is, to the eye and to the ear.
+    pub(super) most_conspicuous: Conspicuous,
 }
 
 pub(crate) type OnlyEnemy = (With<Enemy>, Without<Player>, Without<Target>);
+type Listed<'a> = (Entity, &'a SimId, &'a Faction, &'a Body, Option<&'a Conspicuous>);
 
 pub(crate) fn index_targets(
     mut target_index: ResMut<TargetIndex>,
-    targets: Res<Targets>,
+    (targets, mesh): (Res<Targets>, Res<NavMesh>),
     sides: Query<&Faction, With<Enemy>>,
-    enemies: Query<(Entity, &SimId, &Faction, &Body), OnlyEnemy>,
+    enemies: Query<Listed, OnlyEnemy>,
 ) {
-    let TargetIndex { by_id, by_faction, factions } = &mut *target_index;
+    let TargetIndex { by_id, trees, most_conspicuous } = &mut *target_index;
     by_id.clone_from(&targets.0);
     let first = sides.iter().next();
     if sides.iter().fold(false, |is_mixed, side| is_mixed | (Some(side) != first)) {
-        by_id.extend(enemies.iter().map(|(entity, &id, &faction, &Body { position, velocity, radius, .. })| {
-            TargetSnapshot { handle: Handle { id, entity }, faction, position, velocity, radius }
+        by_id.extend(enemies.iter().map(|(entity, &id, &faction, &Body { position, velocity, radius, .. }, shows)| {
+            let (handle, conspicuous) = (Handle { id, entity }, shows.copied().unwrap_or_default());
+            TargetSnapshot { handle, faction, position, velocity, radius, conspicuous }
         }));
         by_id.sort_by_key(|target| target.handle.id);
     }
-    by_faction.clone_from(by_id);
-    by_faction.sort_by(|a, b| a.faction.cmp(&b.faction).then(a.position.x.total_cmp(&b.position.x)));
-    factions.clear();
-    for side in by_faction.chunk_by(|a, b| a.faction == b.faction) {
-        factions.push((side[0].faction, factions.last().map_or(0, |(_, end)| *end) + side.len()));
-    }
+    *most_conspicuous = by_id.iter().fold(Conspicuous::new(0.0, 0.0), |most, TargetSnapshot { conspicuous, .. }| {
+        Conspicuous::new(most.to_eye.max(conspicuous.to_eye), most.to_ear.max(conspicuous.to_ear))
+    });
+
+    let group_of = |target: &TargetSnapshot| (targets.index_of(target.handle.id).is_none(), target.faction);
+    let mut grouped: Vec<_> = by_id.iter().map(group_of).zip(0..).collect();
+    grouped.sort_by_key(|(group, _)| *group);
+    let point = |&(_, index): &(_, u32)| {
+        let at = by_id[index as usize].position;
+        (index, at, mesh.regions().label(Grid::cell_at(at)))
+    };
+    let groups = grouped.chunk_by(|(a, _), (b, _)| a == b);
+    *trees = groups.map(|group| (group[0].0.1, PointTree::of(group.iter().map(point)))).collect();
 }
 
 impl TargetIndex {
     #[inline]
     pub(crate) fn get(&self, id: SimId) -> Option<&TargetSnapshot> {
         self.by_id.binary_search_by_key(&id, |target| target.handle.id).ok().map(|index| &self.by_id[index])
+    }
+
+    /// By the index that a [`Cost`] has.
+    #[inline]
+    pub(super) fn nth(&self, index: u32) -> &TargetSnapshot {
+        &self.by_id[index as usize]
     }
 
     pub(crate) fn only(&self) -> Option<&TargetSnapshot> {
@@ -60,40 +77,16 @@ impl TargetIndex {
         self.by_id.len()
     }
 
-    /// Of those in the wanted factions, the one within `range` with the lowest `cost` under `limit`; a tie
-    /// goes to the lower id. `cost` gets the cost to beat. A cost is never less than the distance from `from`, which is what lets the sweep
-    /// along x stop early.
+    /// The best of those in the wanted factions, if it beats `to_beat`. A tie goes to the lower id.
     #[inline]
-    pub(crate) fn cheapest(
+    pub(super) fn best(
         &self,
-        from: Vec2,
-        (range, limit): (f32, f32),
         is_wanted: impl Fn(Faction) -> bool,
-        cost: impl Fn(&TargetSnapshot, f32) -> Option<f32>,
+        seeker: &Seeker<impl Fn(Vec2) -> u8, impl Fn(u32) -> Option<u8>>,
+        to_beat: Cost,
     ) -> Option<&TargetSnapshot> {
-        let (mut best, mut lowest, mut start): (Option<&TargetSnapshot>, _, _) = (None, limit, 0);
-        for &(faction, end) in &self.factions {
-            let side = &self.by_faction[std::mem::replace(&mut start, end)..end];
-            if !is_wanted(faction) {
-                continue;
-            }
-            let (mut left, mut right) = side.split_at(side.partition_point(|other| other.position.x < from.x));
-            loop {
-                let gap = |other: Option<&TargetSnapshot>| {
-                    other.map_or(f32::INFINITY, |other| (other.position.x - from.x).abs())
-                };
-                let nearer =
-                    if gap(left.last()) < gap(right.first()) { left.split_off_last() } else { right.split_off_first() };
-                let Some(other) = nearer.filter(|_| gap(nearer) <= lowest.min(range)) else {
-                    break;
-                };
-                if let Some(cost) = cost(other, lowest)
-                    && (cost < lowest || (cost == lowest && best.is_some_and(|best| other.handle.id < best.handle.id)))
-                {
-                    (best, lowest) = (Some(other), cost);
-                }
-            }
-        }
-        best
+        let wanted = self.trees.iter().filter(|(faction, _)| is_wanted(*faction));
+        let best = wanted.fold(None, |best, (_, tree)| tree.best(seeker, best.unwrap_or(to_beat)).or(best));
+        best.map(|cost| self.nth(cost.index))
     }
 }

@@ -25,8 +25,8 @@ pub(crate) use schedule::{ManualTicks, Stage, StageTimes, run_tick};
 pub use schedule::{SimStage, SimSystems, SimTick};
 pub(crate) use state::{Checksum, Part, Snapshot, StateRegistry, Track};
 pub use state::{SavedAi, TrackState, checksum};
+pub use targets::{Conspicuous, Neighbour, Player, Target};
 pub(crate) use targets::{IsTarget, TargetSnapshot, Targets};
-pub use targets::{Neighbour, Player, Target};
 pub(crate) use workers::Workers;
 
 /// What every other plugin needs.

@@ -18,7 +18,7 @@ pub(crate) struct Noise {
     ticks_left: u32,
 }
 
-/// The noises in the air, as a resource. An enemy that hears one goes to look, and walls do not stop sound.
+/// The noises in the air, as a resource. An enemy that hears one goes to look. Walls leave it its kind's `muffle`.
 #[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Noises(Vec<Noise>);
 

@@ -10,7 +10,8 @@ pub(super) fn plugin(app: &mut App) {
         world.resource_mut::<Targets>().0.iter_mut().for_each(|target| target.handle.relink(entities));
     });
     app.track_each::<Player>(Part::Bodies, "player").track_each::<Target>(Part::Bodies, "target");
-    app.register_type::<Player>().register_type::<Target>();
+    app.track_each::<Conspicuous>(Part::Bodies, "conspicuous");
+    app.register_type::<Player>().register_type::<Target>().register_type::<Conspicuous>();
 }
 
 /// Marks an entity that enemies hunt; there may be several. Give it a `Transform` and move it however
@@ -33,6 +34,38 @@ impl Target {
     /// A target of that size, in world units.
     pub fn with_radius(radius: f32) -> Self {
         Self { radius }
+    }
+}
+
+/// Makes a player, a target or an enemy easier or harder to sense. Each figure multiplies the range at which that
+/// happens, so it also changes how fast awareness fills. Without one, both are 1.
+///
+/// ```
+/// # use {bevy::prelude::*, topdown_survival::prelude::*};
+/// fn crouch(mut commands: Commands, player: Entity) {
+///     commands.entity(player).insert(Conspicuous::new(0.6, 0.3));
+/// }
+/// ```
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[reflect(Component)]
+#[non_exhaustive]
+pub struct Conspicuous {
+    /// 0: invisible.
+    pub to_eye: f32,
+    /// 0: silent.
+    pub to_ear: f32,
+}
+
+impl Conspicuous {
+    /// To the eye, and to the ear.
+    pub fn new(to_eye: f32, to_ear: f32) -> Self {
+        Self { to_eye, to_ear }
+    }
+}
+
+impl Default for Conspicuous {
+    fn default() -> Self {
+        Self::new(1.0, 1.0)
     }
 }
 
@@ -62,6 +95,8 @@ pub(crate) struct TargetSnapshot {
     pub(crate) position: Vec2,
     pub(crate) velocity: Vec2,
     pub(crate) radius: f32,
+    #[serde(default)]
+    pub(crate) conspicuous: Conspicuous,
 }
 
 impl From<&TargetSnapshot> for Neighbour {

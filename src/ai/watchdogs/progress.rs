@@ -75,7 +75,9 @@ impl GoalSample {
                 Some((target.position, kind.range.max(radius + target.radius)))
             }
             (EnemyState::Pursue | EnemyState::Directed, None) => Some((agent.brain.last_known, radius + THERE)),
-            (EnemyState::Search, _) => agent.plan.goal.map(|place| (place, radius + THERE)),
+            (EnemyState::Search | EnemyState::Investigate | EnemyState::Return, _) => {
+                agent.plan.goal.map(|place| (place, radius + THERE))
+            }
             _ => agent.plan.goal.zip(order.map(|order| order.near_enough(units_per_cm) + THERE)),
         };
         let goal = goal.filter(|(place, _)| place.is_finite() && at.is_finite());

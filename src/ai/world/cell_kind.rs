@@ -23,11 +23,13 @@ pub enum CellKind {
     Mud,
     /// `=`: slow floor.
     Water,
+    /// `"`: floor that hides whoever is in it from all but the near.
+    TallGrass,
 }
 
 impl CellKind {
-    pub(crate) const ALL: [Self; 7] =
-        [Self::Floor, Self::Wall, Self::Door, Self::OpenDoor, Self::WeakWall, Self::Mud, Self::Water];
+    pub(crate) const ALL: [Self; 8] =
+        [Self::Floor, Self::Wall, Self::Door, Self::OpenDoor, Self::WeakWall, Self::Mud, Self::Water, Self::TallGrass];
 
     /// Whether it stops bodies, sight and shots.
     #[inline]
@@ -37,7 +39,7 @@ impl CellKind {
 
     /// A wall is written as Moving AI's `@`, which other programs read too.
     pub(crate) fn symbol(self) -> char {
-        ['.', '@', '+', '/', '%', '~', '='][self as usize]
+        ['.', '@', '+', '/', '%', '~', '=', '"'][self as usize]
     }
 
     pub(crate) fn from_symbol(symbol: char) -> Option<Self> {

@@ -140,10 +140,11 @@ impl Grid {
         self.counts[kind as usize]
     }
 
-    /// Whether it has only floor and walls.
+    /// Whether it has only walls, and floor that feet take for plain.
     #[inline]
     pub(crate) fn is_plain(&self) -> bool {
-        (self.count(CellKind::Floor) + self.count(CellKind::Wall)) as usize == self.cells.len()
+        (self.count(CellKind::Floor) + self.count(CellKind::TallGrass) + self.count(CellKind::Wall)) as usize
+            == self.cells.len()
     }
 
     /// Each cell that is not what it was when the grid was made, and what it is now, row by row from the bottom.

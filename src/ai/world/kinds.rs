@@ -30,8 +30,8 @@ pub enum AtDoors {
 settings_section! {
     /// What all enemies of one kind share. Start from `Kind::default()` and change fields.
     ///
-    /// Serde knows `turn_rate` and `acceleration` as `ai:turn_rate` and `ai:acceleration`. The bare names may be a
-    /// host's own, and stay in `other`.
+    /// Serde knows `turn_rate`, `acceleration`, `notice_seconds`, `muffle` and `search_for` with `ai:` before them, as
+    /// in `ai:muffle`. The bare names may be a host's own, and stay in `other`.
     #[derive(Reflect)]
     #[serde(default, remote = "Self")]
     #[non_exhaustive]
@@ -62,6 +62,12 @@ settings_section! {
         pub view_angle: f32 => Number(0.0, 360.0, "°"),
         /// How far it hears a target, through walls too. Shots carry several times farther. 0: deaf.
         pub hearing: f32 => Number(0.0, 200_000.0, "cm"),
+        /// The time to be sure of a still target dead ahead at the edge of its sight. 0: at once. Above 0, it also hears only what moves, investigates noises and minds its fallen.
+        pub notice_seconds: f32 => Number(0.0, 600.0, "s"); serde(rename = "ai:notice_seconds"),
+        /// The share of its hearing that is left behind any walls or shut doors, for calls too.
+        pub muffle: f32 => Number(0.0, 1.0, "share"); serde(rename = "ai:muffle"),
+        /// For how long it searches wherever its target could be. 0: it checks only the last known place.
+        pub search_for: f32 => Number(0.0, 86_400.0, "s"); serde(rename = "ai:search_for"),
         /// Its hit points.
         pub health: f32 => Number(1.0, 1e9, "hp"),
         /// It flees with less than this share of its health.
@@ -125,6 +131,9 @@ impl Default for Kind {
             sight: 900.0,
             view_angle: 130.0,
             hearing: 350.0,
+            notice_seconds: 0.0,
+            muffle: 1.0,
+            search_for: 0.0,
             health: 20.0,
             flee_below: 0.0,
             pack: false,
@@ -140,8 +149,20 @@ impl Default for Kind {
 
 impl Kind {
     /// The keys that serde knows with [`Self::PREFIX`] before them, and settings without.
-    pub(crate) const PREFIXED: [&str; 2] = ["turn_rate", "acceleration"];
+    pub(crate) const PREFIXED: [&str; 5] = ["turn_rate", "acceleration", "notice_seconds", "muffle", "search_for"];
     pub(crate) const PREFIX: &str = "ai:";
+
+    /// Whether its awareness takes time to fill.
+    #[inline]
+    pub(crate) fn is_gradual(&self) -> bool {
+        self.notice_seconds > 0.0
+    }
+
+    /// Whether it has stages between idling and hunting, of which its brain alone cannot keep track.
+    #[inline]
+    pub(crate) fn inquires(&self) -> bool {
+        self.is_gradual() || self.search_for > 0.0
+    }
 
     /// How far walls hold its bodies off.
     pub fn size_class(&self) -> Clearance {

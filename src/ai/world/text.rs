@@ -8,7 +8,7 @@ use super::{CellKind, Grid, check_size};
 use crate::ai::files::{InputError, excerpt};
 
 const SYMBOLS: &str = "floor is one of .GS, wall one of #@OTW, the start P, a door + (shut) or / (open), \
-    a wall that can be broken %, mud ~, water =";
+    a wall that can be broken %, mud ~, water =, tall grass \"";
 const START: char = 'P';
 
 /// A line's number, from 1, and its text without the space round it.

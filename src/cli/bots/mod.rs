@@ -33,7 +33,7 @@ pub(super) enum BotKind {
     Circle,
     /// Keeps its distance, dodges, and gathers drops
     Kite,
-    /// As kite, but takes chests unseen, and shakes the horde off with lures, doors and held fire
+    /// As kite, but takes chests unseen, and shakes the horde off with lures, doors, held fire and sneaking
     Sneak,
 }
 

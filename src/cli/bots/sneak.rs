@@ -39,6 +39,10 @@ const TOO_FAR: f32 = 6000.0;
 /// It stops this near a chest while it is seen, and fires when an enemy is this near. In centimetres.
 const BESIDE: f32 = 330.0;
 const TOO_CLOSE: f32 = 300.0;
+/// It sneaks past an enemy that is this near, in centimetres.
+const EARSHOT: f32 = 520.0;
+/// A refuge in tall grass is worth so many enemies.
+const COVER: f32 = 8.0;
 /// It keeps to its refuge unless another has so many fewer enemies.
 const STEADINESS: f32 = 6.0;
 
@@ -56,18 +60,23 @@ pub(super) struct Sneak {
     /// To the place of its errand.
     routes: Option<RouteMap>,
     holds_fire: bool,
+    sneaks: bool,
 }
 
 impl Sneak {
     pub(super) fn new(seed: u32) -> Self {
         let rng = ChaCha8Rng::seed_from_u64(seed.into());
-        Self { kite: Kite::new(seed), rng, sample: GoalSample::Fight, routes: None, holds_fire: false }
+        Self { kite: Kite::new(seed), rng, sample: GoalSample::Fight, routes: None, holds_fire: false, sneaks: false }
     }
 
     pub(super) fn play(&mut self, world: &mut World, body: &Body) -> PlayerInput {
         let (clock, at) = (*world.resource::<SimClock>(), body.position);
         if !clock.tick.is_multiple_of(REACTION) {
-            return PlayerInput { hold_fire: self.holds_fire, ..self.kite.play(world, body, Vec2::ZERO) };
+            return PlayerInput {
+                hold_fire: self.holds_fire,
+                sneak: self.sneaks,
+                ..self.kite.play(world, body, Vec2::ZERO)
+            };
         }
         let dots: Vec<Vec2> = world.query_filtered::<&Body, With<Enemy>>().iter(world).map(|it| it.position).collect();
         if clock.tick.is_multiple_of(RETHINK) {
@@ -87,7 +96,11 @@ impl Sneak {
         let next = self.routes.as_ref().and_then(|routes| routes.next_point(at));
         let urge = next.map_or(Vec2::ZERO, |next| (next - at).normalize_or_zero()) * urge;
         self.holds_fire = shakes_off && exposure < Exposure::Seen && !is_cornered;
-        let mut input = PlayerInput { hold_fire: self.holds_fire, ..self.kite.play(world, body, urge) };
+        // Its steps matter only within earshot of those who have yet to notice it.
+        self.sneaks =
+            self.holds_fire && exposure == Exposure::Hidden && dots.iter().any(|dot| dot.distance(at) < EARSHOT);
+        let mut input =
+            PlayerInput { hold_fire: self.holds_fire, sneak: self.sneaks, ..self.kite.play(world, body, urge) };
 
         let (grid, heading) = (world.resource::<Grid>(), input.movement);
         let is_behind = |&cell: &IVec2| {
@@ -135,7 +148,8 @@ impl Sneak {
         let places =
             places.filter(|&(place, _)| !grid.is_wall(Grid::cell_at(place)) && to_here.distance(place).is_some());
         let risks = places.map(|(place, liking)| {
-            let appeal = liking + 10.0 * grid.openness(place) + place.distance(at) / 300.0;
+            let cover = if grid.kind(Grid::cell_at(place)) == CellKind::TallGrass { COVER } else { 0.0 };
+            let appeal = liking + cover + 10.0 * grid.openness(place) + place.distance(at) / 300.0;
             (horde.along(to_here, place) + horde.around(place) - appeal, place)
         });
         risks.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, place)| place)

@@ -65,6 +65,7 @@ pub(super) fn draw(app: &mut App, case: &Case, fault: &AiFault) -> String {
                 CellKind::WeakWall => "#6f5853",
                 CellKind::Mud => "#42301f",
                 CellKind::Water => "#1b4270",
+                CellKind::TallGrass => "#24492b",
             };
             let ([x, y], side) = (place((run[0] + IVec2::Y).as_vec2() * CELL).to_array(), CELL * scale);
             let width = side * run.len() as f32;

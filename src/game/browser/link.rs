@@ -14,8 +14,8 @@ use crate::{
 
 /// Common servers refuse a longer address.
 const MAX_LENGTH: usize = 8000;
-const LESSONS: [(&str, Lesson); 3] =
-    [("vectors", Lesson::Vectors), ("chance", Lesson::Chance), ("chase", Lesson::Chase)];
+const LESSONS: [(&str, Lesson); 4] =
+    [("vectors", Lesson::Vectors), ("chance", Lesson::Chance), ("chase", Lesson::Chase), ("hide", Lesson::Hide)];
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Destination {

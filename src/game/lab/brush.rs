@@ -15,7 +15,8 @@ use crate::{
     game::replay::Edit,
 };
 
-const NAMES: [&str; CellKind::ALL.len()] = ["floor", "wall", "door", "open door", "weak wall", "mud", "water"];
+const NAMES: [&str; CellKind::ALL.len()] =
+    ["floor", "wall", "door", "open door", "weak wall", "mud", "water", "tall grass"];
 
 #[derive(Resource, Default)]
 pub(super) struct Brush {

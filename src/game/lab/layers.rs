@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Ui};
 use super::focus::{Panel, Selection};
 use crate::{
     ai::{
-        decisions::EnemyState::{self, Attack, Flee, Pursue, Search},
+        decisions::EnemyState::{self, Attack, Flee, Investigate, Pursue, Return, Search, Suspicious},
         locomotion::{Body, Mobilities},
         nav::Mobility,
         overlay::{
@@ -57,7 +57,7 @@ pub(super) fn apply_layers(
 
 pub(super) fn show(ui: &mut Ui, world: &mut World) {
     let Layers { overlays, labels, outlive_panel } = &mut *world.resource_mut::<Layers>();
-    let switches: [(&mut bool, &str, Legend); 7] = [
+    let switches: [(&mut bool, &str, Legend); 8] = [
         (&mut overlays.arrows, "Direction arrows", &[]),
         (labels, "State labels", &[]),
         (
@@ -67,6 +67,7 @@ pub(super) fn show(ui: &mut Ui, world: &mut World) {
         ),
         (&mut overlays.routes, "Routes", &[(palette::ROUTE, "way ahead")]),
         (&mut overlays.view_cones, "View cones", &[(palette::SIGHT, "edge of sight")]),
+        (&mut overlays.beliefs, "Belief map", &[(palette::BELIEF, "you may be here")]),
         (&mut overlays.navmesh, "Navmesh", &[(palette::NAVMESH, "triangles")]),
         (&mut overlays.route_field, "Route field", &[(palette::FIELD_NEAR, "near"), (palette::FIELD_FAR, "far")]),
     ];
@@ -84,7 +85,7 @@ pub(super) fn show(ui: &mut Ui, world: &mut World) {
         }
     });
     note(ui, "The last two are for the selected enemy, or a small one.");
-    for states in [&EnemyState::IDLE[..], &[Pursue, Attack, Search, Flee]] {
+    for states in [&EnemyState::IDLE[..], &[Suspicious, Investigate, Search, Return], &[Pursue, Attack, Flee]] {
         ui.horizontal(|ui| states.iter().for_each(|&state| key_line(ui, palette::of_state(state), &state.to_string())));
     }
     ui.checkbox(outlive_panel, "Keep them when the panel is closed");

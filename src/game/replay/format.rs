@@ -31,7 +31,7 @@ use crate::{
 
 /// Raise this with any change to what the rules compute, and record the pinned replay again.
 pub(crate) const RULES_REVISION: u32 = 3;
-const FORMAT_VERSION: u32 = 2;
+const FORMAT_VERSION: u32 = 3;
 pub(super) const SIGNATURE: &[u8] = b"TDSREPLAY\n";
 pub(super) const SIZE_LIMIT: u64 = 64 * MIB;
 /// It ends each block, so that a file ends in a zero only if its tail was lost.
@@ -59,7 +59,8 @@ struct Header {
     followed: Vec<RangeInclusive<u32>>,
 }
 
-/// Every later block, in `postcard` encoding. From format 2 a list of keyframes comes after it.
+/// Every later block, in `postcard` encoding. From format 2 a list of keyframes comes after it, and from format 3 the
+/// third byte of each input after that.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Stretch {
     pub(super) inputs: Vec<[u8; 2]>,
@@ -88,8 +89,8 @@ pub(super) fn encode_start(scenario: &Scenario, tape: &Tape) -> Vec<u8> {
     [SIGNATURE, &FORMAT_VERSION.to_le_bytes(), &block(&header)].concat()
 }
 
-pub(super) fn encode_stretch(stretch: &Stretch, keyframes: &[(u32, Vec<u8>)]) -> Vec<u8> {
-    block(&postcard::to_stdvec(&(stretch, keyframes)).expect("a stretch serialises"))
+pub(super) fn encode_stretch(stretch: &Stretch, keyframes: &[(u32, Vec<u8>)], third_bytes: &[u8]) -> Vec<u8> {
+    block(&postcard::to_stdvec(&(stretch, keyframes, third_bytes)).expect("a stretch serialises"))
 }
 
 /// The length has a CRC of its own, which is what tells a damaged file from a short one.
@@ -165,11 +166,16 @@ impl Replay {
         {
             let (stretch, rest) =
                 postcard::take_from_bytes::<Stretch>(&content).map_err(|error| blocks.damaged(error))?;
-            if version > 1 {
-                replay.tape.keyframes.append(&mut postcard::from_bytes(rest).map_err(|error| blocks.damaged(error))?);
+            let (keyframes, third_bytes): (Vec<_>, Vec<u8>) = match version {
+                1 => Ok(default()),
+                2 => postcard::from_bytes(rest).map(|keyframes| (keyframes, Vec::new())),
+                _ => postcard::from_bytes(rest),
             }
+            .map_err(|error| blocks.damaged(error))?;
+            replay.tape.keyframes.extend(keyframes);
             replay.cut_short = !stretch.is_last;
-            replay.tape.inputs.extend(stretch.inputs.into_iter().map(Input));
+            let inputs = stretch.inputs.into_iter().zip(third_bytes.into_iter().chain(std::iter::repeat(0)));
+            replay.tape.inputs.extend(inputs.map(|([heading, flags], third)| Input([heading, flags, third])));
             replay.tape.checks.extend(stretch.checks);
             for (tick, edit) in stretch.edits {
                 replay.tape.edits.push((tick, serde_json::from_str(&edit).map_err(|error| blocks.damaged(error))?));

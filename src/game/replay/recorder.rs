@@ -78,14 +78,16 @@ impl Recorder {
             return Ok(());
         }
         let to_json = |(tick, edit): &(u32, _)| Ok((*tick, serde_json::to_string(edit)?));
+        let (inputs, third_bytes): (_, Vec<u8>) =
+            tape.inputs[inputs..].iter().map(|input| ([input.0[0], input.0[1]], input.0[2])).unzip();
         let stretch = Stretch {
-            inputs: tape.inputs[inputs..].iter().map(|input| input.0).collect(),
+            inputs,
             edits: tape.edits[edits..].iter().map(to_json).collect::<io::Result<_>>()?,
             checks: tape.checks[checks..].to_vec(),
             is_last,
         };
         self.written = [tape.inputs.len(), tape.edits.len(), tape.checks.len(), tape.keyframes.len()];
-        self.write(&encode_stretch(&stretch, &tape.keyframes[keyframes..]))?;
+        self.write(&encode_stretch(&stretch, &tape.keyframes[keyframes..], &third_bytes))?;
         self.file.as_ref().filter(|_| is_last).map_or(Ok(()), disk::Claim::sync)
     }
 

@@ -85,7 +85,7 @@ impl Field<'_, '_> {
         if self.bodies.get(victim).is_ok_and(|(&id, _)| id == SimId::PLAYER) {
             self.wounds.inflict(blow.damage, blow.event.kind, &mut self.foes.game_events);
         } else {
-            self.foes.hit(victim, blow.damage, Vec2::ZERO);
+            self.foes.hit(victim, blow.event.at, blow.damage, Vec2::ZERO);
         }
     }
 

@@ -46,20 +46,20 @@ pub(super) fn brawl(
     for (entity, &id, brain, body) in brains.iter().filter(|(_, _, brain, _)| brain.state() == EnemyState::Attack) {
         let is_in_sight =
             |&victim: &Entity| brains.get(victim).is_ok_and(|it| foes.grid.sees(body.position, it.3.position));
-        blows.extend(brain.target().filter(is_in_sight).map(|victim| (id, entity, victim)));
+        blows.extend(brain.target().filter(is_in_sight).map(|victim| (id, entity, body.position, victim)));
     }
     blows.sort_unstable_by_key(|(id, ..)| *id);
     let charm = build.weapons.iter().find_map(|held| {
         let weapon = armory.weapons.get(&held.name).filter(|weapon| weapon.action == Action::Charm)?;
         Some((&held.name, build.power(weapon, held.rank, &armory, &settings).damage))
     });
-    for (_, attacker, victim) in blows {
+    for (_, attacker, from, victim) in blows {
         let charm = charm.filter(|_| foes.is_turned(attacker));
         let kind = foes.kind_of(victim).and(foes.kind_of(attacker)).map(|kind| &foes.kinds[kind]);
         let damage = kind.filter(|kind| kind.range <= 0.0).map_or(0.0, |kind| FoeKind::of(kind).damage);
         if let Some(mut foe) = foes.foe_mut(attacker).filter(|foe| foe.ready_at <= clock.tick && damage > 0.0) {
             foe.ready_at = clock.after(BLOW_SECONDS);
-            foes.hit(victim, charm.map_or(damage, |(_, damage)| damage), Vec2::ZERO);
+            foes.hit(victim, from, charm.map_or(damage, |(_, damage)| damage), Vec2::ZERO);
             let harm = foes.take_harm();
             charm.into_iter().for_each(|(weapon, _)| ledger::add(&mut ledger.dealt, weapon, harm));
         }

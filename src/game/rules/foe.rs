@@ -177,20 +177,17 @@ impl Foes<'_, '_> {
             return;
         };
         if brain.target() == Some(player) {
-            return self.hit(entity, damage, knockback);
+            return self.hit(entity, body.position, damage, knockback);
         }
-        self.hit(entity, damage * self.stealth_settings.ambush, knockback);
+        self.hit(entity, body.position, damage * self.stealth_settings.ambush, knockback);
         self.game_events.note(GameEvent::Ambush { at: target.position });
         if self.side_of(entity).is_none() {
             self.stealth.ambushes += 1;
-        } else if brain.state() != EnemyState::Search
-            && self.kind_of(entity).is_some_and(|it| self.kinds[it].sight > 0.0)
-        {
-            self.commands.entity(entity).search(body.position);
         }
     }
 
-    pub(super) fn hit(&mut self, entity: Entity, damage: f32, knockback: Vec2) {
+    /// `from` is where the victim takes the hit to have come from.
+    pub(super) fn hit(&mut self, entity: Entity, from: Vec2, damage: f32, knockback: Vec2) {
         let Ok((enemy, _, body, mut health, mut foe)) = self.enemies.get_mut(entity) else {
             return;
         };
@@ -204,6 +201,9 @@ impl Foes<'_, '_> {
         self.game_events.note(GameEvent::EnemyHit { at: body.position, damage });
         if health.current <= 0.0 {
             self.fallen.0.push(entity);
+        } else if self.kinds[enemy.kind_id()].sight > 0.0 && self.brains.get(entity).is_ok_and(|it| !it.senses_target())
+        {
+            self.commands.entity(entity).hit_from(from);
         }
     }
 }

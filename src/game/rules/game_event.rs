@@ -24,6 +24,7 @@ pub(crate) enum GameEvent {
     Dashed { from: Vec2, direction: Vec2 },
     PickedUp { at: Vec2, kind: DropKind },
     Noticed(Exposure),
+    Said { speaker: SimId, at: Vec2, line: &'static str },
     LureThrown { from: Vec2, to: Vec2 },
     LureRang { at: Vec2, loudness: f32 },
     Door { at: Vec2 },

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::ai::math::unit_at;
 
-/// The controls, as a resource. All but `movement` and `hold_fire` are cleared once a tick has used them.
+/// The controls, as a resource. All but `movement`, `hold_fire` and `sneak` are cleared once a tick has used them.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct PlayerInput {
@@ -16,6 +16,8 @@ pub struct PlayerInput {
     pub dash: bool,
     /// Keep every weapon quiet.
     pub hold_fire: bool,
+    /// Move slowly and quietly. The key that holds fire sets this too.
+    pub sneak: bool,
     /// Which of the upgrades on offer to take, from 0.
     pub pick: Option<u8>,
     /// Throw a lure the way that the player runs or faces, if the cooldown allows.
@@ -29,13 +31,16 @@ pub struct PlayerInput {
 impl PlayerInput {
     /// The controls for one tick. Only those that are held stay.
     pub(crate) fn take(&mut self) -> Self {
-        std::mem::replace(self, Self { movement: self.movement, hold_fire: self.hold_fire, ..default() })
+        std::mem::replace(
+            self,
+            Self { movement: self.movement, hold_fire: self.hold_fire, sneak: self.sneak, ..default() },
+        )
     }
 }
 
-/// [`PlayerInput`] in the two bytes that a replay stores. Live play runs on these too, so the two agree.
+/// [`PlayerInput`] in the three bytes that a replay stores. Live play runs on these too, so the two agree.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Input(pub(crate) [u8; 2]);
+pub(crate) struct Input(pub(crate) [u8; 3]);
 
 const MOVING: u8 = 1;
 const DASH: u8 = 2;
@@ -44,6 +49,8 @@ const PICK_SHIFT: u8 = 3;
 const LURE: u8 = 32;
 const DOOR: u8 = 64;
 const REROLL: u8 = 128;
+/// In the third byte.
+const SNEAK: u8 = 1;
 
 impl From<PlayerInput> for Input {
     fn from(input: PlayerInput) -> Self {
@@ -59,7 +66,7 @@ impl From<PlayerInput> for Input {
             (input.reroll, REROLL),
         ];
         let flags: u8 = flags.into_iter().map(|(set, bit)| if set { bit } else { 0 }).sum();
-        Self([(turns * 256.0).round() as i32 as u8, flags | pick << PICK_SHIFT])
+        Self([(turns * 256.0).round() as i32 as u8, flags | pick << PICK_SHIFT, if input.sneak { SNEAK } else { 0 }])
     }
 }
 
@@ -76,6 +83,10 @@ impl Input {
 
     pub(crate) fn hold_fire(self) -> bool {
         self.0[1] & HOLD_FIRE != 0
+    }
+
+    pub(super) fn sneak(self) -> bool {
+        self.0[2] & SNEAK != 0
     }
 
     pub(super) fn lure(self) -> bool {

@@ -43,7 +43,7 @@ pub(crate) use place::{Place, STATES};
 pub(crate) use player::{PlayerBody, PlayerSettings, PlayerTimers, player_position};
 pub(crate) use run::begin_run;
 pub use run::{Outcome, RunStatus};
-pub(crate) use stealth::{Exposure, Stealth, StealthSettings};
+pub(crate) use stealth::{Exposure, SearchPlaces, Stealth, StealthSettings};
 pub(crate) use waves::{
     DEFAULTS as WAVE_DEFAULTS, Director, DirectorSettings, LevelEntrances, TIERS, VIEW, WaveSettings, Waves,
     is_on_screen,
@@ -51,6 +51,9 @@ pub(crate) use waves::{
 pub(crate) use weapons::{Shooter, Shot, Shots, blade_positions};
 
 use crate::ai::api::*;
+
+/// The senses of the game's own cast.
+pub(crate) const SENSE_DEFAULTS: &str = include_str!("../../../assets/senses.toml");
 
 pub(crate) struct SurvivalPlugin;
 
@@ -82,7 +85,7 @@ impl Plugin for SurvivalPlugin {
             doors::work_doors,
             weapons::fire,
             stealth::use_lure,
-            stealth::keep_contact,
+            (stealth::keep_contact, stealth::lead_search, stealth::pass_on_callouts).chain(),
             abilities::land,
             attacks::brawl,
             weapons::fly_shots,

@@ -15,8 +15,21 @@ use crate::ai::{api::*, math::unit_at, schema::settings_section};
 pub(super) const MAX_ID: u32 = 10_000_000;
 const LEAST_HEALTH: f64 = 0.001;
 /// The states that a settings file may name. The rest need a host's code.
-pub(crate) const STATES: [&str; 10] =
-    ["wait", "look_around", "short_patrol", "pursue", "attack", "search", "flee", "go_to", "beat", "stunned"];
+pub(crate) const STATES: [&str; 13] = [
+    "wait",
+    "look_around",
+    "short_patrol",
+    "pursue",
+    "attack",
+    "search",
+    "flee",
+    "go_to",
+    "beat",
+    "stunned",
+    "suspicious",
+    "investigate",
+    "return",
+];
 
 type BeatKey = usize;
 
@@ -51,7 +64,7 @@ settings_section! {
         pub(crate) state: Option<EnemyState> => Choice(&STATES),
         /// The id of whom they hunt or flee. Omitted: the player.
         pub(crate) target: Option<u32> => Whole(0, MAX_ID, ""),
-        /// Where they stroll or search, or last knew a target that they no longer sense to be.
+        /// Where they stroll, stare or search, or last knew a target that they no longer sense to be.
         pub(crate) goal: Option<Vec2> => Point,
         /// The time left of their idle action or stun.
         pub(crate) busy_for: f32 => Number(0.0, LONGEST, "s"),

@@ -4,7 +4,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Armory, Build, Director, GameEvent, GameEvents, Input, RunStatus,
+    Armory, Build, Director, GameEvent, GameEvents, Input, RunStatus, StealthSettings,
     armory::Stat,
     ledger::{self, Ledger},
 };
@@ -50,6 +50,7 @@ settings_section! {
 
 /// It marks the game's own player, among any others that a host adds. All times are ticks.
 #[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
+#[require(Conspicuous)]
 pub(crate) struct PlayerTimers {
     pub(crate) dashed_at: u32,
     pub(crate) dash_ends_at: u32,
@@ -72,12 +73,12 @@ pub(super) fn heal(health: &mut Health, amount: f32) {
 }
 
 pub(super) fn act(
-    player: Single<(&Body, &mut Intent, &mut Health, &mut PlayerTimers)>,
+    player: Single<(&Body, &mut Intent, &mut Health, &mut PlayerTimers, &mut Conspicuous)>,
     mut game_events: ResMut<GameEvents>,
     (input, build, armory, settings): (Res<Input>, Res<Build>, Res<Armory>, Res<PlayerSettings>),
-    clock: Res<SimClock>,
+    (stealth, clock): (Res<StealthSettings>, Res<SimClock>),
 ) {
-    let (body, mut intent, mut health, mut timers) = player.into_inner();
+    let (body, mut intent, mut health, mut timers, mut conspicuous) = player.into_inner();
     let stat = |stat| build.stat(stat, &armory, &settings);
     health.max = stat(Stat::Health);
     heal(&mut health, stat(Stat::Regeneration) * clock.dt);
@@ -94,11 +95,14 @@ pub(super) fn act(
         };
         game_events.note(GameEvent::Dashed { from: body.position, direction });
     }
-    let (heading, speed) = if clock.tick < timers.dash_ends_at {
-        (Some(timers.dash_heading), settings.dash_distance / DASH_SECONDS)
+    let (heading, speed, to_ear) = if clock.tick < timers.dash_ends_at {
+        (Some(timers.dash_heading), settings.dash_distance / DASH_SECONDS, 1.0)
+    } else if input.sneak() {
+        (input.heading(), stat(Stat::Speed) * stealth.sneak_pace, stealth.sneak_noise)
     } else {
-        (input.heading(), stat(Stat::Speed))
+        (input.heading(), stat(Stat::Speed), 1.0)
     };
+    conspicuous.to_ear = to_ear;
     *intent = heading.map_or_else(Intent::default, |heading| Intent::toward(body.position + heading * speed, speed));
 }
 

@@ -132,7 +132,8 @@ settings_section! {
 
 static DEFAULTS: LazyLock<Settings> = LazyLock::new(|| {
     let mut tree = serde_json::json!({ "version": VERSION, "level": DEFAULT_LEVEL, "wall_layers": [], "wall_classes": [], "wall_properties": [], "markers": true, "place": [], "change": [], "expect": [], "check": {} });
-    for text in [TERRAIN_DEFAULTS, ENEMY_DEFAULTS, rules::ARMORY_DEFAULTS, rules::WAVE_DEFAULTS] {
+    for text in [TERRAIN_DEFAULTS, ENEMY_DEFAULTS, rules::SENSE_DEFAULTS, rules::ARMORY_DEFAULTS, rules::WAVE_DEFAULTS]
+    {
         tree::merge(&mut tree, &toml::from_str(text).expect("embedded settings are TOML"));
     }
     check::accept(tree, &serde_json::json!({}), &Names::default()).expect("embedded settings are valid")

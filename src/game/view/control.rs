@@ -56,6 +56,7 @@ pub(crate) enum Lesson {
     Vectors,
     Chance,
     Chase,
+    Hide,
 }
 
 /// How game time follows real time.

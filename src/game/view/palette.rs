@@ -17,6 +17,7 @@ pub(super) const VENOM: Color = hex(0xff4fd8);
 pub(super) const OAK: Color = hex(0xb9773c);
 pub(super) const IRON: Color = hex(0x6b6f94);
 pub(super) const MIRE: Color = hex(0x523a26);
+pub(super) const MOSS: Color = hex(0x4c9a4f);
 pub(super) const POOL: Color = hex(0x1f5591);
 
 const fn hex(rgb: u32) -> Color {

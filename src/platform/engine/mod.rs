@@ -60,6 +60,15 @@ pub(crate) fn on_add<C: OnAdd>(world: DeferredWorld, entity: Entity, _: Componen
     C::on_add(world, entity);
 }
 
+/// For `#[component(on_remove = on_remove::<Self>)]`. The entity still has all its components.
+pub(crate) trait OnRemove {
+    fn on_remove(world: DeferredWorld, entity: Entity);
+}
+
+pub(crate) fn on_remove<C: OnRemove>(world: DeferredWorld, entity: Entity, _: ComponentId) {
+    C::on_remove(world, entity);
+}
+
 /// The item type of a derived query, which has a second lifetime in later versions.
 macro_rules! item {
     ($name:ident<$lifetime:lifetime>) => { $name<$lifetime> };

@@ -56,7 +56,7 @@ impl Host {
     fn stepping<M>(step: Duration, plugins: impl bevy::app::Plugins<M>, grid: Grid) -> Self {
         let mut app = App::new();
         app.add_plugins((TimePlugin, plugins, listen::<StateChanged>, listen::<Arrived>, listen::<NoRoute>))
-            .add_plugins(listen::<Breached>)
+            .add_plugins((listen::<Breached>, listen::<Callout>))
             .insert_resource(Time::<Fixed>::from_duration(step))
             .insert_resource(TimeUpdateStrategy::ManualDuration(step))
             .insert_resource(grid);
@@ -102,6 +102,30 @@ impl Host {
             });
         }
         self
+    }
+
+    /// Defines the kind `guard`, which takes 2 s to be sure at the edge of its 10 m of sight, and idles by standing.
+    pub fn with_guards(mut self) -> Self {
+        self.define("guard", |kind| {
+            (kind.notice_seconds, kind.sight, kind.view_angle, kind.hearing) = (2.0, 1000.0, 90.0, 400.0);
+            kind.idle = weights([("look_around", 0.0), ("short_patrol", 0.0)]);
+        });
+        self
+    }
+
+    pub fn guard(&mut self, at: Vec2, facing: Vec2) -> Entity {
+        self.spawn("guard", at, |new| new.facing(facing))
+    }
+
+    pub fn spawn(&mut self, kind: &str, at: Vec2, each: impl FnOnce(NewEnemy) -> NewEnemy) -> Entity {
+        let kind = self.world().resource::<Kinds>().id(kind).unwrap();
+        each(NewEnemy::new(kind, at)).spawn(self.world()).insert(Transform::from_translation(at.extend(0.0))).id()
+    }
+
+    /// The level and the sense of an enemy's awareness of a target.
+    pub fn awareness(&mut self, enemy: Entity, target: Entity) -> Option<(f32, Sense)> {
+        let read = move |suspicions: Suspicions| suspicions.about(enemy, target).map(|it| (it.level, it.sense));
+        bevy::ecs::system::RunSystemOnce::run_system_once(self.world(), read).unwrap()
     }
 
     pub fn tune(&mut self, name: &str, change: impl FnOnce(&mut Kind)) {

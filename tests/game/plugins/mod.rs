@@ -1,6 +1,7 @@
 //! The plugins in somebody else's app. `crates/topdown-ai` runs these same tests on Bevy 0.19.
 
 mod abilities;
+mod awareness;
 mod basics;
 mod closures;
 mod edits;
@@ -14,6 +15,8 @@ mod orders;
 mod patience;
 mod released_api;
 mod saves;
+mod search;
+mod sensing;
 mod sizes;
 mod stages;
 mod tick_rates;

@@ -189,3 +189,12 @@ fn one_that_is_sent_searches_the_place_unless_it_is_hunting() {
     host.run(3.5);
     assert!(host.position(idler).distance(at(950.0, 450.0)) < 60.0 && host.is_attacking(hunter, player));
 }
+
+#[test]
+fn a_beat_with_no_stop_in_reach_has_no_goal_to_be_judged_by() {
+    let mut host = Host::with((PursuitPlugin, WatchdogPlugin::default()), Grid::parse("......#..").unwrap());
+    let guard = host.enemy_with("hound", at(50.0, 50.0), Order::beat([at(750.0, 50.0), at(850.0, 50.0)]));
+    host.run(5.0);
+    assert_eq!(host.position(guard), at(50.0, 50.0));
+    assert_eq!(host.world().resource::<Watchdogs>().faults(), []);
+}

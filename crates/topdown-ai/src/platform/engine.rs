@@ -97,6 +97,14 @@ pub(crate) fn on_add<C: OnAdd>(world: DeferredWorld, context: HookContext) {
     C::on_add(world, context.entity);
 }
 
+pub(crate) trait OnRemove {
+    fn on_remove(world: DeferredWorld, entity: Entity);
+}
+
+pub(crate) fn on_remove<C: OnRemove>(world: DeferredWorld, context: HookContext) {
+    C::on_remove(world, context.entity);
+}
+
 macro_rules! item {
     ($name:ident<$lifetime:lifetime>) => { $name<$lifetime, $lifetime> };
 }

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Behaviours, Memories};
 use crate::ai::{
-    decisions::{Brain, EnemyState},
+    decisions::{Brain, EnemyState, decide::perceiver},
     locomotion::Body,
-    perception::{Perceiver, SENSING_PERIOD, Senses, Surroundings, Vicinity},
+    perception::{Awareness, SENSING_PERIOD, Senses, Surroundings, Vicinity},
     sim::{Faction, Health, Neighbour, SimId},
     world::Enemy,
 };
@@ -60,7 +60,8 @@ impl Verdicts {
     }
 }
 
-type Subject<'a> = (Entity, &'a SimId, &'a Enemy, &'a Faction, &'a Body, &'a Health, &'a Brain, &'a Memories);
+type Subject<'a> = (Entity, &'a SimId, &'a Enemy, &'a Faction, &'a Body, &'a Health, Mind<'a>);
+type Mind<'a> = (&'a Brain, &'a Awareness, &'a Memories);
 
 /// Decisions may read the whole world, so what they change is written back afterwards.
 pub(crate) fn ask_decisions(
@@ -71,7 +72,7 @@ pub(crate) fn ask_decisions(
 ) {
     let clock = *senses.clock;
     let (mut verdicts, mut remembered) = (Vec::new(), Vec::new());
-    for (entity, &id, &enemy, &faction, body, &health, brain, memories) in &enemies {
+    for (entity, &id, &enemy, &faction, body, &health, (brain, awareness, memories)) in &enemies {
         if !clock.is_turn_of(id, SENSING_PERIOD) || (brain.state == EnemyState::Stunned && clock.tick < brain.until) {
             continue;
         }
@@ -83,7 +84,7 @@ pub(crate) fn ask_decisions(
             position: body.position,
             health,
             target: senses
-                .look(Perceiver { enemy, faction, kind, body, contact: brain.contact() })
+                .look(perceiver(entity, (&id, &enemy, &faction), kind, body, brain), &mut awareness.clone())
                 .sensed()
                 .map(Neighbour::from),
             around: Vicinity::of(Some(&surroundings), entity, id, body),

@@ -4,6 +4,7 @@ mod behaviours;
 mod decisions;
 mod idler;
 mod memory;
+mod senses;
 
 pub(crate) use behaviours::BUILT_IN_STYLES;
 pub use behaviours::{AddBehaviour, AddPursuitStyle, Behaviours, Style};
@@ -12,3 +13,4 @@ pub(super) use decisions::{Verdicts, ask_decisions};
 pub use idler::{IdleStep, Idler};
 pub(super) use memory::Memories;
 pub use memory::Memory;
+pub(super) use senses::sense_ahead;

@@ -103,6 +103,7 @@ pub(super) fn obey(
                 } else if status != MoveStatus::Arrived {
                     // It skips the stop, and does not set off for the nearest place to it.
                     walker.wait(REPLAN_PERIOD, *navigation.clock);
+                    plan.goal = None;
                 }
             }
             _ => {}

@@ -18,7 +18,7 @@ pub(crate) struct Mind {
     pub(crate) state: EnemyState,
     pub(crate) alert: bool,
     pub(crate) target: Option<Handle>,
-    /// Where it strolls or searches, or last knew a target that it no longer senses to be.
+    /// Where it strolls, stares or searches, or last knew a target that it no longer senses to be.
     pub(crate) goal: Option<Vec2>,
     /// The tick on which its idle action or stun ends.
     pub(crate) until: u32,
@@ -29,8 +29,8 @@ impl Mind {
     pub(crate) fn of(enemy: EntityRef) -> Option<Self> {
         let brain = enemy.get::<Brain>()?;
         let goal = match brain.state {
-            EnemyState::ShortPatrol => enemy.get::<Plan>()?.goal,
-            EnemyState::Search => Some(brain.last_known),
+            EnemyState::ShortPatrol | EnemyState::Return => enemy.get::<Plan>()?.goal,
+            state if state.is_inquiring() => Some(brain.last_known),
             state => (state.is_aware() && !brain.senses_target).then_some(brain.last_known),
         };
         let is_timed = brain.state.is_idle() || brain.state == EnemyState::Stunned;
@@ -58,7 +58,11 @@ impl Mind {
             senses_target: target.is_some() && self.goal.is_none(),
             ..Brain::new(self.goal.or(target_at).unwrap_or(at), tick)
         };
-        let goal = if self.state == EnemyState::ShortPatrol { self.goal } else { first_goal(self.state, &brain) };
+        let goal = if matches!(self.state, EnemyState::ShortPatrol | EnemyState::Return) {
+            self.goal
+        } else {
+            first_goal(self.state, &brain)
+        };
         let mut enemy = world.entity_mut(entity);
         enemy.get_mut::<Enemy>()?.alert = self.alert;
         enemy.get_mut::<History>()?.note(&brain);

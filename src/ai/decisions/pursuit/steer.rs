@@ -15,7 +15,8 @@ use crate::{
             Behaviours, Brain, Chase, EnemyState, GroupSettings, Plan, Style,
             chase::LineWalk,
             custom::Memories,
-            plan::{DueQuery, due_walkers, sweep_view},
+            inquiry,
+            plan::{DueQuery, due_walkers},
             styles,
         },
         locomotion::{Aim, MoveRequest, Navigation, REPLAN_PERIOD, SELDOM, Walker, WalkerItem},
@@ -39,8 +40,6 @@ const FEW: usize = 32;
 const ARMS_LENGTH: f32 = 12.0;
 /// A flanker that is held up for this long just pursues, in seconds.
 const FLANK_PATIENCE: f32 = 1.0;
-/// A searcher this near the place has seen enough of it, in centimetres.
-const SEARCHED: f32 = 50.0;
 
 /// What a hunter remembers between plans.
 #[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -81,7 +80,7 @@ pub(in crate::ai::decisions) fn steer(
     let styles: Vec<(&Kind, &Style)> =
         steering.surroundings.kinds.iter().map(|(.., kind)| (kind, behaviours.style_of(kind))).collect();
     let clock = *steering.navigation.clock;
-    let is_steered = |state: EnemyState| state.is_aware() || matches!(state, EnemyState::Search | EnemyState::Directed);
+    let is_steered = |state: EnemyState| !state.is_idle() && !state.is_ordered() && state != EnemyState::Stunned;
     let due = due_walkers(&hunters.p0(), clock.tick, |brain| is_steered(brain.state));
     let hunters = hunters.p1();
     workers.share(due.chunks(workers.batch_size(due.len())), |batch| {
@@ -123,6 +122,9 @@ impl Steering<'_, '_> {
         flees: bool,
         style: impl FnOnce(&Chase) -> Aim,
     ) {
+        if !brain.state.is_aware() && brain.state != EnemyState::Directed {
+            return inquiry::steer(walker, (brain, plan), &self.senses, &self.navigation);
+        }
         let (clock, position) = (*self.navigation.clock, walker.body.position);
         // An enemy that does not sense its target is never told where that really is.
         let sensed = brain.sensed_id().and_then(|target| self.target_index.get(target));
@@ -149,10 +151,6 @@ impl Steering<'_, '_> {
         let flank_point = if flanks { memory.flank.next_point(*walker.id, &chase, &query) } else { None };
         let is_touching = |target: &TargetSnapshot| distance <= walker.body.radius + target.radius;
         let aim = match (brain.state, flank_point) {
-            (EnemyState::Search, _) if plan.arrived_at.is_some() => {
-                return sweep_view(&mut walker.body, *walker.id, self.senses.search_seconds, clock);
-            }
-            (EnemyState::Search, _) => return plan.walk_to_goal(walker, |to| to.within(SEARCHED), &self.navigation),
             (EnemyState::Flee, _) if flees => style(&chase),
             (EnemyState::Flee, _) => styles::evade(&chase),
             (EnemyState::Attack, _) if kind.range > 0.0 => return self.hold_range(walker, plan, &chase, kind.range),

@@ -51,6 +51,8 @@ pub(super) fn to_level(map: &Map, request: &LevelRequest, files: Files) -> Resul
     let bare = Level::bare(request.level, cells.grid);
     let mut level = Level { art: art.map(Arc::new), wall_sources: cells.wall_sources, warnings, ..bare };
     markers::place_markers(&mut level, map, frame, &roles).map_err(fail)?;
+    let mut labels = map.layers.iter().map(|layer| &layer.labels).chain(map.labels_in_use());
+    level.hints.extend(labels.find_map(|labels| roles.hint_for(labels)));
 
     let unlisted = level.warnings.len().saturating_sub(MAX_WARNINGS);
     level.warnings.truncate(MAX_WARNINGS);

@@ -3,7 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::{Labels, Layer, raster::is_fixture, walls::WallRule};
-use crate::ai::{files::nearest_name, level::LevelRequest, world::CellKind};
+use crate::ai::{
+    files::{excerpt, nearest_name},
+    level::LevelRequest,
+    world::CellKind,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role<'a> {
@@ -35,6 +39,8 @@ const NAMES: [(&str, Role); 15] = [
     ("water", Role::Cell(CellKind::Water)),
     ("bridge", Role::Cell(CellKind::Floor)),
 ];
+/// Maps had layers called `Grass` before it hid anybody, so it counts only as the value of a `marker` property.
+const TALL_GRASS: &str = "tall_grass";
 /// Too common to mean anything as the name of a layer or an object.
 const FLOOR_NAMES: [&str; 2] = ["floor", "ground"];
 
@@ -85,7 +91,18 @@ impl<'a> Roles<'a> {
     pub(super) fn terrain_property(&self, labels: &Labels) -> Option<CellKind> {
         let flagged = || ["mud", "water"].into_iter().find(|name| labels.properties.is_true(name));
         let stated = labels.properties.get("terrain").and_then(|name| self.terrain_named(name));
-        stated.or_else(|| self.cell_named(flagged()?))
+        let marked = labels.properties.get("marker").filter(|name| key(name) == key(TALL_GRASS));
+        marked.map(|_| CellKind::TallGrass).or(stated).or_else(|| self.cell_named(flagged()?))
+    }
+
+    /// Advice for something that has only the name of what needs a `marker` property.
+    pub(super) fn hint_for(&self, labels: &Labels) -> Option<String> {
+        let name = labels.words().find(|word| matches!(&*key(word), "grass" | "tallgrass"))?;
+        let hint = format!(
+            "`{}` is only a name; if it should hide people, give it the property marker = {TALL_GRASS}",
+            excerpt(name)
+        );
+        labels.properties.get("marker").is_none().then_some(hint)
     }
 
     fn terrain_named(&self, name: &str) -> Option<CellKind> {

@@ -67,3 +67,12 @@ fn the_art_shows_only_terrain_that_is_painted_with_visible_tiles() {
     assert_eq!(level.grid.rows(), ["=~~."]);
     assert_eq!(level.art.unwrap().shows_terrain, [true, false, false, false]);
 }
+
+#[test]
+fn tall_grass_needs_its_marker_and_a_bare_name_gets_a_hint() {
+    let bare = layer("Grass", "1,0,1") + &layer("walls", "0,0,1");
+    let marked = bare.replacen("<data", &(properties("marker=tall_grass") + "<data"), 1);
+    let [bare, marked] = [bare, marked].map(|body| open(&map(3, 1, &body)));
+    assert_eq!((bare.grid.rows(), marked.grid.rows()), (vec!["..@".to_owned()], vec!["\".@".to_owned()]));
+    assert!(bare.hints[0].contains("marker = tall_grass") && bare.warnings.is_empty() && marked.hints.is_empty());
+}

@@ -79,9 +79,10 @@ pub(super) fn find_detours(mut walkers: Query<Queuer>, navigation: Navigation) {
             queueing.extend(is_held_up(&it).then(|| (lot(it.id), it.entity, position)));
         }
     });
-    // A target that stands is in the way of all who are not bound for it.
+    // A target that stands is in the way of all who are not bound for it. They know of it once one has walked into it.
     let is_in_the_way = |it: &&TargetSnapshot| {
         it.velocity == Vec2::ZERO
+            && crowd.any_near(it.position, it.radius + AGAINST, |other| other.id != it.handle.id)
             && first.walk.goal.is_some_and(|goal| goal.distance(it.position) > it.radius + AGAINST)
     };
     let standing = navigation.targets.iter().filter(is_in_the_way);

@@ -6,7 +6,10 @@ use rand::{Rng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 use crate::{
-    ai::world::{AtDoors, CELL, CellKind, Grid, Kind, Passage, Regions},
+    ai::{
+        decisions::EnemyState,
+        world::{AtDoors, CELL, CellKind, Grid, Kind, Passage, Regions},
+    },
     game::settings::{Place, Settings},
 };
 
@@ -66,6 +69,7 @@ impl<'a> Cast<'a> {
         self.add(match rng.gen_range(0..8_u8) {
             0 => Place { go_to: Some(pick(self.floor, rng)), ..place },
             1 => Place { beat: (0..rng.gen_range(2..=3_u8)).map(|_| pick(self.floor, rng)).collect(), ..place },
+            2 => Place { state: Some(EnemyState::Search), goal: Some(pick(self.floor, rng)), ..place },
             _ => Place { alert: rng.gen_ratio(3, 4), ..place },
         });
     }
@@ -105,10 +109,12 @@ impl<'a> Cast<'a> {
         self.variant(&name, |kind| {
             kind.doors = pick(&[AtDoors::Stop, AtDoors::Open, AtDoors::Batter], rng);
             kind.breaks_walls = rng.gen_ratio(1, 2);
-            match rng.gen_range(0..4_u8) {
+            match rng.gen_range(0..6_u8) {
                 0 => kind.speed = pick(&[0.0, 8.0, 60.0, 700.0, 2500.0], rng),
                 1 => kind.radius = pick(&[8.0, 35.0, 60.0, 90.0, 130.0], rng),
                 2 => (kind.sight, kind.hearing) = (0.0, 0.0),
+                3 => (kind.notice_seconds, kind.muffle) = (pick(&[0.0, 0.2, 6.0], rng), pick(&[0.0, 1.0], rng)),
+                4 => kind.search_for = pick(&[5.0, 60.0], rng),
                 _ => (kind.sight, kind.hearing) = (0.0, 1500.0),
             }
         })

@@ -1,4 +1,4 @@
-//! Rooms, corridors and pockets, some with doors, weak walls or slow floor.
+//! Rooms, corridors and pockets, some with doors, weak walls, slow floor or tall grass.
 
 use bevy::prelude::*;
 use rand::Rng;
@@ -45,7 +45,7 @@ pub(super) fn level(rng: &mut ChaCha8Rng) -> Grid {
             _ => walls.extend((0..6).map(|_| area(rng.gen_range(0..room.x), rng.gen_range(0..room.y), 1, 1))),
         }
     }
-    // Half the levels have something in their doorways, and a third have slow floor.
+    // Half the levels have something in their doorways, a third have slow floor, and a sixth have grass.
     let fillings = [CellKind::Door, CellKind::OpenDoor, CellKind::WeakWall, CellKind::Mud];
     let filling = fillings.get(rng.gen_range(0..8_u8) as usize).copied().unwrap_or_default();
     let pool = |_| {
@@ -53,7 +53,10 @@ pub(super) fn level(rng: &mut ChaCha8Rng) -> Grid {
         IRect::from_center_half_size(corner, IVec2::new(rng.gen_range(0..4), rng.gen_range(0..4)))
     };
     let pools: Vec<IRect> = (0..3).map(pool).collect();
-    let slow = [CellKind::Mud, CellKind::Water].get(rng.gen_range(0..6_u8) as usize).copied().unwrap_or_default();
+    let slow = [CellKind::Mud, CellKind::Water, CellKind::TallGrass]
+        .get(rng.gen_range(0..6_u8) as usize)
+        .copied()
+        .unwrap_or_default();
     let is_in = |areas: &[IRect], cell: IVec2| cell != IVec2::ZERO && areas.iter().any(|area| area.contains(cell));
     Grid::from_kinds(size.x as u32, size.y as u32, |x, y| {
         let cell = UVec2::new(x, y).as_ivec2();

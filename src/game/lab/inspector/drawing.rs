@@ -7,7 +7,7 @@ use bevy_egui::egui::{Stroke, StrokeKind, Ui, vec2};
 
 use super::{
     closing::{VELOCITY_SECONDS, chase_of},
-    draw_closing,
+    draw_belief, draw_closing,
     trails::Trails,
 };
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
         math::step_toward,
         overlay::{Framing, Subject, SubjectItem, palette, view_rim},
         perception::Ranges,
-        sim::SimClock,
+        sim::{Faction, SimClock},
     },
     game::lab::kit::{Lens, arrow, key_line, tag},
 };
@@ -32,6 +32,7 @@ pub(super) fn legend(ui: &mut Ui) {
         for (tint, meaning) in [
             (palette::SIGHT, "sight"),
             (palette::HEARING, "hearing"),
+            (palette::BELIEF, "belief"),
             (palette::TRAIL, "trail"),
             (palette::ROUTE, "route"),
             (palette::NAVMESH, "clearance"),
@@ -46,10 +47,13 @@ pub(super) fn legend(ui: &mut Ui) {
 }
 
 pub(super) fn draw(lens: &Lens, world: &mut World, entity: Entity) {
-    let Ok((enemy, memory)) = world.query::<(Subject, &PursuitMemory)>().get(world, entity) else {
+    let Ok((enemy, memory, &side)) = world.query::<(Subject, &PursuitMemory, &Faction)>().get(world, entity) else {
         return;
     };
     let (at, state) = (enemy.drawn_at(world.resource::<Framing>().lag), enemy.brain.state());
+    if state == EnemyState::Search {
+        draw_belief(lens, world, side);
+    }
     draw_senses(lens, world, &enemy, at);
     if state.is_idle() {
         let radius = world.resource::<IdleSettings>().patrol_radius;
@@ -66,7 +70,7 @@ pub(super) fn draw(lens: &Lens, world: &mut World, entity: Entity) {
     lens.painter.rect_stroke(clearance, 0.0, Stroke::new(1.0, palette::NAVMESH), StrokeKind::Inside);
     draw_trail(lens, world, &enemy, at);
     lens.path(once(at).chain(enemy.route(world.resource())), 2.0, palette::ROUTE);
-    if (state.is_aware() || state == EnemyState::Search) && !enemy.brain.senses_target() {
+    if (state.is_aware() || state.is_inquiring()) && !enemy.brain.senses_target() {
         lens.ring(enemy.brain.last_known, RING_GAP, 1.5, palette::of_state(EnemyState::Search));
         let above = lens.to_screen(enemy.brain.last_known) - vec2(0.0, 24.0);
         tag(&lens.painter, above, "last known", palette::of_state(EnemyState::Search));
@@ -89,7 +93,7 @@ pub(super) fn wanted_velocity(enemy: &SubjectItem, clock: &SimClock) -> Vec2 {
 }
 
 fn draw_senses(lens: &Lens, world: &World, enemy: &SubjectItem, at: Vec2) {
-    let Ranges { sight, hearing, view_angle: angle } = enemy.ranges(world.resource(), world.resource());
+    let Ranges { sight, hearing, view_angle: angle, .. } = enemy.ranges(world.resource(), world.resource());
     // A view all round stays still, so that its shadows do not crawl as the enemy turns.
     let (facing, apex) = if angle < 360.0 { (enemy.body.facing, Some(at)) } else { (Vec2::X, None) };
     let rim = view_rim(world.resource(), at, facing, sight, angle, CONE_RAYS);

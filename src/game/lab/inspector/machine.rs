@@ -7,7 +7,9 @@ use bevy_egui::egui::{Align2, FontId, Pos2, Rect, Sense, Stroke, StrokeKind, Ui,
 use crate::{
     ai::{
         decisions::{
-            EnemyState::{self, Attack, Flee, LookAround, Pursue, Search, ShortPatrol, Wait},
+            EnemyState::{
+                self, Attack, Flee, Investigate, LookAround, Pursue, Return, Search, ShortPatrol, Suspicious, Wait,
+            },
             edges,
         },
         overlay::palette,
@@ -16,25 +18,29 @@ use crate::{
 };
 
 /// In points.
-const HEIGHT: f32 = 138.0;
+const HEIGHT: f32 = 176.0;
 const NODE_HEIGHT: f32 = 22.0;
 const IDLE_BOX_HEIGHT: f32 = 36.0;
 
 /// Each state's middle, as a share of the width and as points from the top, and its width.
-const NODES: [(EnemyState, f32, f32, f32); 7] = [
+const NODES: [(EnemyState, f32, f32, f32); 9] = [
     (Wait, 0.24, 18.0, 60.0),
     (LookAround, 0.505, 18.0, 84.0),
     (ShortPatrol, 0.82, 18.0, 84.0),
-    (Pursue, 0.36, 72.0, 60.0),
-    (Attack, 0.68, 72.0, 60.0),
-    (Search, 0.11, 125.0, 60.0),
-    (Flee, 0.89, 125.0, 60.0),
+    (Suspicious, 0.27, 72.0, 76.0),
+    (Investigate, 0.17, 118.0, 80.0),
+    (Pursue, 0.6, 112.0, 60.0),
+    (Attack, 0.6, 164.0, 60.0),
+    (Search, 0.27, 164.0, 60.0),
+    (Flee, 0.89, 112.0, 52.0),
 ];
 
-/// `Wait` stands for the idle states and the orders, which share their transitions.
-static EDGES: LazyLock<Vec<(EnemyState, EnemyState)>> = LazyLock::new(|| edges(&[Wait, Pursue, Attack, Search, Flee]));
+/// `Wait` stands for the idle states, the orders and the walk back to a post, which share their transitions.
+static EDGES: LazyLock<Vec<(EnemyState, EnemyState)>> =
+    LazyLock::new(|| edges(&[Wait, Suspicious, Investigate, Pursue, Attack, Search, Flee]));
 
-/// Lights the current state, and the transition that led to it.
+/// Lights the current state, and the transition that led to it. All the edges would be a tangle, so only the current
+/// state's are drawn.
 pub(super) fn diagram(ui: &mut Ui, current: EnemyState, previous: Option<EnemyState>) {
     let (frame, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
     let painter = ui.painter();
@@ -53,8 +59,10 @@ pub(super) fn diagram(ui: &mut Ui, current: EnemyState, previous: Option<EnemySt
     );
 
     let node_of = |wanted| nodes.iter().find(|(state, _)| *state == wanted).map_or(frame, |(_, rect)| *rect);
-    let grouped = |state: EnemyState| if state.is_idle() || state.is_ordered() { Wait } else { state };
-    for &(from, to) in EDGES.iter() {
+    let grouped =
+        |state: EnemyState| if state.is_idle() || state.is_ordered() || state == Return { Wait } else { state };
+    let edge_in = previous.map(|previous| (grouped(previous), grouped(current)));
+    for &(from, to) in EDGES.iter().filter(|&&edge| edge.0 == grouped(current) || Some(edge) == edge_in) {
         // An edge meets the idle box straight above its other end.
         let end = |state, other| match state {
             Wait => Rect::from_center_size(pos2(node_of(other).center().x, idle_box.center().y), idle_box.size()),
@@ -62,15 +70,15 @@ pub(super) fn diagram(ui: &mut Ui, current: EnemyState, previous: Option<EnemySt
         };
         let (tail, head) = (end(from, to), end(to, from));
         let aside = if EDGES.contains(&(to, from)) { 3.5 } else { 0.0 };
-        let is_lit = previous.map(grouped) == Some(from) && grouped(current) == to;
+        let is_lit = edge_in == Some((from, to));
         let (width, tint) = if is_lit { (2.0, palette::of_state(current)) } else { (1.0, palette::DIM.faded(0.55)) };
         let shift = (head.center() - tail.center()).normalized().rot90() * aside;
         let (start, finish) = (tail.center() + shift, head.center() + shift);
         arrow(painter, leave(tail, start, finish), leave(head, finish, start), width, tint);
     }
 
-    // An order takes the place of idling.
-    let order = current.is_ordered().then(|| (current, node_of(LookAround)));
+    // An order, or the walk back, takes the place of idling.
+    let order = (current.is_ordered() || current == Return).then(|| (current, node_of(LookAround)));
     for (state, rect) in nodes.into_iter().filter(|(state, _)| order.is_none() || !state.is_idle()).chain(order) {
         let tint = palette::of_state(state);
         let (fill, ink) = if state == current { (tint, palette::NIGHT) } else { (palette::RAISED, tint.faded(0.85)) };

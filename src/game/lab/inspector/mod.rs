@@ -1,5 +1,7 @@
 //! One enemy, explained: in the panel, and drawn over the level.
 
+mod awareness;
+mod belief;
 mod closing;
 mod drawing;
 mod intentions;
@@ -10,6 +12,7 @@ mod trails;
 
 use bevy::prelude::*;
 
+pub(super) use belief::draw_belief;
 pub(super) use closing::{closing_terms, draw_closing};
 pub(super) use level_view::show_over_level;
 pub(super) use report::show;

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
 
-use super::{closing::chase_of, closing_terms, drawing, intentions, machine};
+use super::{awareness, closing::chase_of, closing_terms, drawing, intentions, machine};
 use crate::{
     ai::{
         decisions::{EnemyState, History, Reason},
@@ -34,6 +34,7 @@ pub(in crate::game::lab) fn show(ui: &mut Ui, world: &mut World) {
     };
     summary(ui, world, &enemy, health);
     machine::diagram(ui, enemy.brain.state(), history.recent[1].map(|(_, state, _)| state));
+    entity.and_then(|entity| awareness::show(ui, world, entity));
     entity.and_then(|entity| intentions::show(ui, world, entity));
     if enemy.leads(world.resource(), world.resource()) {
         heading(ui, "Interception");
@@ -99,12 +100,12 @@ fn explain(reason: Reason) -> &'static str {
         Reason::Alert => "it was spawned alert",
         Reason::SawPlayer => "it saw the player",
         Reason::HeardPlayer => "it heard the player",
-        Reason::HeardNoise => "it heard a shot",
+        Reason::HeardNoise => "it heard a noise",
         Reason::Called => "an ally called it",
         Reason::InReach => "the player came in reach",
         Reason::OutOfReach => "the player got out of reach",
         Reason::LostPlayer => "it lost the player",
-        Reason::GaveUp => "its search found nothing",
+        Reason::GaveUp => "it found nothing",
         Reason::Finished => "its last action ended",
         Reason::Hurt => "it was badly hurt",
         Reason::Rallied => "it was no longer afraid",
@@ -115,5 +116,11 @@ fn explain(reason: Reason) -> &'static str {
         Reason::Stunned => "it was stunned",
         Reason::Recovered => "its stun wore off",
         Reason::Decided => "the host decided so",
+        Reason::Curious => "it wanted a closer look",
+        Reason::Sensed => "it felt the player",
+        Reason::WasHit => "it was hit",
+        Reason::SawFallen => "it saw a fallen ally",
+        Reason::SawSign => "it saw something amiss",
+        Reason::Told => "the host told it",
     }
 }

@@ -1,4 +1,4 @@
-//! Where enemies have been.
+//! Where enemies have been, and how aware they were.
 //!
 //! Positions are filed by tick, for all who are near the player and not just the selected one. So
 //! an enemy that is picked after a rewind already has its trail, and a restart or a branch simply
@@ -8,7 +8,9 @@ use bevy::prelude::*;
 
 use crate::{
     ai::{
+        decisions::{Brain, traces_of},
         locomotion::Body,
+        perception::{Awareness, Sense, SenseSettings},
         sim::{SimClock, SimId, SimStage, SimTick, TICKS_PER_SECOND},
         world::Enemy,
     },
@@ -21,7 +23,8 @@ use crate::{
 /// The ticks between samples.
 const PERIOD: u32 = 6;
 const TRAIL_SAMPLES: u32 = 6 * TICKS_PER_SECOND / PERIOD;
-/// Ten minutes of this many enemies take under 30 MB.
+pub(super) const PLOT_SAMPLES: u32 = 12 * TICKS_PER_SECOND / PERIOD;
+/// Ten minutes of this many enemies take under 40 MB.
 const KEPT_SAMPLES: u32 = 600 * TICKS_PER_SECOND / PERIOD;
 const MAX_FOLLOWED: usize = 400;
 
@@ -33,7 +36,16 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Clone, Default)]
 struct Sample {
     number: u32,
-    places: Vec<(SimId, Vec2)>,
+    places: Vec<Step>,
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    id: SimId,
+    at: Vec2,
+    /// Its highest awareness, out of 255, and the sense that had just fed that.
+    level: u8,
+    sense: Option<Sense>,
 }
 
 /// A ring of samples.
@@ -49,16 +61,26 @@ impl Default for Trails {
 impl Trails {
     /// Where an enemy was in the seconds up to `tick`, newest first.
     pub(super) fn of(&self, id: SimId, tick: u32) -> impl Iterator<Item = Vec2> {
-        (1..=tick / PERIOD).rev().take(TRAIL_SAMPLES as usize).map_while(move |number| {
+        self.steps_of(id, tick).take(TRAIL_SAMPLES as usize).map(|step| step.at)
+    }
+
+    /// The same for its awareness, from 0 to 1.
+    pub(super) fn awareness_of(&self, id: SimId, tick: u32) -> impl Iterator<Item = (f32, Option<Sense>)> {
+        self.steps_of(id, tick).take(PLOT_SAMPLES as usize).map(|step| (f32::from(step.level) / 255.0, step.sense))
+    }
+
+    fn steps_of(&self, id: SimId, tick: u32) -> impl Iterator<Item = &Step> {
+        (1..=tick / PERIOD).rev().map_while(move |number| {
             let sample = Some(&self.0[(number % KEPT_SAMPLES) as usize]).filter(|sample| sample.number == number)?;
-            sample.places.iter().find(|(other, _)| *other == id).map(|(_, at)| *at)
+            sample.places.iter().find(|step| step.id == id)
         })
     }
 }
 
 fn sample(
     mut trails: ResMut<Trails>,
-    enemies: Query<(&SimId, &Body), With<Enemy>>,
+    enemies: Query<(&SimId, &Body, &Brain, &Awareness), With<Enemy>>,
+    settings: Res<SenseSettings>,
     (selection, player, clock): (Res<Selection>, PlayerBody, Res<SimClock>),
 ) {
     if !clock.tick.is_multiple_of(PERIOD) {
@@ -67,9 +89,11 @@ fn sample(
     let number = clock.tick / PERIOD;
     let near = Rect::from_center_size(player.position, VIEW * 1.25);
     let mut places = Vec::new();
-    for (&id, body) in &enemies {
+    for (&id, body, brain, awareness) in &enemies {
         if (places.len() < MAX_FOLLOWED && near.contains(body.position)) || selection.0 == Some(id) {
-            places.push((id, body.position));
+            let highest = traces_of(brain, awareness, &clock, &settings).first().copied();
+            let sense = highest.map(|it| it.stimulus).filter(|it| it.tick + PERIOD > clock.tick).map(|it| it.sense);
+            places.push(Step { id, at: body.position, level: highest.map_or(0, |it| (it.level * 255.0) as u8), sense });
         }
     }
     places.shrink_to_fit();

@@ -132,7 +132,7 @@ impl Page for ChaseLesson {
         heading(ui, "Click a style to follow it");
         self.standings(ui);
         let style = STYLES[self.focus];
-        source(ui, &format!("styles::{style}(&chase)"), "src/ai/pursuit/styles/");
+        source(ui, &format!("styles::{style}(&chase)"), "src/ai/decisions/styles/");
         ui.label(LOOKS[self.focus].1);
         heading(ui, "Closing on the prey");
         match self.chase() {

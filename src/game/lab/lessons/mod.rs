@@ -1,7 +1,8 @@
-//! Three harmless scenes, each of which shows one technique by calling the function behind it.
+//! Four harmless scenes, each of which shows one technique by calling the function behind it.
 
 mod chance;
 mod chase;
+mod hide;
 mod idler;
 mod page;
 mod race;
@@ -16,7 +17,7 @@ use crate::game::view::{Lesson, Pressed, Screen, Tap};
 const LONGEST_FRAME: f32 = 0.25;
 
 pub(super) fn plugin(app: &mut App) {
-    for lesson in [Lesson::Vectors, Lesson::Chance, Lesson::Chase] {
+    for lesson in [Lesson::Vectors, Lesson::Chance, Lesson::Chase, Lesson::Hide] {
         app.add_systems(OnEnter(Screen::Lesson(lesson)), move |world: &mut World| {
             world.insert_non_send_resource(Open::new(lesson));
         });
@@ -26,7 +27,7 @@ pub(super) fn plugin(app: &mut App) {
     }
 }
 
-/// The lesson on screen. Two of them own whole apps, which cannot be sent between threads.
+/// The lesson on screen. Three of them own whole apps, which cannot be sent between threads.
 struct Open(Box<dyn page::Page>);
 
 impl Open {
@@ -35,6 +36,7 @@ impl Open {
             Lesson::Vectors => Box::new(vectors::Vectors::default()),
             Lesson::Chance => Box::new(chance::Chance::default()),
             Lesson::Chase => Box::new(chase::ChaseLesson::default()),
+            Lesson::Hide => Box::new(hide::Hide::default()),
         })
     }
 }

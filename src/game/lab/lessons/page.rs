@@ -40,7 +40,7 @@ pub(super) fn show(context: &egui::Context, lesson: Lesson, page: &mut dyn Page)
                     next = Some(Screen::Title);
                 }
                 ui.add_space(16.0);
-                for other in [Lesson::Chase, Lesson::Chance, Lesson::Vectors] {
+                for other in [Lesson::Hide, Lesson::Chase, Lesson::Chance, Lesson::Vectors] {
                     if ui.selectable_label(other == lesson, format!("{other:?}")).clicked() && other != lesson {
                         next = Some(Screen::Lesson(other));
                     }

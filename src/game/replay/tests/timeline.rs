@@ -46,6 +46,7 @@ fn input(heading: u8, flags: u8) -> PlayerInput {
         movement,
         dash: flags & 1 != 0,
         hold_fire: flags & 6 == 0,
+        sneak: flags & 12 == 0,
         pick: Some(flags >> 6),
         lure: flags & 8 != 0,
         door: flags & 16 != 0,

@@ -1,13 +1,10 @@
-//! The horde pools what its members sense into one last contact, and searches outward from it.
-
-use std::f32::consts::TAU;
+//! The horde pools what its members sense into one last contact.
 
 use bevy::prelude::*;
-use rand::Rng;
 
 use super::{Exposure, Stealth, StealthSettings};
 use crate::{
-    ai::{api::*, math::unit_at},
+    ai::api::*,
     game::rules::{GameEvent, GameEvents, PlayerTimers},
 };
 
@@ -16,7 +13,6 @@ const PERIOD: u32 = 6;
 /// How long each counts for, in seconds. Hearing outlasts the pause between two shots.
 const SEEN_FOR: f32 = 0.5;
 const HEARD_FOR: f32 = 1.5;
-const TRIES: usize = 12;
 
 pub(in crate::game::rules) fn keep_contact(
     (mut stealth, mut game_events): (ResMut<Stealth>, ResMut<GameEvents>),
@@ -33,18 +29,22 @@ pub(in crate::game::rules) fn keep_contact(
         return;
     }
     let (player, at, lure) = (player.0, player.1.position, stealth.lure(&clock));
+    let shows_from = if grid.kind(Grid::cell_at(at)) == CellKind::TallGrass { senses.grass_sight } else { f32::MAX };
     let (mut exposure, mut is_lured) = (Exposure::Hidden, false);
     for (enemy, _, body, brain) in enemies.iter().filter(|it| alliances.are_hostile(*it.1, Faction::PLAYER)) {
         let (kind, distance) = (&kinds[enemy.kind_id()], body.position.distance(at));
         // One that is alert knows more than it senses, and keeps that to itself.
         let keen = if brain.senses_target() && brain.target() == Some(player) { senses.keep_range } else { 0.0 };
-        if exposure < Exposure::Seen && distance < kind.sight * keen && grid.sees(body.position, at) {
+        let hears = |place: Vec2, loudness: f32| {
+            let (distance, reach) = (body.position.distance(place), kind.hearing * loudness);
+            distance < reach && (distance < reach * kind.muffle || grid.sees(body.position, place))
+        };
+        if exposure < Exposure::Seen && distance < kind.sight.min(shows_from) * keen && grid.sees(body.position, at) {
             exposure = Exposure::Seen;
-        } else if distance < kind.hearing * keen.max(noise) {
+        } else if hears(at, keen.max(noise)) {
             exposure = exposure.max(Exposure::Heard);
         }
-        is_lured |= keen == 0.0
-            && lure.is_some_and(|lure| lure.distance(body.position) < kind.hearing * settings.lure_loudness);
+        is_lured |= keen == 0.0 && lure.is_some_and(|lure| hears(lure, settings.lure_loudness));
         if exposure == Exposure::Seen && is_lured == lure.is_some() {
             break;
         }
@@ -63,18 +63,12 @@ pub(in crate::game::rules) fn keep_contact(
     }
 }
 
-/// Where to send a searcher: the contact while that is fresh, and then any floor within the spreading radius.
-pub(in crate::game::rules) fn search_point(world: &World, rng: &mut impl Rng) -> Vec2 {
-    let (stealth, grid, mesh) = (world.resource::<Stealth>(), world.resource::<Grid>(), world.resource::<NavMesh>());
-    let contact = grid.nearest_floor(stealth.contact);
-    let widest = contact.max(grid.extent() - contact).length();
-    let radius = stealth.search_radius(world.resource(), world.resource()).min(widest);
-    if radius < CELL {
-        return contact;
+pub(in crate::game::rules) fn pass_on_callouts(
+    mut callouts: EventReader<Callout>,
+    mut game_events: ResMut<GameEvents>,
+    ids: Query<&SimId>,
+) {
+    for (callout, &speaker) in callouts.read().filter_map(|callout| Some((callout, ids.get(callout.entity).ok()?))) {
+        game_events.note(GameEvent::Said { speaker, at: callout.at, line: callout.line() });
     }
-    let mut draw = || contact + unit_at(rng.gen_range(0.0..TAU)) * radius * rng.r#gen::<f32>().sqrt();
-    let is_reachable = |&cell: &IVec2| {
-        !grid.is_wall(cell) && mesh.connects_for(Mobility::default().through_doors(CELL), contact, Grid::centre(cell))
-    };
-    (0..TRIES).map(|_| Grid::cell_at(draw())).find(is_reachable).map_or(contact, Grid::centre)
 }

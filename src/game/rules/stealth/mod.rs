@@ -2,12 +2,15 @@
 
 mod contact;
 mod lure;
+mod search;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub(super) use contact::{keep_contact, search_point};
+pub(super) use contact::{keep_contact, pass_on_callouts};
 pub(super) use lure::use_lure;
+pub(crate) use search::SearchPlaces;
+pub(super) use search::lead_search;
 
 use crate::ai::{api::*, schema::settings_section};
 
@@ -18,7 +21,11 @@ settings_section! {
         pub(crate) ambush: f32 => Number(1.0, 100.0, "×"),
         /// The extra picks in a chest that is taken unseen.
         pub(crate) unseen_picks: u32 => Whole(0, 10, ""),
-        /// How fast the search spreads from the last contact.
+        /// The share of their speed at which the player sneaks.
+        pub(crate) sneak_pace: f32 => Number(0.05, 1.0, "share"),
+        /// How far sneaking is heard, as a share of how far walking at that speed is.
+        pub(crate) sneak_noise: f32 => Number(0.0, 1.0, "share"),
+        /// How fast the places that waves are sent to spread from the last contact, at the least.
         pub(crate) search_speed: f32 => Number(0.0, 10_000.0, "cm/s"),
         /// The share of their usual rate at which waves come once the horde has lost the player.
         pub(crate) hidden_pace: f32 => Number(0.0, 1.0, "share"),
@@ -79,10 +86,5 @@ impl Stealth {
     /// Where a lure is ringing.
     pub(crate) fn lure(&self, clock: &SimClock) -> Option<Vec2> {
         (clock.tick < self.lure_ends_at).then_some(self.lure_at)
-    }
-
-    /// How far from the contact the horde is looking, in centimetres.
-    pub(crate) fn search_radius(&self, settings: &StealthSettings, clock: &SimClock) -> f32 {
-        settings.search_speed * self.contact_age as f32 * clock.dt
     }
 }

@@ -20,8 +20,8 @@ use settings::Group;
 pub(crate) use settings::{DEFAULTS, TIERS, WaveSettings};
 
 use super::{
-    Foe, FoeKind, GameEvent, GameEvents, MAX_ENEMIES, RunStatus, Stealth, StealthSettings, run::Streams, spawn_foe,
-    stealth::search_point,
+    Foe, FoeKind, GameEvent, GameEvents, MAX_ENEMIES, RunStatus, SearchPlaces, Stealth, StealthSettings, run::Streams,
+    spawn_foe,
 };
 use crate::ai::{
     api::*,
@@ -186,7 +186,7 @@ fn progress(world: &World) -> f32 {
 }
 
 fn spawn_party(world: &mut World, party: Party, middle: Vec2, streams: &mut Streams) {
-    let goal = search_point(world, &mut streams.waves);
+    let goal = SearchPlaces::now(world).draw(world, &mut streams.waves);
     let settings = world.resource::<WaveSettings>();
     let growth = (1.0 + settings.health_growth * progress(world)) * settings.severity();
     let toughness = growth * if party.elite { settings.elite_health } else { 1.0 };

@@ -6,7 +6,7 @@ use rand::Rng;
 use super::is_on_screen;
 use crate::{
     ai::api::*,
-    game::rules::{Foe, RunStatus, player_position, stealth::search_point},
+    game::rules::{Foe, RunStatus, SearchPlaces, player_position},
 };
 
 pub(super) const PERIOD: u32 = 120;
@@ -15,12 +15,13 @@ pub(super) const PERIOD: u32 = 120;
 const FAR: f32 = 2600.0;
 
 pub(super) fn gather(world: &mut World, is_full: bool, rng: &mut impl Rng) {
-    let player = player_position(world);
+    let (player, places) = (player_position(world), SearchPlaces::now(world));
+    let has_given_up = |state: EnemyState| state.is_idle() || state == EnemyState::Return;
     let mut enemies = world.query::<(&SimId, Entity, &Foe, &Brain, &Body, &Faction)>();
     let mut of_waves: Vec<_> = enemies
         .iter(world)
         .filter(|(_, _, foe, ..)| foe.transient)
-        .map(|(&id, entity, _, brain, body, &side)| (id, entity, brain.state().is_idle(), body.position, side))
+        .map(|(&id, entity, _, brain, body, &side)| (id, entity, has_given_up(brain.state()), body.position, side))
         .collect();
     of_waves.sort_unstable_by_key(|(id, ..)| *id);
     for (_, entity, is_idle, at, side) in of_waves {
@@ -28,7 +29,7 @@ pub(super) fn gather(world: &mut World, is_full: bool, rng: &mut impl Rng) {
             world.resource_mut::<RunStatus>().enemies -= 1;
             world.despawn(entity);
         } else if is_idle && world.resource::<Alliances>().are_hostile(side, Faction::PLAYER) {
-            let place = search_point(world, rng);
+            let place = places.draw(world, rng);
             world.commands().entity(entity).search(place);
         }
     }

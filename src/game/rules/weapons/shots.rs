@@ -16,6 +16,8 @@ use crate::{
 
 /// In centimetres. The player's shots are generous, and the enemies' are not.
 const FRIENDLY_RADIUS: f32 = 16.0;
+/// One that is shot by an enemy knows only the direction, and looks this far along it. In centimetres.
+const TRACED_BACK: f32 = 700.0;
 const HOSTILE_RADIUS: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -126,7 +128,10 @@ fn strike_enemies(shot: &mut Shot, from: Vec2, direction: Vec2, foes: &mut Foes)
         {
             match shot.shooter {
                 Shooter::Player { .. } => foes.strike(&target, shot.damage, direction * shot.knockback),
-                Shooter::Enemy(_) => foes.hit(target.entity, shot.damage, direction * shot.knockback),
+                Shooter::Enemy(_) => {
+                    let source = foes.grid.farthest_toward(target.position, target.position - direction * TRACED_BACK);
+                    foes.hit(target.entity, source, shot.damage, direction * shot.knockback);
+                }
             }
             shot.struck.push(target.id);
             if shot.struck.len() > shot.pierce as usize {

@@ -29,7 +29,7 @@ impl Control {
         (Self::Down, "Down", KeyCode::KeyS),
         (Self::Right, "Right", KeyCode::KeyD),
         (Self::Dash, "Dash", KeyCode::Space),
-        (Self::HoldFire, "Hold fire", KeyCode::ShiftLeft),
+        (Self::HoldFire, "Sneak", KeyCode::ShiftLeft),
         (Self::Lure, "Throw a lure", KeyCode::KeyQ),
         (Self::Door, "Shut or open a door", KeyCode::KeyE),
     ];

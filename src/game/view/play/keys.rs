@@ -21,7 +21,7 @@ pub(super) fn read_controls(
     overlay: Res<Overlay>,
     pace: Res<Pace>,
 ) {
-    (input.movement, input.hold_fire) = (pressed.movement, pressed.hold_fire);
+    (input.movement, input.hold_fire, input.sneak) = (pressed.movement, pressed.hold_fire, pressed.hold_fire);
     // A tap waits for the next tick, which may be frames away, but it does not wait out a pause.
     let is_due = |tap, waits: bool| *overlay == Overlay::None && (pressed.has(tap) || waits && !pace.frozen);
     input.dash = is_due(Tap::Dash, input.dash);

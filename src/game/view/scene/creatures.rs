@@ -5,12 +5,12 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use super::{
     Canvas, Moment,
     figure::{Figure, USUAL_SIDE, paint_figures, side_of},
-    quads::Quads,
+    quads::{Quads, corners, uv_corners},
     spotlight,
 };
 use crate::{
     ai::{
-        decisions::{Brain, EnemyState, Reason},
+        decisions::{Brain, EnemyState, Reason, Suspicions},
         locomotion::Body,
         sim::{Faction, Health, SimClock, SimId},
         world::{Enemy, Kinds},
@@ -39,12 +39,21 @@ const MARK_GAP: f32 = 120.0;
 /// The spacing of a dash's after-images, in seconds of travel.
 const GHOST_GAP: f32 = 0.03;
 
-type Seen<'a> = (&'a Body, &'a Enemy, &'a SimId, &'a Health, &'a Brain, &'a Foe, &'a Faction);
+/// What is over an enemy's head.
+#[derive(Clone, Copy)]
+enum Mark {
+    /// A sprite that has just popped up, and its age in seconds.
+    News(&'static str, f32),
+    /// A question mark that is filled to this share.
+    Awareness(f32),
+}
+
+type Seen<'a> = (Entity, &'a Body, &'a Enemy, &'a SimId, &'a Health, &'a Brain, &'a Foe, &'a Faction);
 
 pub(super) fn paint(
     mut canvas: ResMut<Canvas>,
     mut player: PlayerLook,
-    enemies: Query<Seen>,
+    (enemies, suspicions): (Query<Seen>, Suspicions),
     (kinds, looks, viewpoint): (Res<Kinds>, Res<Looks>, Res<Viewpoint>),
 ) {
     let own_figure = player.figure();
@@ -52,8 +61,8 @@ pub(super) fn paint(
     let looks: Vec<(Slot, f32)> = kinds.iter().map(|(_, name, kind)| (looks.of(name), side_of(kind))).collect();
     let reach = looks.iter().fold(0.0, |reach, (_, side)| side.max(reach)) * ELITE_SCALE;
     let (mut figures, mut marked, mut singled_out) = (Vec::new(), Vec::new(), None);
-    for (body, enemy, id, health, brain, foe, faction) in
-        enemies.iter().filter(|(body, ..)| moment.shows(body.position, reach))
+    for (entity, body, enemy, id, health, brain, foe, faction) in
+        enemies.iter().filter(|(_, body, ..)| moment.shows(body.position, reach))
     {
         let (slot, side) = looks[enemy.kind.index()];
         let side = if foe.elite { side * ELITE_SCALE } else { side };
@@ -67,8 +76,10 @@ pub(super) fn paint(
             canvas.ring(figure.feet(), side * 0.5, side * 0.3, LEAF.with_alpha(0.8));
             figure.tint = LinearRgba::rgb(0.5, 1.7, 1.2);
         }
-        let mark = mark_of(brain).map(|mark| (mark, moment.seconds_since(brain.since())));
-        let mark = mark.filter(|(_, age)| *age < MARK_SHOWN);
+        let age = moment.seconds_since(brain.since());
+        let news = mark_of(brain).filter(|_| age < MARK_SHOWN).map(|sprite| Mark::News(sprite, age));
+        let has_doubts = !brain.state().is_aware() && (!foe.transient || brain.state() != EnemyState::Search);
+        let mark = news.or_else(|| Some(Mark::Awareness(has_doubts.then(|| suspicions.of(entity))?.first()?.level)));
         if mark.is_some() || foe.elite {
             marked.push((figure, mark, foe.elite.then(|| health.fraction())));
         }
@@ -87,10 +98,9 @@ pub(super) fn paint(
             above.y += 50.0;
         }
         let has_room = shown.len() < MOST_MARKS && shown.iter().all(|other| other.distance(above) > MARK_GAP);
-        if let Some((mark, age)) = mark.filter(|_| has_room) {
+        if let Some(mark) = mark.filter(|_| has_room) {
             shown.push(above);
-            let pop = 1.0 + 0.5 * (1.0 - age / 0.15).max(0.0);
-            canvas.sprite(Slot::named(mark), above + Vec2::Y * 24.0 * pop, 58.0 * pop, Color::WHITE);
+            paint_mark(&mut canvas, mark, above);
         }
     }
     singled_out.into_iter().for_each(|figure| spotlight::paint(figure, &mut canvas));
@@ -106,12 +116,33 @@ fn pose(slot: Slot, side: f32, seconds: f32, body: &Body, hurt_at: Option<u32>, 
     }
 }
 
-/// `!` for an enemy that has noticed the player, and `?` for one that has lost them or heard something.
+/// `!` for an enemy that has become sure of the player, and `?` for one that has lost them.
 fn mark_of(brain: &Brain) -> Option<&'static str> {
     match (brain.state(), brain.reason()) {
-        (EnemyState::Search, Reason::LostPlayer | Reason::HeardNoise) => Some("question"),
-        (_, Reason::SawPlayer | Reason::HeardPlayer | Reason::Called) => Some("alert"),
+        (EnemyState::Search, Reason::LostPlayer) => Some("question"),
+        (state, Reason::SawPlayer | Reason::HeardPlayer | Reason::Sensed | Reason::Called) if state.is_aware() => {
+            Some("alert")
+        }
         _ => None,
+    }
+}
+
+fn paint_mark(quads: &mut Quads, mark: Mark, above: Vec2) {
+    match mark {
+        Mark::News(sprite, age) => {
+            let pop = 1.0 + 0.5 * (1.0 - age / 0.15).max(0.0);
+            quads.sprite(Slot::named(sprite), above + Vec2::Y * 24.0 * pop, 58.0 * pop, Color::WHITE);
+        }
+        Mark::Awareness(level) => {
+            let (centre, radius) = (above + Vec2::Y * 36.0, Vec2::splat(34.0));
+            let (area, disc) = (Rect::from_center_half_size(centre, radius), Slot::named("disc"));
+            quads.sprite(disc, centre, 2.4 * radius.x, INK.with_alpha(0.9));
+            // The disc fills from the bottom. A picture's y runs down.
+            let filled = Rect { max: area.max.with_y(area.min.y.lerp(area.max.y, level)), ..area };
+            let uv = Rect { min: disc.uv().min.with_y(disc.uv().max.y.lerp(disc.uv().min.y, level)), ..disc.uv() };
+            quads.push(corners(filled), uv_corners(uv), [GOLD.mix(&BLOOD, level * level).into(); 4]);
+            quads.sprite(Slot::named("question"), centre, 50.0, Color::WHITE);
+        }
     }
 }
 

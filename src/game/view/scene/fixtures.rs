@@ -1,4 +1,4 @@
-//! Doors, weak walls, mud and water, which lie over our stonework and a map's own art alike.
+//! Doors, weak walls, mud, water and tall grass, which lie over our stonework and a map's own art alike.
 
 use bevy::prelude::*;
 
@@ -14,7 +14,7 @@ use crate::{
     },
     game::view::{
         atlas::Slot,
-        palette::{EMBER, ICE, INK, IRON, MIRE, OAK, POOL},
+        palette::{EMBER, ICE, INK, IRON, MIRE, MOSS, OAK, POOL},
     },
 };
 
@@ -29,6 +29,7 @@ pub(super) fn build(grid: &Grid, area: Rect) -> Quads {
         match grid.kind(cell) {
             CellKind::Mud => flood(&mut quads, grid, cell, MIRE.with_alpha(0.92), INK.with_alpha(0.45)),
             CellKind::Water => flood(&mut quads, grid, cell, POOL.with_alpha(0.85), ICE.with_alpha(0.3)),
+            CellKind::TallGrass => grass(&mut quads, grid, cell),
             CellKind::Door => shut_door(&mut quads, cell, across(grid, cell)),
             CellKind::OpenDoor => open_door(&mut quads, grid, cell),
             CellKind::WeakWall => {
@@ -67,6 +68,22 @@ fn flood(quads: &mut Quads, grid: &Grid, cell: IVec2, tint: Color, ripple: Color
     for roll in dice(cell).chunks(4) {
         let at = low + SHORE + Vec2::new(roll[0] as f32, roll[1] as f32) / 255.0 * (CELL - 2.0 * SHORE);
         quads.turned(Slot::named("glow"), at, Vec2::new(46.0 + roll[2] as f32 / 8.0, 15.0), Vec2::X, ripple);
+    }
+}
+
+/// Tufts on dark ground, from the back to the front.
+fn grass(quads: &mut Quads, grid: &Grid, cell: IVec2) {
+    flood(quads, grid, cell, MOSS.mix(&INK, 0.6).with_alpha(0.85), Color::NONE);
+    let dice = dice(cell).map(|roll| roll as f32 / 255.0 - 0.5);
+    for tuft in (0..9).rev() {
+        let offset = Vec2::new((tuft % 3) as f32 + dice[tuft % 8], (tuft / 3) as f32 + dice[(tuft + 3) % 8]);
+        let root = area_of(cell).min + Vec2::new(18.0, 8.0) + offset * 31.0;
+        for blade in [-1.0, 1.0, 0.0] {
+            let tip = root
+                + Vec2::from_angle(0.45 * blade + 0.4 * dice[(tuft + 5) % 8]).perp() * (46.0 - 10.0 * blade * blade);
+            let (dark, light) = (MOSS.mix(&INK, 0.5).into(), MOSS.mix(&INK, 0.2 * dice[tuft % 8].abs()).into());
+            quads.shade([tip, tip, root + Vec2::X * 5.0, root - Vec2::X * 5.0], [light, light, dark, dark]);
+        }
     }
 }
 

@@ -9,6 +9,7 @@ mod fixtures;
 mod items;
 mod particles;
 mod quads;
+mod speech;
 mod spotlight;
 mod stealth;
 mod stonework;
@@ -40,16 +41,19 @@ pub(super) fn plugin(app: &mut App) {
         effects::stage_happenings,
         particles::paint_stains,
         fixtures::paint_breaches,
-        (stealth::paint_cones, stealth::paint_aims, stealth::paint_signs).chain(),
+        (stealth::paint_fallen, stealth::paint_cones, stealth::paint_aims, stealth::paint_signs, stealth::paint_noise)
+            .chain(),
         warnings::paint,
         items::paint_drops,
         creatures::paint,
         items::paint_shots,
         items::paint_blades,
         particles::paint_airborne,
+        speech::paint,
     );
     let paint = (
         (terrain::follow_camera, terrain::paint_torches).chain(),
+        speech::stage_lines,
         run.chain().run_if(in_run),
         tableau::paint.run_if(in_title),
         camera::paint_frame.run_if(in_run.or(in_title)),

@@ -98,7 +98,8 @@ fn effect_of(game_event: &GameEvent) -> Option<(Effect, Option<Vec2>)> {
         GameEvent::LureRang { at, .. } => (Effect::Lure, Some(at)),
         GameEvent::Door { at } => (Effect::Door, Some(at)),
         GameEvent::Smashed { at } => (Effect::Smash, Some(at)),
-        GameEvent::ShotHitWall { .. } | GameEvent::News(_) => return None,
+        GameEvent::ShotHitWall { .. } | GameEvent::Said { .. } => return None,
+        GameEvent::News(_) => return None,
     })
 }
 

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     ai::{
-        decisions::Brain,
+        decisions::{Brain, EnemyState},
         locomotion::Body,
         sim::SimClock,
         world::{CellKind, Enemy, Grid},
@@ -39,6 +39,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Clone, Copy, PartialEq)]
 enum Hint {
     Camp,
+    Doubt,
     Ambush,
     Seen,
     Lost,
@@ -60,7 +61,7 @@ fn watch(world: &mut World) -> Option<String> {
         return None;
     }
     let is_hidden = world.resource::<Stealth>().exposure(&clock) == Exposure::Hidden;
-    let holds = |hint: &Hint| is_hidden || !matches!(hint, Hint::Camp | Hint::Lost);
+    let holds = |hint: &Hint| is_hidden || !matches!(hint, Hint::Camp | Hint::Doubt | Hint::Lost);
     let latest = world.resource::<Given>().0.last().filter(|(_, came)| now < came + STAYS);
     let showing = latest.map(|(hint, _)| *hint).filter(holds);
     let hint = showing.or_else(|| {
@@ -76,11 +77,14 @@ fn due(world: &mut World, now: f32) -> Option<Hint> {
     let mut enemies = world.query_filtered::<(&Body, &Brain), With<Enemy>>();
     let is_shown = |at: Vec2| is_on_screen(player.position, at, 0.0);
     let idler_shows = enemies.iter(world).any(|(body, brain)| brain.state().is_idle() && is_shown(body.position));
+    let doubter_shows =
+        enemies.iter(world).any(|(body, brain)| brain.state() == EnemyState::Suspicious && is_shown(body.position));
     let chest_shows = world.resource::<Drops>().0.iter().any(|drop| drop.kind == DropKind::Chest && is_shown(drop.at));
     let (grid, exposure) = (world.resource::<Grid>(), world.resource::<Stealth>().exposure(world.resource()));
     let is_given = |hint| world.resource::<Given>().0.iter().any(|(given, _)| *given == hint);
     let hints = [
         (Hint::Camp, idler_shows && exposure == Exposure::Hidden),
+        (Hint::Doubt, doubter_shows && exposure == Exposure::Hidden),
         (Hint::Ambush, is_given(Hint::Camp)),
         (Hint::Door, door_in_reach(grid, &player).iter().any(|&cell| grid.kind(cell) == CellKind::OpenDoor)),
         (Hint::Seen, exposure == Exposure::Seen),
@@ -95,7 +99,8 @@ fn wording(hint: Hint, world: &World) -> String {
     let [hold, lure, door] = [Control::HoldFire, Control::Lure, Control::Door].map(|control| label_of(control, world));
     let ambush = world.resource::<StealthSettings>().ambush;
     match hint {
-        Hint::Camp => format!("They have not noticed you. Keep out of their cones, and hold {hold} to go unheard"),
+        Hint::Camp => format!("They have not noticed you. Keep out of their cones, and hold {hold} to sneak"),
+        Hint::Doubt => "One is suspicious. Get out of its cone before the mark over its head fills".into(),
         Hint::Ambush => format!("Strike first: a hit on the unaware does {ambush} times the damage"),
         Hint::Seen => format!("You are seen, and waves head for you. Round a corner and hold {hold} to lose them"),
         Hint::Lost => "They have lost you. Waves go to where you last were, and search outward".into(),

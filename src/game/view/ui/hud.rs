@@ -125,7 +125,7 @@ fn exposure(_: &World, &(exposure, holds_fire): &(Exposure, bool)) -> Widget {
             .framed(10.0, 2.0)
             .with(BorderColor(colour))
     };
-    let badges = [badge(word, word, colour)].into_iter().chain(holds_fire.then(|| badge("hush", "Holding fire", ICE)));
+    let badges = [badge(word, word, colour)].into_iter().chain(holds_fire.then(|| badge("hush", "Sneaking", ICE)));
     on_hud(row(8.0, badges).justified(JustifyContent::Center), UiRect { bottom: Px(44.0), ..ACROSS })
 }
 
@@ -172,12 +172,8 @@ fn watch_footer(world: &mut World) -> Option<(String, Vec<String>)> {
     let session = world.get_resource::<Session>().filter(|_| shows_run(world))?;
     let (tick, seed) = (world.resource::<SimClock>().tick, session.scenario.seed());
     if session.is_live(tick) {
-        let controls = [
-            (Control::Dash, "dash"),
-            (Control::HoldFire, "hold fire"),
-            (Control::Lure, "lure"),
-            (Control::Door, "door"),
-        ];
+        let controls =
+            [(Control::Dash, "dash"), (Control::HoldFire, "sneak"), (Control::Lure, "lure"), (Control::Door, "door")];
         let controls = controls.map(|(control, what)| format!("{} {what}", label_of(control, world))).join("  ·  ");
         let (movement, pause) = (movement_label(world), either(world, "Esc", "Start"));
         return Some((

@@ -18,7 +18,7 @@ use crate::{
         rules::{DropKind, Drops, PlayerBody},
         view::{
             atlas::texture,
-            palette::{BLOOD, EDGE, GOLD, ICE, INK, MIRE, OAK, POOL},
+            palette::{BLOOD, EDGE, GOLD, ICE, INK, MIRE, MOSS, OAK, POOL},
             play::{TimeJumped, in_run},
         },
     },
@@ -53,6 +53,7 @@ fn colour_of(kind: CellKind) -> Color {
         CellKind::WeakWall => EDGE.mix(&OAK, 0.4),
         CellKind::Mud => MIRE,
         CellKind::Water => POOL,
+        CellKind::TallGrass => MOSS.mix(&INK, 0.5),
     }
 }
 

@@ -26,18 +26,33 @@ use crate::{
 };
 
 const BEST_SHOWN: usize = 3;
-const LINKS: [[(&str, Order); 3]; 3] = [
-    [
-        ("Replays", Order::Open(Page::Files(Shelf::Replays, 0))),
-        ("Best runs", Order::Open(Page::BestRuns)),
-        ("Your levels", Order::Open(Page::Files(Shelf::Levels, 0))),
-    ],
-    [
-        ("Lesson: vectors", Order::GoTo(Screen::Lesson(Lesson::Vectors))),
-        ("Lesson: chance", Order::GoTo(Screen::Lesson(Lesson::Chance))),
-        ("Lesson: chase", Order::GoTo(Screen::Lesson(Lesson::Chase))),
-    ],
-    [("Goals", Order::Open(Page::Goals)), ("Options", Order::Open(Page::Options)), ("Quit", Order::Quit)],
+type Link = (&'static str, Order);
+/// Each row's caption, the width of its links, and those.
+const LINKS: [(Option<&str>, f32, &[Link]); 3] = [
+    (
+        None,
+        156.0,
+        &[
+            ("Replays", Order::Open(Page::Files(Shelf::Replays, 0))),
+            ("Best runs", Order::Open(Page::BestRuns)),
+            ("Your levels", Order::Open(Page::Files(Shelf::Levels, 0))),
+        ],
+    ),
+    (
+        Some("Lessons"),
+        92.0,
+        &[
+            ("Vectors", Order::GoTo(Screen::Lesson(Lesson::Vectors))),
+            ("Chance", Order::GoTo(Screen::Lesson(Lesson::Chance))),
+            ("Chase", Order::GoTo(Screen::Lesson(Lesson::Chase))),
+            ("Hide", Order::GoTo(Screen::Lesson(Lesson::Hide))),
+        ],
+    ),
+    (
+        None,
+        156.0,
+        &[("Goals", Order::Open(Page::Goals)), ("Options", Order::Open(Page::Options)), ("Quit", Order::Quit)],
+    ),
 ];
 
 pub(super) fn plugin(app: &mut App) {
@@ -164,17 +179,19 @@ fn build(world: &World, (level, loadout, mode, seed): &Chosen) -> Widget {
         chooser(3, Field::Mode, format!("Difficulty: {}", mode.name()), &about_mode),
         chooser(4, Field::Seed, format!("Seed: {seed}"), "Type a number. Backspace rubs it out"),
     ];
-    let links = (5..).step_by(3).zip(LINKS).map(|(first, links)| {
-        spread((first..).zip(links).map(|(number, link)| {
-            let (label, order) = match link {
+    let mut numbers = 5..;
+    let links = LINKS.map(|(caption, width, links)| {
+        let links = links.iter().zip(&mut numbers).map(|(link, number)| {
+            let (label, order) = match link.clone() {
                 (_, Order::Quit) if world.resource::<Platform>().is_browser => {
                     ("Open a file", Order::Ask(PageRequest::PickFile))
                 }
                 link => link,
             };
             let link = row(0.0, [text(label, 17.0, PAPER)]).justified(JustifyContent::Center);
-            link.wide(156.0).framed(0.0, 7.0).with((Item(number), order))
-        }))
+            link.wide(width).framed(0.0, 7.0).with((Item(number), order))
+        });
+        spread(caption.map(|caption| text(caption, 17.0, MUTED)).into_iter().chain(links))
     });
     let menu = column(8.0, menu.into_iter().chain(links))
         .aligned(AlignItems::Stretch)
