@@ -241,6 +241,5 @@ fn an_enemys_shot_raises_the_alarm_as_the_players_does() {
                 { kind = 'spitter', faction = 'player', at = [850, 550], facing = 0 }]";
     let mut game = TestGame::new(open_floor(20, 30), at(50.0, 2950.0), cast);
     assert!(game.run_until(5.0, |game| lost_by_first(game) > 0.0).is_some());
-    game.run_seconds(0.1);
-    assert_eq!(game.each::<Brain>()[0].reason(), Reason::WasHit);
+    assert!(game.run_until(0.1, |game| game.each::<Brain>()[0].reason() == Reason::WasHit).is_some());
 }

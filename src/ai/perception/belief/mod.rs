@@ -49,8 +49,8 @@ impl Beliefs {
     /// Tells a side that its target was at a place and moving so, that many seconds ago. From the next tick its belief
     /// spreads from there. It then keeps a map with or without searchers, and takes no place that one is sent to for a lead.
     pub fn lead(&mut self, side: Faction, at: Vec2, velocity: Vec2, seconds_ago: f32) {
-        if at.is_finite() && velocity.is_finite() {
-            self.given.insert(side, (at, velocity, seconds_ago.max(0.0).min(f32::MAX)));
+        if at.is_finite() && velocity.is_finite() && !seconds_ago.is_nan() {
+            self.given.insert(side, (at, velocity, seconds_ago.clamp(0.0, f32::MAX)));
         }
     }
 

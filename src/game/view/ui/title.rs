@@ -182,7 +182,7 @@ fn build(world: &World, (level, loadout, mode, seed): &Chosen) -> Widget {
     let mut numbers = 5..;
     let links = LINKS.map(|(caption, width, links)| {
         let links = links.iter().zip(&mut numbers).map(|(link, number)| {
-            let (label, order) = match link.clone() {
+            let (label, order) = match *link {
                 (_, Order::Quit) if world.resource::<Platform>().is_browser => {
                     ("Open a file", Order::Ask(PageRequest::PickFile))
                 }
