@@ -33,7 +33,7 @@ pub struct Ticks {
 impl Arena {
     pub fn new(grid: &Grid, mesh: &NavMesh) -> Self {
         let mut app = App::new();
-        app.add_plugins((PursuitPlugin, IdleBehaviorPlugin)).insert_resource(Time::<Fixed>::from_hz(60.0));
+        app.add_plugins((AbilityPlugin, IdleBehaviorPlugin)).insert_resource(Time::<Fixed>::from_hz(60.0));
         app.insert_resource(grid.clone()).insert_resource(mesh.updated(grid));
         app.add_systems(SimTick, run_laps.in_set(SimStage::Act));
         app.edit_schedule(FixedUpdate, |schedule| _ = schedule.set_executor_kind(ExecutorKind::SingleThreaded));

@@ -2,6 +2,7 @@
 
 mod arena;
 mod crush;
+mod fighters;
 mod living;
 mod minds;
 mod queries;
@@ -28,7 +29,7 @@ struct Args {
     /// Measure routes in place of the horde, on the Moving AI maps in this folder
     #[arg(long, value_name = "FOLDER", conflicts_with_all = ["map", "rival"])]
     routes: Option<PathBuf>,
-    /// Measure only senses, searches and armies
+    /// Measure only senses, searches, armies and tactics
     #[arg(long, conflicts_with_all = ["rival", "routes"])]
     minds: bool,
     /// A program to compare queries with. It is given a map and a scenario, and prints JSON with `query_ms` and `total_cells`
@@ -62,6 +63,7 @@ fn main() -> Result<()> {
     row("Measure", "Result", "Target");
     let baked = living::Map::bake(grid.clone());
     minds::run(&baked);
+    fighters::run(&baked);
     if args.minds {
         return Ok(());
     } else if args.map.is_none() {

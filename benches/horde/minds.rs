@@ -55,7 +55,7 @@ pub fn run(cave: &Map) {
     }
 }
 
-fn define(arena: &mut Arena, name: &str, kind: Kind) -> KindId {
+pub fn define(arena: &mut Arena, name: &str, kind: Kind) -> KindId {
     let mut kinds = arena.app.world_mut().resource_mut::<Kinds>();
     kinds.define(name, kind);
     kinds.id(name).expect("it was just defined")

@@ -4,9 +4,10 @@
 pub use crate::ai::{
     decisions::{
         AbilityEvent, AbilityPhase, AbilityPlugin, AbilityUse, AddBehaviour, AddPursuitStyle, AiCommands, Arrived,
-        Behaviours, Brain, Breached, Breaches, Callout, Chase, EnemyState, GroupSettings, IdleBehaviorPlugin,
-        IdleSettings, IdleStep, Idler, LearningSettings, Memory, NewEnemy, NoRoute, Order, PursuitPlugin, Reason,
-        Remark, Situation, SpawnEnemy, StateChanged, Style, Suspicion, Suspicions, Verdict, styles, warm_up,
+        Asleep, Became, Behaviours, Brain, Breached, Breaches, Callout, Chase, EnemyState, Formation, GroupSettings,
+        IdleBehaviorPlugin, IdleSettings, IdleStep, Idler, Intention, LearningSettings, Memory, NewEnemy, NoRoute,
+        Order, PursuitPlugin, Reason, Remark, Situation, SpawnEnemy, StateChanged, Style, Suspicion, Suspicions,
+        Verdict, styles, warm_up,
     },
     files::InputError,
     locomotion::{
@@ -15,14 +16,16 @@ pub use crate::ai::{
     },
     math::{direction_2d, step_toward},
     nav::{Mobility, NavMesh, NavPlugin, RouteMap},
-    perception::{AddSense, Beliefs, Sense, SenseSettings, Sensing, Signs, Vicinity},
+    perception::{
+        AddSense, Beliefs, PlaceQuery, PlaceSettings, PlaceWeights, Sense, SenseSettings, Sensing, Signs, Vicinity,
+    },
     sim::{
-        Alliances, Conspicuous, Faction, Health, Neighbour, Noises, Player, SavedAi, SimClock, SimId, SimStage,
-        SimSystems, SimTick, Target, TrackState, checksum,
+        Alliances, Conspicuous, Faction, Hazards, Health, Neighbour, Noises, Player, SavedAi, SimClock, SimId,
+        SimStage, SimSystems, SimTick, Target, TrackState, checksum,
     },
     watchdogs::{AiFault, Watchdog, WatchdogPlugin, Watchdogs},
     world::{
-        Ability, AbilityAction, AtDoors, CELL, CellKind, Clearance, Enemy, Grid, GridScale, Kind, KindId, Kinds,
-        SizedFloor, SlowFloor, TerrainSettings,
+        Ability, AbilityAction, AtDoors, Becomes, CELL, CellKind, Clearance, Enemy, Grid, GridScale, Kind, KindId,
+        Kinds, Shield, SizedFloor, SlowFloor, TerrainSettings,
     },
 };

@@ -6,6 +6,7 @@ mod check;
 mod command_line;
 mod crowds;
 mod decisions;
+mod fighting;
 mod footing;
 mod groups;
 mod hosted_scenarios;

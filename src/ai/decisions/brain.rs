@@ -77,6 +77,11 @@ impl EnemyState {
         matches!(self, Self::Suspicious | Self::Investigate | Self::Search)
     }
 
+    /// Whether it is after a target.
+    pub(crate) fn is_hunting(self) -> bool {
+        matches!(self, Self::Pursue | Self::Attack)
+    }
+
     /// Whether it knows where a target is, or did a moment ago.
     pub fn is_aware(self) -> bool {
         matches!(self, Self::Pursue | Self::Attack | Self::Flee)
@@ -142,6 +147,8 @@ pub enum Reason {
     SawSign,
     /// The host told it where a target is.
     Told,
+    /// Its turn to attack was over.
+    TurnOver,
 }
 
 impl Reason {

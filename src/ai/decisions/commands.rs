@@ -3,7 +3,7 @@
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
 
 use super::{
-    Brain, EnemyState,
+    Asleep, Brain, EnemyState,
     enter::{Entrant, EntrantItem, Occasion},
     machine::{self, Facts, Next},
 };
@@ -24,6 +24,10 @@ pub trait AiCommands: Sealed {
     /// Puts it in [`EnemyState::Stunned`] at once, for at least this long. Then it goes back to its
     /// hunt, its order or its idling. A shorter stun never ends a longer one.
     fn stun(&mut self, seconds: f32) -> &mut Self;
+
+    /// As [`Self::stun`], but it is [`Asleep`]: it wakes when it loses health or is hit, and knows nothing of a hit
+    /// that was reported before.
+    fn sleep(&mut self, seconds: f32) -> &mut Self;
 
     /// Has it stand still for this long, as for the wind-up of an attack. It still senses, and changes state.
     fn halt(&mut self, seconds: f32) -> &mut Self;
@@ -50,6 +54,10 @@ impl AiCommands for EntityCommands<'_> {
 
     fn stun(&mut self, seconds: f32) -> &mut Self {
         queue(self, move |world, entity| (seconds > 0.0).then(|| stun(world, entity, seconds))?)
+    }
+
+    fn sleep(&mut self, seconds: f32) -> &mut Self {
+        queue(self, move |world, entity| (seconds > 0.0).then(|| sleep(world, entity, seconds))?)
     }
 
     fn halt(&mut self, seconds: f32) -> &mut Self {
@@ -93,6 +101,21 @@ fn with_entrant(
 }
 
 fn stun(world: &mut World, entity: Entity, seconds: f32) -> Option<()> {
+    let until = world.get_resource::<SimClock>()?.after(seconds);
+    world.get_mut::<Asleep>(entity).into_iter().for_each(|mut it| it.stunned_until = it.stunned_until.max(until));
+    knock_out(world, entity, seconds)
+}
+
+fn sleep(world: &mut World, entity: Entity, seconds: f32) -> Option<()> {
+    let (brain, mut asleep) = (world.get::<Brain>(entity)?, Asleep::with(world.get(entity)?));
+    if brain.state == EnemyState::Stunned {
+        asleep.stunned_until = world.get::<Asleep>(entity).map_or(brain.until, |old| old.stunned_until);
+    }
+    world.entity_mut(entity).insert(asleep).get_mut::<Awareness>()?.drop_report();
+    knock_out(world, entity, seconds)
+}
+
+fn knock_out(world: &mut World, entity: Entity, seconds: f32) -> Option<()> {
     with_entrant(world, entity, move |enemy, occasion| {
         let brain = enemy.brain.bypass_change_detection();
         let earlier = if brain.state == EnemyState::Stunned { brain.until } else { 0 };
@@ -116,6 +139,7 @@ fn search(world: &mut World, entity: Entity, place: Vec2) -> Option<()> {
 
 fn hit_from(world: &mut World, entity: Entity, place: Vec2) -> Option<()> {
     let (tick, at) = (world.get_resource::<SimClock>()?.tick, world.get_resource::<GridScale>()?.to_cm(place));
+    world.get_mut::<Asleep>(entity).into_iter().for_each(|mut asleep| asleep.health = f32::MAX);
     world.get_mut::<Awareness>(entity).map(|mut awareness| awareness.report(Stimulus::new(Sense::Harm, at, tick)))
 }
 

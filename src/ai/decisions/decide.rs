@@ -3,11 +3,12 @@
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use super::{
-    Brain, EnemyState, Order, Plan, PursuitMemory, Reason,
+    Brain, EnemyState, Order, Plan, Reason,
     custom::{Behaviours, Verdict, Verdicts},
     inquiry::{ELSEWHERE, Inquiry},
     machine::{self, Facts, Next},
     search::Searching,
+    tactics::{Fighting, Manoeuvre, Turn, has_tactics},
 };
 use crate::{
     ai::{
@@ -65,7 +66,8 @@ pub(super) struct Decider {
     health: &'static Health,
     plan: &'static mut Plan,
     walk: &'static mut Walk,
-    memory: &'static PursuitMemory,
+    manoeuvre: Option<&'static Manoeuvre>,
+    turn: Option<&'static Turn>,
     order: Option<&'static Order>,
     brain: &'static mut Brain,
     awareness: &'static mut Awareness,
@@ -74,12 +76,13 @@ pub(super) struct Decider {
 
 pub(super) fn decide(
     mut enemies: Query<Decider>,
-    (mut pending, mut searching): (ResMut<Pending>, ResMut<Searching>),
+    (mut pending, mut searching, mut fighting): (ResMut<Pending>, ResMut<Searching>, ResMut<Fighting>),
     senses: Senses,
     (behaviours, verdicts, mesh): (Res<Behaviours>, Res<Verdicts>, Res<NavMesh>),
 ) {
     let (kinds, clock) = (&*senses.kinds, *senses.clock);
     let timid: Vec<bool> = kinds.iter().map(|(.., kind)| behaviours.style_of(kind).flees).collect();
+    let tactical: Vec<bool> = kinds.iter().map(|(.., kind)| has_tactics(kind)).collect();
     let only_target = senses.only_target();
     // Most of a horde is in plain pursuit, which is far quicker to see than every fact is to gather.
     let follows_trail = |enemy: &mut DeciderItem| {
@@ -143,11 +146,13 @@ pub(super) fn decide(
             && (before.state, before.reason) == (EnemyState::Pursue, Reason::OutOfReach)
             && matches!(enemy.walk.status(), MoveStatus::Moving | MoveStatus::Waiting);
         let has_room = |target: Vec2| !needs_room || mesh.grid().can_walk(enemy.body.position, target);
+        facts.waits = brain.target.is_some_and(|target| !Turn::allows(enemy.turn, kind, target.id));
         facts.in_reach = !is_closing_again
+            && !facts.waits
             && look.sensed().is_some_and(|target| senses.in_reach(who, target) && has_room(target.position));
-        // A flanker expects to lose sight of its target on the way round.
-        facts.lost =
-            brain.state.is_aware() && senses.has_forgotten(brain.known_at) && !enemy.memory.is_flanking(clock.tick);
+        facts.lost = brain.state.is_aware()
+            && senses.has_forgotten(brain.known_at)
+            && !enemy.manoeuvre.is_some_and(Manoeuvre::keeps_target);
         if brain.state == EnemyState::Suspicious && clock.seconds_since(brain.since) >= senses.settings.stare_seconds {
             let peak = enemy.awareness.peak(&clock, &senses.settings);
             facts.curious = peak >= Trace::CURIOUS && kind.speed > 0.0 && !facts.timid && !facts.hurt;
@@ -158,7 +163,7 @@ pub(super) fn decide(
 
         let brain = enemy.brain.bypass_change_detection();
         if let Some((next, reason)) = machine::next(brain.state, &facts) {
-            if matches!(reason, Reason::OutOfReach | Reason::NewTarget | Reason::LostPlayer)
+            if matches!(reason, Reason::OutOfReach | Reason::NewTarget | Reason::LostPlayer | Reason::TurnOver)
                 && matches!(next, Next::State(EnemyState::Pursue | EnemyState::Search))
             {
                 brain.attacks_from = clock.after(CLOSING_AGAIN);
@@ -170,7 +175,14 @@ pub(super) fn decide(
         }
     };
     enemies.iter_mut().for_each(|mut enemy| {
-        if clock.is_turn_of(*enemy.id, SENSING_PERIOD) && !follows_trail(&mut enemy) {
+        if !clock.is_turn_of(*enemy.id, SENSING_PERIOD) {
+            return;
+        }
+        let is_fighter = tactical[enemy.enemy.kind.index()] && enemy.brain.state.is_hunting();
+        if is_fighter || verdicts.of(*enemy.id).is_some_and(Verdict::is_manoeuvre) {
+            fighting.0.push((*enemy.id, enemy.entity));
+        }
+        if !follows_trail(&mut enemy) {
             think(enemy);
         }
     });

@@ -18,6 +18,8 @@ pub(super) struct Facts {
     /// The clue is about a different target.
     pub(super) new_target: bool,
     pub(super) in_reach: bool,
+    /// Its kind takes turns, and it has none.
+    pub(super) waits: bool,
     /// There has been no clue for longer than `memory_seconds`.
     pub(super) lost: bool,
     /// The idle action, the stare, the search or the walk back is over.
@@ -78,6 +80,7 @@ pub(super) fn next(state: EnemyState, facts: &Facts) -> Option<(Next, Reason)> {
         (Pursue | Attack, _) if facts.new_target => to(Pursue, Reason::NewTarget),
         (Pursue, _) if facts.in_reach => to(Attack, Reason::InReach),
         (Pursue, _) if facts.lost => to(Search, Reason::LostPlayer),
+        (Attack, Some(_)) if facts.waits => to(Pursue, Reason::TurnOver),
         (Attack, _) if !facts.in_reach => to(Pursue, Reason::OutOfReach),
         (Flee, _) if facts.lost => stand_down(Reason::LostPlayer),
         (Flee, _) if !afraid => to(Pursue, Reason::Rallied),

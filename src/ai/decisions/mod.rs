@@ -16,19 +16,22 @@ mod idle;
 mod inquiry;
 mod machine;
 mod orders;
+mod phases;
 mod plan;
 mod pursuit;
 mod requests;
 mod search;
 mod settings;
+mod sleep;
 mod spawner;
 pub mod styles;
 mod suspicions;
+mod tactics;
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
 
 pub(crate) use abilities::Cooldowns;
-pub use abilities::{AbilityEvent, AbilityPhase, AbilityPlugin, AbilityUse};
+pub use abilities::{AbilityEvent, AbilityPhase, AbilityPlugin, AbilityUse, Intention};
 pub use brain::{Brain, EnemyState, Reason};
 pub use breach::Breaches;
 pub use callouts::{Callout, Remark};
@@ -42,14 +45,17 @@ pub(crate) use history::History;
 pub use idle::IdleBehaviorPlugin;
 pub(crate) use machine::edges;
 pub(crate) use orders::Mind;
-pub use orders::Order;
+pub use orders::{Formation, Order};
+pub use phases::Became;
 pub(crate) use plan::Plan;
 pub use pursuit::PursuitPlugin;
 pub(crate) use pursuit::{PursuitMemory, Studies};
 pub use settings::{GroupSettings, IdleSettings, LearningSettings};
+pub use sleep::Asleep;
 pub use spawner::{NewEnemy, SpawnEnemy};
 pub(crate) use suspicions::traces_of;
 pub use suspicions::{Suspicion, Suspicions};
+pub(crate) use tactics::{Manoeuvre, Purpose, Turn};
 
 use crate::{
     ai::{
@@ -72,7 +78,7 @@ impl Plugin for EnemyPlugin {
     fn build(&self, app: &mut App) {
         require(app, NavPlugin);
         require(app, MovementPlugin);
-        app.add_plugins((walking::plugin, perception::plugin, orders::plugin));
+        app.add_plugins((walking::plugin, perception::plugin, orders::plugin, tactics::plugin));
         app.track_fresh::<Kinds>(Part::Settings, "kinds")
             .track_fresh::<GroupSettings>(Part::Settings, "groups")
             .track_fresh::<custom::Verdicts>(Part::Minds, "verdicts")
@@ -82,6 +88,7 @@ impl Plugin for EnemyPlugin {
             .track_each::<Enemy>(Part::Minds, "enemy")
             .track_each::<Brain>(Part::Minds, "brain")
             .track_each::<requests::Asked>(Part::Minds, "asked")
+            .track_each::<Asleep>(Part::Minds, "asleep")
             .track_each::<Plan>(Part::Minds, "plan")
             .track_each::<PursuitMemory>(Part::Minds, "pursuit_memory")
             .track_each::<custom::Memories>(Part::Minds, "memories")
@@ -96,6 +103,7 @@ impl Plugin for EnemyPlugin {
         app.register_type::<Enemy>().register_type::<Brain>().register_type::<Kind>();
         app.register_type::<GroupSettings>();
         app.init_resource::<Behaviours>().init_resource::<decide::Pending>().init_resource::<search::Searching>();
+        add_message::<Became>(app);
         add_message::<Callout>(app);
         add_message::<StateChanged>(app);
         add_message::<Arrived>(app);
@@ -112,8 +120,14 @@ impl Plugin for EnemyPlugin {
             requests::walk_as_asked.run_if(any_with_component::<MoveRequest>),
         );
         let routes = (plan::report_route_failures, breach::breach.run_if(breach::has_work));
+        let prepare = (
+            spawner::follow_kinds.run_if(spawner::may_differ_from_kinds),
+            phases::change_phase.run_if(phases::has_phases),
+            sleep::wake.run_if(any_with_component::<Asleep>),
+            index_targets,
+        );
         let systems = (
-            (spawner::follow_kinds.run_if(spawner::may_differ_from_kinds), index_targets).chain().in_set(Stage::Field),
+            prepare.chain().in_set(Stage::Field),
             decide.in_set(Stage::Decide),
             requests.chain().in_set(Stage::Idle).after(orders::Obey),
             routes.chain().in_set(Stage::Routes).after(walking::Monitor),

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Brain, NoRoute};
+use super::{Brain, Manoeuvre, NoRoute};
 use crate::{
     ai::{
         locomotion::{Body, MoveRequest, Navigation, REPLAN_PERIOD, RouteFailures, Walk, WalkerItem},
@@ -51,9 +51,11 @@ impl Plan {
     }
 }
 
+/// Those whom their state walks, and neither a host's request nor a tactic.
+pub(super) type Unbidden = (Without<MoveRequest>, Without<Manoeuvre>);
+
 /// Enough of an enemy to tell whether it has anything to do. Most have not, and to fetch all of each would be slow.
-/// One with a request of the host's never has.
-pub(super) type DueQuery<'w, 's> = Query<'w, 's, (Entity, &'static Brain, &'static Walk), Without<MoveRequest>>;
+pub(super) type DueQuery<'w, 's> = Query<'w, 's, (Entity, &'static Brain, &'static Walk), Unbidden>;
 
 /// Those that need a request and pass a test, each once.
 #[inline]

@@ -16,9 +16,16 @@ settings_section! {
     pub struct GroupSettings {
         /// An enemy that spots a target alerts those this near it. 0 turns that off.
         pub alert_radius: f32 => Number(0.0, 3000.0, "cm"),
-        /// Whether pack kinds spread out round their target before they close in.
+        /// Whether pack kinds hunt together. Without it each just pursues.
         pub surround: bool => Flag,
+        /// How long one of a kind with `attackers` attacks while another waits.
+        pub turn_seconds: f32 => Number(0.5, 600.0, "s"); serde(default = "turn_seconds"),
     }
+}
+
+/// For what was stored without the key.
+fn turn_seconds() -> f32 {
+    GroupSettings::default().turn_seconds
 }
 
 /// What enemies learn, as a resource.

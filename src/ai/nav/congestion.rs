@@ -59,6 +59,19 @@ impl CongestionCosts {
         Self { costs: tallies.into_iter().map(Tally::cost).collect(), ..window }
     }
 
+    /// Each cell whose middle lies in one of the circles costs the same.
+    pub(super) fn of_circles(centre: Vec2, circles: impl Iterator<Item = (Vec2, f32)>, cost: f32) -> Self {
+        let mut window = Self { corner: Grid::cell_at(centre) - SIDE / 2, costs: vec![0.0; (SIDE * SIDE) as usize] };
+        let half = Vec2::splat(SIDE as f32 * CELL / 2.0);
+        for (at, radius) in circles {
+            let cells = cells_in((at - radius).max(centre - half), (at + radius).min(centre + half));
+            for cell in cells.filter(|&cell| Grid::centre(cell).distance(at) < radius) {
+                window.index(cell).into_iter().for_each(|index| window.costs[index] = cost);
+            }
+        }
+        window
+    }
+
     /// Whether a point is in the window round `centre`, or close to it.
     #[inline]
     pub(crate) fn would_cover(centre: Vec2, point: Vec2) -> bool {

@@ -139,7 +139,7 @@ fn length(route: &[Vec2]) -> f32 {
 }
 
 /// A point in about each cell's length of a route, after its start.
-fn points_along(route: &[Vec2]) -> impl Iterator<Item = Vec2> {
+pub(super) fn points_along(route: &[Vec2]) -> impl Iterator<Item = Vec2> {
     route.windows(2).flat_map(|leg| {
         let parts = (leg[0].distance(leg[1]) / CELL) as u32 + 1;
         (1..=parts).map(move |part| leg[0].lerp(leg[1], part as f32 / parts as f32))

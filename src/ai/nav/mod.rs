@@ -20,6 +20,7 @@ mod reachable;
 mod recovery;
 mod route;
 mod search;
+mod skirting;
 mod tile;
 mod tiling;
 mod wavefront;
@@ -41,6 +42,7 @@ pub(crate) use recovery::{Firmness, Footprint, Obstacle, RecoveryPath, RecoveryQ
 pub(crate) use route::{PathQuery, Route};
 use search::Search;
 pub(crate) use search::Waypoint;
+pub(crate) use skirting::Skirting;
 
 use crate::ai::{
     sim::{Part, SimTick, Stage, Track, require},

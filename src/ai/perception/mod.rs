@@ -1,10 +1,12 @@
-//! What an enemy can find out: who there is to hunt, what it senses, how sure it is, and where a lost target may be.
+//! What an enemy can find out: who there is to hunt, what it senses, how sure it is, where a lost target may
+//! be, and which place is best.
 
 mod awareness;
 mod belief;
 mod choice;
 mod look;
 mod own_senses;
+mod places;
 mod point_tree;
 mod senses;
 mod settings;
@@ -22,6 +24,8 @@ pub(crate) use choice::Sensed;
 pub(crate) use look::Percept;
 pub use own_senses::{AddSense, Sensing};
 pub(crate) use own_senses::{OwnSenses, SensedAhead};
+pub(crate) use places::{Candidate, LoggedChoice, PlaceLog, Room, Standing, is_doorway};
+pub use places::{PlaceQuery, PlaceSettings, PlaceWeights};
 pub(crate) use point_tree::{Cost, PointTree, Seeker};
 pub(crate) use senses::{
     Contact, Perceiver, Ranges, SENSING_PERIOD, Senses, SensesOn, View, carries, loudness_of_steps,
@@ -39,10 +43,11 @@ use crate::ai::sim::{Part, Track};
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((signs::plugin, belief::plugin));
     app.track_fresh::<SenseSettings>(Part::Settings, "senses")
+        .track_fresh::<PlaceSettings>(Part::Settings, "places")
         .track_each::<Awareness>(Part::Minds, "awareness")
         .after_restore(|world, entities| {
             world.query::<&mut Awareness>().iter_mut(world).for_each(|mut awareness| awareness.relink(entities));
         });
-    app.register_type::<SenseSettings>();
+    app.register_type::<SenseSettings>().register_type::<PlaceSettings>();
     app.init_resource::<TargetIndex>().init_resource::<OwnSenses>().init_resource::<SensedAhead>();
 }

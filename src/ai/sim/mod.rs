@@ -2,6 +2,7 @@
 
 mod clock;
 mod faction;
+mod hazards;
 mod health;
 mod ids;
 mod noise;
@@ -16,6 +17,8 @@ use bevy::prelude::*;
 pub use clock::SimClock;
 pub(crate) use clock::TICKS_PER_SECOND;
 pub use faction::{Alliances, Faction};
+pub use hazards::Hazards;
+pub(crate) use hazards::{Danger, Dangers};
 pub use health::Health;
 pub use ids::SimId;
 pub(crate) use ids::{Entities, Handle, NextId, identify};

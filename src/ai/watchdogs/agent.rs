@@ -5,7 +5,7 @@ use bevy::ecs::query::QueryData;
 use super::{Watchdog, bodies::Motion, fault::Finding, progress::ProgressTracker};
 use crate::{
     ai::{
-        decisions::{Brain, Order, Plan},
+        decisions::{Brain, Manoeuvre, Order, Plan},
         locomotion::{Body, Intent},
         sim::{Faction, Health, SimId},
         world::Enemy,
@@ -27,6 +27,7 @@ pub(super) struct WatchedAgent {
     pub(super) intent: &'static Intent,
     pub(super) plan: &'static Plan,
     pub(super) order: Option<&'static Order>,
+    pub(super) manoeuvre: Option<&'static Manoeuvre>,
 }
 
 impl item!(WatchedAgentItem<'_>) {

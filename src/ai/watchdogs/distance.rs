@@ -39,6 +39,14 @@ impl PathQueryFilter {
         cells_in(at - reach, at + reach).all(|cell| self.gets_through(grid.kind(cell)))
     }
 
+    fn walks_straight(self, grid: &Grid, from: Vec2, to: Vec2) -> bool {
+        let steps = (from.distance(to) / LINE_STEP) as u32 + 1;
+        match self.clearance.span() {
+            1 => is_clear(grid, from, to),
+            _ => (0..=steps).all(|step| self.stands_at(grid, from.lerp(to, step as f32 / steps as f32))),
+        }
+    }
+
     /// The cells that it stands on when `block` is the bottom-left one.
     fn cells(self, block: IVec2) -> impl Iterator<Item = IVec2> {
         let span = self.clearance.span();
@@ -126,7 +134,8 @@ pub(super) struct Distances {
 impl Distances {
     /// About how long the walk is, in centimetres; `None` if there is no way.
     pub(super) fn between(&mut self, grid: &Grid, filter: PathQueryFilter, from: Vec2, goal: Vec2) -> Option<f32> {
-        if filter.clearance.span() == 1 && from.distance(goal) < 3.0 * CELL && is_clear(grid, from, goal) {
+        // Whole cells would misjudge a short walk.
+        if from.distance(goal) < 3.0 * CELL && filter.walks_straight(grid, from, goal) {
             return Some(from.distance(goal));
         }
         let from = from - filter.shift();

@@ -70,7 +70,11 @@ impl GoalSample {
     ) -> Self {
         let (at, radius, state) = (agent.body.position, agent.body.radius, agent.brain.state());
         let order = agent.order.filter(|order| order.state() == state);
+        // A tactic's next corner is the goal for as long as it lasts.
+        let corner = agent.manoeuvre.map(|manoeuvre| manoeuvre.way.last().copied().unwrap_or(at));
+        let target = target.filter(|_| corner.is_none());
         let goal = match (state, target.filter(|_| agent.brain.senses_target())) {
+            _ if corner.is_some() => corner.map(|corner| (corner, radius + THERE)),
             (EnemyState::Pursue | EnemyState::Attack, Some(target)) => {
                 Some((target.position, kind.range.max(radius + target.radius)))
             }
@@ -181,7 +185,8 @@ impl ProgressTracker {
             (*first_goal, self.unexcused) = (goal, self.stalled);
         }
         let is_hunting = agent.brain.state().is_aware();
-        let is_done = sample.has_arrived && (agent.brain.target().is_some() || sample.is_ordered);
+        let is_done =
+            sample.has_arrived && (agent.brain.target().is_some() || sample.is_ordered || agent.manoeuvre.is_some());
         if is_hindered
             || is_done
             || round.is_breaching(&sample)

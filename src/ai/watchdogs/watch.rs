@@ -19,7 +19,7 @@ use crate::{
     ai::{
         decisions::{Arrived, Breaches, EnemyState},
         locomotion::{Body, Crowd, OwnPhysics},
-        sim::{Alliances, Health, Neighbour, SimClock, SimId, Targets},
+        sim::{Alliances, Dangers, Health, Neighbour, SimClock, SimId, Targets},
         world::{Grid, GridScale, KindId, Kinds, TerrainSettings},
     },
     platform::engine::MessageReader,
@@ -105,7 +105,7 @@ pub(super) fn watch(
     (healths, mut arrivals): (Query<&Health>, MessageReader<Arrived>),
     (grid, crowd, targets, scale): (Res<Grid>, Res<Crowd>, Res<Targets>, Res<GridScale>),
     (kinds, alliances, clock): (Res<Kinds>, Res<Alliances>, Res<SimClock>),
-    (terrain, breaches): (Res<TerrainSettings>, Res<Breaches>),
+    (terrain, breaches, dangers): (Res<TerrainSettings>, Res<Breaches>, Res<Dangers>),
 ) {
     let (Watchdogs { record, expectations, .. }, clock) = (&mut *watchdogs, *clock);
     if std::mem::replace(&mut record.tick, clock.tick) + 1 != clock.tick {
@@ -116,7 +116,11 @@ pub(super) fn watch(
         let agent_record =
             record.agents.entry(*agent.id).or_insert_with(|| AgentRecord { opened_at: clock.tick, ..default() });
         agent_record.seen_at = clock.tick;
-        let near_enough = agent.order.map(|order| order.near_enough(scale.units_per_cm()));
+        let near_enough = agent.order.map(|order| match order.squad {
+            // A member of a squad arrives at its slot.
+            Some(_) => f32::INFINITY,
+            None => order.near_enough(scale.units_per_cm()),
+        });
         agent_record.near_enough = near_enough.or(agent_record.near_enough);
         findings.extend(agent_record.motion.follow(&agent, clock.seconds()));
         findings.extend(expectations::judge(expectations, &agent, agent_record, &kinds, clock));
@@ -143,7 +147,9 @@ pub(super) fn watch(
     };
     for (target, health) in targets.iter().filter_map(|target| Some((target, healths.get(target.handle.entity).ok()?)))
     {
-        findings.extend(record.harm.judge(target, health.current, enemy_samples, &grid, &alliances));
+        let is_in_hazard = dangers.iter().any(|it| it.striker.is_none() && it.touches(target.position, target.radius));
+        let finding = record.harm.judge(target, health.current, enemy_samples, &grid, &alliances);
+        findings.extend(finding.filter(|_| !is_in_hazard));
     }
     (record.harm.blamed, record.harm.last_tick) = (None, enemy_samples());
 

@@ -23,6 +23,15 @@ pub enum AbilityAction {
     Explode,
     /// It heals the allies round it. It waits until one is hurt.
     Heal,
+    /// It moves to another place from which it can attack.
+    Reposition,
+}
+
+impl AbilityAction {
+    /// Whether it is aimed at doing harm, and so needs a turn.
+    pub(crate) fn is_attack(self) -> bool {
+        matches!(self, Self::Charge | Self::Shoot | Self::Slam | Self::Explode)
+    }
 }
 
 impl std::fmt::Display for AbilityAction {
@@ -31,6 +40,7 @@ impl std::fmt::Display for AbilityAction {
     }
 }
 
+// Saves hold these fields by position, so a new one goes last.
 settings_section! {
     /// Something that a kind does now and then. Start from `Ability::default()` and change fields.
     #[derive(Reflect)]
@@ -38,7 +48,7 @@ settings_section! {
     #[non_exhaustive]
     pub struct Ability {
         /// What it does.
-        pub action: AbilityAction => Choice(&["charge", "shoot", "slam", "summon", "explode", "heal"]),
+        pub action: AbilityAction => Choice(&["charge", "shoot", "slam", "summon", "explode", "heal", "reposition"]),
         /// If false it is never used, which takes away one that a kind started with.
         pub enabled: bool => Flag,
         /// It is used when the enemy senses its target this near. Omitted: by its action.
@@ -53,7 +63,7 @@ settings_section! {
         pub cooldown: Option<f32> => Number(0.0, 86_400.0, "s"),
         /// The speed of a charge or of shots. Omitted: 900 for a charge, and the kind's `shot_speed` for shots.
         pub speed: Option<f32> => Number(50.0, 10_000.0, "cm/s"),
-        /// The length of a charge. Omitted: to 2 m past its target.
+        /// The length of a charge, or the farthest that it repositions. Omitted: to 2 m past its target, or 6 m.
         pub distance: Option<f32> => Number(0.0, 10_000.0, "cm"),
         /// How far a slam, an explosion or a healing reaches.
         pub radius: f32 => Number(1.0, 5000.0, "cm"),
@@ -69,6 +79,16 @@ settings_section! {
         pub power: f32 => Number(0.0, 1000.0, "×"),
         /// What a healing gives each ally.
         pub amount: f32 => Number(0.0, 1e9, "hp"),
+        /// It is used only with more than this share of the enemy's health left.
+        pub health_above: f32 => Number(0.0, 1.0, "share"),
+        /// How long a hit stuns.
+        pub stun: f32 => Number(0.0, 600.0, "s"),
+        /// How long a hit puts to sleep, unless harm ends that.
+        pub sleep: f32 => Number(0.0, 600.0, "s"),
+        /// The share of its speed that a hit leaves its victim.
+        pub slow: f32 => Number(0.0, 1.0, "share"),
+        /// How long that lasts.
+        pub slow_for: f32 => Number(0.0, 600.0, "s"),
     }
 }
 
@@ -91,6 +111,11 @@ impl Default for Ability {
             damage: None,
             power: 1.0,
             amount: 10.0,
+            health_above: 0.0,
+            stun: 0.0,
+            sleep: 0.0,
+            slow: 1.0,
+            slow_for: 2.0,
         }
     }
 }
@@ -106,6 +131,11 @@ impl Ability {
         (0..self.count).map(move |shot| middle.rotate(unit_at(step * (first + shot as f32))))
     }
 
+    /// Whether its shots go all round, and so are aimed past no ally in particular.
+    pub(crate) fn is_ring(&self) -> bool {
+        self.count > 1 && self.spread >= 360.0
+    }
+
     /// From the start of one use until it is ready again, in seconds.
     pub(crate) fn period(&self, kind: &Kind) -> f32 {
         self.cooldown.unwrap_or(self.windup + kind.reload_seconds)
@@ -114,8 +144,8 @@ impl Ability {
     /// How near its target must be, in centimetres. `None`: within the `range` of its kind, as its state tells.
     pub(crate) fn trigger_distance(&self, range: f32) -> Option<f32> {
         self.within.or(match self.action {
-            AbilityAction::Shoot if range > 0.0 => None,
-            AbilityAction::Charge | AbilityAction::Shoot => Some(800.0),
+            AbilityAction::Shoot | AbilityAction::Reposition if range > 0.0 => None,
+            AbilityAction::Charge | AbilityAction::Shoot | AbilityAction::Reposition => Some(800.0),
             AbilityAction::Slam => Some(self.radius),
             AbilityAction::Explode => Some(0.6 * self.radius),
             AbilityAction::Summon | AbilityAction::Heal => Some(1200.0),

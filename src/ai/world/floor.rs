@@ -124,6 +124,29 @@ impl SizedFloor<'_> {
         self.settled(from + direction * free.clamp(0.0, distance), from)
     }
 
+    /// Pulls a way straight. Both its `steps` and the corners that are left come last first.
+    pub(crate) fn corners_of(
+        self,
+        mut from: Vec2,
+        mut steps: Vec<Vec2>,
+        goes_straight: impl Fn(Vec2, Vec2) -> bool,
+    ) -> Vec<Vec2> {
+        let (mut corners, is_shut) = (Vec::new(), |step: &Vec2| self.is_blocked(self.block_at(*step)));
+        loop {
+            let straight = steps.iter().position(|&step| goes_straight(from, step));
+            let onward = &steps[..straight.unwrap_or(steps.len())];
+            // Where a shut door comes next, the corner is the floor beyond, and the route there opens the door.
+            let straight = straight.filter(|_| !onward.last().is_some_and(is_shut));
+            let Some(index) = straight.or_else(|| onward.iter().rposition(|step| !is_shut(step))) else {
+                corners.reverse();
+                return corners;
+            };
+            from = steps[index];
+            corners.push(from);
+            steps.truncate(index);
+        }
+    }
+
     /// Where it ends up when it tries to move by `delta`, sliding along any wall it meets.
     #[inline(always)]
     pub fn slide(self, from: Vec2, delta: Vec2) -> Vec2 {

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::Index};
 use bevy::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::Ability;
+use super::{Ability, Becomes, Shield};
 use crate::ai::{
     schema::{embedded, settings_section},
     world::Clearance,
@@ -30,8 +30,8 @@ pub enum AtDoors {
 settings_section! {
     /// What all enemies of one kind share. Start from `Kind::default()` and change fields.
     ///
-    /// Serde knows `turn_rate`, `acceleration`, `notice_seconds`, `muffle` and `search_for` with `ai:` before them, as
-    /// in `ai:muffle`. The bare names may be a host's own, and stay in `other`.
+    /// Serde knows `turn_rate`, `acceleration`, `notice_seconds`, `muffle`, `search_for`, `attackers`, `cover`, `shield`
+    /// and `becomes` with `ai:` before them, as in `ai:muffle`. The bare names may be a host's own, and stay in `other`.
     #[derive(Reflect)]
     #[serde(default, remote = "Self")]
     #[non_exhaustive]
@@ -72,10 +72,18 @@ settings_section! {
         pub health: f32 => Number(1.0, 1e9, "hp"),
         /// It flees with less than this share of its health.
         pub flee_below: f32 => Number(0.0, 1.0, "share"),
-        /// Whether it spreads out with others to surround its target.
+        /// Whether it hunts with others: they surround their target, cover the ways out of its room, and wait at doors.
         pub pack: bool => Flag,
         /// If above 0, it keeps about this far off, to shoot.
         pub range: f32 => Number(0.0, 5000.0, "cm"),
+        /// With a `range`, whether it gets out of its target's sight between shots.
+        pub cover: bool => Flag; serde(rename = "ai:cover"),
+        /// At most so many of this kind attack one target at once, and the rest wait their turn. 0: all.
+        pub attackers: u32 => Whole(0, 10_000, ""); serde(rename = "ai:attackers"),
+        /// What spares it harm from ahead.
+        pub shield: Option<Shield> => Section(Shield::FIELDS); serde(rename = "ai:shield", skip_serializing_if = "Option::is_none"),
+        /// Its next phase.
+        pub becomes: Option<Becomes> => Section(Becomes::FIELDS); serde(rename = "ai:becomes", skip_serializing_if = "Option::is_none"),
         /// The pause between its abilities that have no `cooldown`.
         pub reload_seconds: f32 => Number(0.1, 60.0, "s"),
         /// Its side. It hunts every other; players are in `player`.
@@ -138,6 +146,10 @@ impl Default for Kind {
             flee_below: 0.0,
             pack: false,
             range: 0.0,
+            cover: false,
+            attackers: 0,
+            shield: None,
+            becomes: None,
             reload_seconds: 3.0,
             faction: "horde".into(),
             idle: BTreeMap::new(),
@@ -149,7 +161,17 @@ impl Default for Kind {
 
 impl Kind {
     /// The keys that serde knows with [`Self::PREFIX`] before them, and settings without.
-    pub(crate) const PREFIXED: [&str; 5] = ["turn_rate", "acceleration", "notice_seconds", "muffle", "search_for"];
+    pub(crate) const PREFIXED: [&str; 9] = [
+        "turn_rate",
+        "acceleration",
+        "notice_seconds",
+        "muffle",
+        "search_for",
+        "cover",
+        "attackers",
+        "shield",
+        "becomes",
+    ];
     pub(crate) const PREFIX: &str = "ai:";
 
     /// Whether its awareness takes time to fill.

@@ -14,6 +14,7 @@ mod stored;
 mod terrain;
 mod text;
 mod tiles;
+mod traits;
 
 use bevy::prelude::*;
 
@@ -32,6 +33,7 @@ pub(crate) use terrain::DEFAULTS as TERRAIN_DEFAULTS;
 pub use terrain::{SlowFloor, TerrainSettings};
 pub(crate) use text::filled_lines;
 pub(crate) use tiles::{TILE, Tiles};
+pub use traits::{Becomes, Shield};
 
 use crate::ai::sim::{Part, SimPlugin, Track, require};
 

@@ -30,7 +30,7 @@ const BUDGET: u64 = 150_000_000;
 const TICK_COST: u64 = 100;
 const CELL_COST: u64 = 40;
 /// Keys that say what the scene is, and are no tuning to undo.
-const SCENE_KEYS: [&str; 6] = ["seed", "level", "place", "change", "expect", "check"];
+const SCENE_KEYS: [&str; 7] = ["seed", "level", "place", "change", "hazard", "expect", "check"];
 
 /// The smallest case found, and its fault. It needs no other file than its own grid. Without `is_thorough`, only its time is cut.
 pub(super) fn shrink(app: &mut App, case: Case, fault: AiFault, is_thorough: bool) -> (Case, AiFault) {
@@ -129,7 +129,8 @@ impl Shrinker<'_> {
             | self.forget_minds()
             | (!is_still && self.attempt(Some(Case { bot: BotKind::Still, ..self.case.clone() })))
             | self.crop()
-            | self.drop_changes()
+            | self.drop_entries(|settings| &mut settings.change)
+            | self.drop_entries(|settings| &mut settings.hazard)
             | self.drop_walls()
             | self.undo_settings()
             | self.round_places()
@@ -165,17 +166,18 @@ impl Shrinker<'_> {
     fn forget_minds(&mut self) -> bool {
         let mut settings = self.settings();
         for place in &mut settings.place {
-            let Place { kind, count, id, at, facing, go_to, beat, next_stop, .. } = place.clone();
+            let Place { kind, count, id, at, facing, go_to, beat, next_stop, formation, squad, .. } = place.clone();
             let alert = place.alert || place.state.is_some_and(EnemyState::is_aware);
-            *place = Place { kind, count, id, at, alert, facing, go_to, beat, next_stop, ..default() };
+            *place =
+                Place { kind, count, id, at, alert, facing, go_to, beat, next_stop, formation, squad, ..default() };
         }
         self.attempt_settings(settings)
     }
 
-    fn drop_changes(&mut self) -> bool {
-        self.halve(self.settings().change, |shrinker, dropped| {
+    fn drop_entries<T: Clone + PartialEq>(&mut self, list: fn(&mut Settings) -> &mut Vec<T>) -> bool {
+        self.halve(list(&mut self.settings()).clone(), |shrinker, dropped| {
             let mut settings = shrinker.settings();
-            settings.change.retain(|change| !dropped.contains(change));
+            list(&mut settings).retain(|entry| !dropped.contains(entry));
             with(&shrinker.case, settings, shrinker.grid())
         })
     }
@@ -249,6 +251,7 @@ fn points_of(settings: &mut Settings) -> impl Iterator<Item = &mut Vec2> {
         [&mut place.at, &mut place.go_to, &mut place.goal].into_iter().flatten().chain(Arc::make_mut(&mut place.beat))
     });
     let changes = settings.change.iter_mut().flat_map(|change| &mut change.at);
+    let changes = changes.chain(settings.hazard.iter_mut().flat_map(|hazard| &mut hazard.at));
     let entrances = &mut settings.waves.entrances;
     settings.player.at.iter_mut().chain(&mut settings.player.route).chain(places).chain(changes).chain(entrances)
 }
@@ -258,9 +261,10 @@ fn one_by_one(world: &mut World, settings: &Settings) -> Settings {
     let mut scene = settings.clone();
     scene.player.at = Some(player_position(world));
     let mut entries = Vec::new();
-    for place in &settings.place {
+    for (entry, place) in (0..).zip(&settings.place) {
         let first = place.id.unwrap_or(entries.last().map_or(1, |(_, end, _)| *end));
-        entries.push((first, first + place.count, place));
+        let squad = place.formation.map(|_| place.squad_number(entry));
+        entries.push((first, first + place.count, Place { squad, ..place.clone() }));
     }
     let mut enemies: Vec<_> = world.query::<(&SimId, &Enemy, &Body)>().iter(world).collect();
     enemies.sort_unstable_by_key(|(id, ..)| **id);

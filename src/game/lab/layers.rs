@@ -13,6 +13,7 @@ use crate::{
             Framing, Overlays,
             palette::{self, Tint},
         },
+        perception::PlaceLog,
         sim::{SimClock, SimId},
         world::{Enemy, Grid, Kinds},
     },
@@ -53,6 +54,15 @@ pub(super) fn apply_layers(
             mobilities.of(&kinds[enemy.kind], body, true, &grid)
         });
     (framing.lag, framing.spotlight) = (clock.dt * (1.0 - pace.blend), selection.0);
+}
+
+/// Choices of a place are logged only while the panel is open.
+pub(super) fn log_places(mut commands: Commands, panel: Res<Panel>, log: Option<Res<PlaceLog>>) {
+    match (panel.open, log) {
+        (true, None) => commands.init_resource::<PlaceLog>(),
+        (false, Some(_)) => commands.remove_resource::<PlaceLog>(),
+        _ => {}
+    }
 }
 
 pub(super) fn show(ui: &mut Ui, world: &mut World) {

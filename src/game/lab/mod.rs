@@ -43,7 +43,7 @@ impl Plugin for LabPlugin {
         app.add_plugins((kit::plugin, capture::plugin, panel::plugin, inspector::plugin, tuning::plugin));
         app.add_plugins((focus::plugin, faults::plugin, lessons::plugin, reload::plugin, viewport::plugin));
         app.add_plugins((timeline::plugin, timeline::foresight_plugin));
-        app.add_systems(Update, (show, layers::apply_layers).chain().after(TickSet));
+        app.add_systems(Update, (show, layers::apply_layers, layers::log_places).chain().after(TickSet));
     }
 }
 

@@ -84,6 +84,9 @@ fn place_of(world: &World, enemy: EntityRef, beats: &mut BTreeMap<u64, Arc<[Vec2
         go_to: order.filter(|order| order.state() == EnemyState::GoTo).and_then(Order::point_ahead).map(off_walls),
         beat,
         next_stop,
+        squad: order.and_then(|order| order.squad).map(|(number, _)| number),
+        formation: order.and_then(|order| order.squad).map(|(_, formation)| formation),
+        asleep: mind.is_asleep,
         state: Some(mind.state),
         target: mind.target.filter(|target| target.id != SimId::PLAYER).map(|target| target.id.get()),
         goal: mind.goal.map(|goal| world.resource::<Grid>().nearest_floor(goal).round()),
@@ -120,6 +123,7 @@ pub(super) fn populate<'a>(
                 goal: place.goal,
                 until: clock.after(place.busy_for),
                 halted_until: clock.after(place.halted_for),
+                is_asleep: place.asleep,
             };
             mind.resume(world, entity);
             let enemy = &mut world.entity_mut(entity);

@@ -53,6 +53,7 @@ pub(super) fn write_columns<S: Serializer>(places: &[Place], serializer: S) -> R
     write_each! {
         kind count id at alert facing go_to next_stop elite health max_health
         state target goal busy_for halted_for using aim lands_in cooldowns faction ready_in from_wave draws
+        formation squad asleep slow slow_for
     }
     write_beats(places, &mut columns)?;
     columns.end()

@@ -5,26 +5,36 @@ use std::{collections::BTreeMap, sync::LazyLock};
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{
-    FoeKind, GameEvent, Shot, Shots,
-    foe::Foes,
+    CAST_DEFAULTS, FoeKind, GameEvent, Shot, Shots,
+    afflictions::Afflictions,
+    foe::{Foes, Hit},
     player::{PlayerBody, Wounds},
     summons::{Call, summon},
 };
-use crate::ai::{api::*, math::meeting_time};
+use crate::ai::{api::*, math::meeting_time, schema::embedded};
 
 /// A shot flies at least this far, and this many times its shooter's distance from the target. In centimetres.
 const SHOT_RANGE: f32 = 1400.0;
 const SHOT_CARRY: f32 = 1.25;
+/// While so many shots are in flight, enemies loose no more.
+const MOST_SHOTS: usize = 5000;
+/// One healing reaches so many at most.
+const MOST_HEALED: usize = 200;
 
-/// None, the spitter's and the warden's.
-static STOCK: LazyLock<[BTreeMap<String, Ability>; 3]> = LazyLock::new(|| {
-    let kinds = Kinds::default();
-    ["", "spitter", "warden"].map(|name| kinds.id(name).map(|id| kinds[id].abilities.clone()).unwrap_or_default())
+/// None, the spitter's, the warden's, and the warden's with the phases that the game adds.
+static STOCK: LazyLock<[BTreeMap<String, Ability>; 4]> = LazyLock::new(|| {
+    let (kinds, cast) = (Kinds::default(), embedded::<BTreeMap<String, Kind>>(CAST_DEFAULTS, "kinds"));
+    let stock = |name| kinds.id(name).map(|id| kinds[id].abilities.clone()).unwrap_or_default();
+    let phased = stock("warden").into_iter().chain(cast["warden"].abilities.clone()).collect();
+    [default(), stock("spitter"), stock("warden"), phased]
 });
 
 /// A kind with no abilities of its own making has the warden's if it is a `boss`, or the spitter's if it has a `range`.
 pub(super) fn follow_range_and_boss(mut kinds: ResMut<Kinds>) {
-    let implied = |kind: &Kind| &STOCK[if FoeKind::of(kind).boss { 2 } else { usize::from(kind.range > 0.0) }];
+    let implied = |kind: &Kind| match FoeKind::of(kind).boss {
+        true => &STOCK[if kind.abilities == STOCK[3] { 3 } else { 2 }],
+        false => &STOCK[usize::from(kind.range > 0.0)],
+    };
     let stale = kinds.iter().filter(|(.., kind)| STOCK.contains(&kind.abilities) && kind.abilities != *implied(kind));
     for name in stale.map(|(_, name, _)| name.to_owned()).collect::<Vec<_>>() {
         kinds.get_mut(&name).into_iter().for_each(|kind| kind.abilities = implied(kind).clone());
@@ -32,14 +42,18 @@ pub(super) fn follow_range_and_boss(mut kinds: ResMut<Kinds>) {
 }
 
 pub(super) fn land(mut events: EventReader<AbilityEvent>, mut field: Field, kinds: Res<Kinds>) {
-    let mut calls = Vec::new();
+    let (mut calls, mut wounded) = (Vec::new(), None);
     for event in events.read() {
         let kind = &kinds[event.kind];
-        let Some((ability, side)) = kind.abilities.get(&event.name).zip(field.foes.side_of(event.entity)) else {
+        // A weapon may have stunned or turned it earlier in this tick.
+        let side = field.foes.side_of(event.entity).filter(|_| field.foes.can_strike(event.entity));
+        let side = side.filter(|&side| event.target.is_none_or(|target| field.is_hostile(side, target)));
+        let Some((ability, side)) = kind.abilities.get(&event.name).zip(side) else {
             continue;
         };
         let foe_kind = FoeKind::of(kind);
-        let blow = Blow { event, side, damage: ability.damage.unwrap_or(foe_kind.damage) * ability.power };
+        let damage = ability.damage.unwrap_or(foe_kind.damage) * ability.power;
+        let blow = Blow { event, side, damage, afflictions: Afflictions::of_ability(ability) };
         match (event.phase, ability.action) {
             (AbilityPhase::Began, _) => field.foes.game_events.note(GameEvent::WindUp { at: event.at }),
             (AbilityPhase::Struck, _) => event.target.into_iter().for_each(|target| field.hurt(target, blow)),
@@ -49,7 +63,10 @@ pub(super) fn land(mut events: EventReader<AbilityEvent>, mut field: Field, kind
                 field.blast(ability.radius, blow);
                 field.foes.remove(event.entity);
             }
-            (AbilityPhase::Landed, AbilityAction::Heal) => field.heal(ability, blow),
+            (AbilityPhase::Landed, AbilityAction::Heal) => {
+                let wounded = wounded.get_or_insert_with(|| field.foes.wounded());
+                field.heal(ability, wounded, blow);
+            }
             (AbilityPhase::Landed, AbilityAction::Summon) => {
                 let called = ability.kind.as_ref().map_or(Some(event.kind), |name| kinds.id(name));
                 calls.extend(called.map(|kind| Call { event: event.clone(), kind, count: ability.count, side }));
@@ -67,6 +84,7 @@ struct Blow<'a> {
     event: &'a AbilityEvent,
     side: Faction,
     damage: f32,
+    afflictions: Afflictions,
 }
 
 /// All that an ability can act on.
@@ -74,54 +92,72 @@ struct Blow<'a> {
 pub(super) struct Field<'w, 's> {
     commands: Commands<'w, 's>,
     foes: Foes<'w, 's>,
-    wounds: Wounds<'w>,
+    wounds: Wounds<'w, 's>,
     shots: ResMut<'w, Shots>,
     player: PlayerBody<'w>,
     bodies: Query<'w, 's, (&'static SimId, &'static Body)>,
 }
 
 impl Field<'_, '_> {
-    fn hurt(&mut self, victim: Entity, blow: Blow) {
-        if self.bodies.get(victim).is_ok_and(|(&id, _)| id == SimId::PLAYER) {
-            self.wounds.inflict(blow.damage, blow.event.kind, &mut self.foes.game_events);
-        } else {
-            self.foes.hit(victim, blow.event.at, blow.damage, Vec2::ZERO);
+    fn is_hostile(&self, side: Faction, target: Entity) -> bool {
+        let is_player = self.bodies.get(target).is_ok_and(|(&id, _)| id == SimId::PLAYER);
+        let theirs = self.foes.side_of(target).or(is_player.then_some(Faction::PLAYER));
+        theirs.is_none_or(|theirs| self.foes.are_hostile(side, theirs))
+    }
+
+    fn hurt(&mut self, victim: Entity, Blow { event, damage, afflictions, .. }: Blow) {
+        match self.bodies.get(victim) {
+            Ok((&SimId::PLAYER, _)) => self.wounds.inflict(damage, afflictions, event.kind, &mut self.foes.game_events),
+            Ok((_, body)) => {
+                let heading = direction_2d(event.at, body.position);
+                self.foes.hit(victim, event.at, Hit { damage, heading, knockback: 0.0, afflictions });
+            }
+            Err(_) => {}
         }
     }
 
     /// The middle of a fan is led with the exact intercept.
-    fn shoot(&mut self, ability: &Ability, usual_speed: f32, Blow { event, side, damage }: Blow) {
+    fn shoot(&mut self, ability: &Ability, usual_speed: f32, Blow { event, side, damage, afflictions }: Blow) {
         let (speed, offset) = (ability.speed.unwrap_or(usual_speed), event.aim - event.at);
         let target = event.target.and_then(|target| self.bodies.get(target).ok());
         let velocity = target.map_or(Vec2::ZERO, |(_, body)| body.velocity);
         let middle = (offset + velocity * meeting_time(offset, velocity, speed).unwrap_or(0.0)).normalize_or(Vec2::X);
         let range = SHOT_RANGE.max(SHOT_CARRY * offset.length());
-        let shot = |heading: Vec2| Shot::hostile(event.at, heading * speed, range, damage, event.kind, side);
-        self.shots.0.extend(ability.headings(middle).map(shot));
+        let shot = |heading: Vec2| Shot {
+            afflictions,
+            ..Shot::hostile(event.at, heading * speed, range, damage, event.kind, side)
+        };
+        let room = MOST_SHOTS.saturating_sub(self.shots.0.len());
+        self.shots.0.extend(ability.headings(middle).map(shot).take(room));
         self.foes.game_events.note(GameEvent::Spat { at: event.at });
     }
 
-    /// It needs a clear line from both the attacker and the middle of the circle.
+    /// It reaches a body's edge, and needs a clear line from both the attacker and the middle of the circle.
     fn blast(&mut self, radius: f32, blow: Blow) {
         let AbilityEvent { at, aim, .. } = *blow.event;
         self.foes.game_events.note(GameEvent::Slam { at: aim, radius });
-        let is_caught = |place: Vec2| {
-            aim.distance(place) < radius && [at, aim].into_iter().all(|from| self.foes.grid.sees(from, place))
+        let is_caught = |place: Vec2, size: f32| {
+            aim.distance(place) < radius + size && [at, aim].into_iter().all(|from| self.foes.grid.sees(from, place))
         };
-        let catches_player = self.foes.are_hostile(blow.side, Faction::PLAYER) && is_caught(self.player.position);
+        let catches_player =
+            self.foes.are_hostile(blow.side, Faction::PLAYER) && is_caught(self.player.position, self.player.radius);
         let mut caught = self.foes.hostile_to(blow.side, aim, radius);
-        caught.retain(|body| is_caught(body.position));
+        caught.retain(|body| is_caught(body.position, body.radius));
         caught.into_iter().for_each(|body| self.hurt(body.entity, blow));
         if catches_player {
-            self.wounds.inflict(blow.damage, blow.event.kind, &mut self.foes.game_events);
+            self.wounds.inflict(blow.damage, blow.afflictions, blow.event.kind, &mut self.foes.game_events);
         }
     }
 
-    fn heal(&mut self, ability: &Ability, Blow { event, side, .. }: Blow) {
-        for ally in self.foes.allied_to(side, event.at, ability.radius) {
-            if ally.entity != event.entity && self.foes.grid.sees(event.at, ally.position) {
-                self.foes.heal(ally.entity, ability.amount);
-            }
+    fn heal(&mut self, ability: &Ability, wounded: &[(Entity, Faction, Vec2, f32)], Blow { event, side, .. }: Blow) {
+        let is_reached = |&&(patient, theirs, at, size): &&(Entity, Faction, Vec2, f32)| {
+            at.distance(event.at) <= ability.radius + size
+                && patient != event.entity
+                && !self.foes.are_hostile(side, theirs)
+                && self.foes.grid.sees(event.at, at)
+        };
+        for &(patient, ..) in wounded.iter().filter(is_reached).take(MOST_HEALED).collect::<Vec<_>>() {
+            self.foes.heal(patient, ability.amount);
         }
     }
 }

@@ -75,8 +75,14 @@ settings_section! {
         pub(crate) spread: f32 => Number(0.0, 180.0, "°"),
         /// How far a hit throws an enemy of mass 1.
         pub(crate) knockback: f32 => Number(0.0, 1000.0, "cm"),
-        /// How long a pulse stuns an ordinary enemy.
+        /// How long a hit stuns an ordinary enemy.
         pub(crate) stun: f32 => Number(0.0, 60.0, "s"),
+        /// How long a hit puts an ordinary enemy to sleep, unless harm ends that.
+        pub(crate) sleep: f32 => Number(0.0, 600.0, "s"),
+        /// The share of its speed that a hit leaves any enemy.
+        pub(crate) slow: f32 => Number(0.0, 1.0, "share"),
+        /// How long that lasts.
+        pub(crate) slow_for: f32 => Number(0.0, 600.0, "s"),
         /// Enemies hear it from this many times their hearing. 0: silent.
         pub(crate) loudness: f32 => Number(0.0, 100.0, "×"),
         /// Its top rank.
@@ -110,6 +116,9 @@ impl Default for Weapon {
             spread: 10.0,
             knockback: 20.0,
             stun: 0.0,
+            sleep: 0.0,
+            slow: 1.0,
+            slow_for: 2.0,
             loudness: 3.0,
             ranks: 5,
             weight: 1.5,

@@ -5,8 +5,8 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    DropKind, Drops, FoeKind, GameEvent, GameEvents, PlayerTimers, RunStatus, Stealth, StealthSettings, player::heal,
-    run::Streams,
+    DropKind, Drops, FoeKind, GameEvent, GameEvents, PlayerTimers, RunStatus, Stealth, StealthSettings,
+    afflictions::Afflictions, player::heal, run::Streams,
 };
 use crate::ai::api::*;
 
@@ -53,6 +53,16 @@ pub(super) fn count(mut status: ResMut<RunStatus>, enemies: Query<(), With<Enemy
 #[derive(Resource, Default)]
 pub(super) struct Fallen(Vec<Entity>);
 
+#[derive(Clone, Copy, Default)]
+pub(super) struct Hit {
+    pub(super) damage: f32,
+    /// The way that it travels, as a unit vector.
+    pub(super) heading: Vec2,
+    /// How far it throws an enemy of mass 1, in centimetres.
+    pub(super) knockback: f32,
+    pub(super) afflictions: Afflictions,
+}
+
 type Victim<'a> = (&'a Enemy, &'a Faction, &'a Body, &'a mut Health, &'a mut Foe);
 
 /// The one way in which enemies lose health.
@@ -60,6 +70,7 @@ type Victim<'a> = (&'a Enemy, &'a Faction, &'a Body, &'a mut Health, &'a mut Foe
 pub(super) struct Foes<'w, 's> {
     commands: Commands<'w, 's>,
     enemies: Query<'w, 's, Victim<'static>, Without<PlayerTimers>>,
+    ids: Query<'w, 's, (Entity, &'static SimId)>,
     brains: Query<'w, 's, &'static Brain>,
     player: Single<'w, (Entity, &'static Body), With<PlayerTimers>>,
     stealth_settings: Res<'w, StealthSettings>,
@@ -88,7 +99,7 @@ impl Foes<'_, '_> {
         self.living(centre, radius, |faction| !self.are_hostile(faction, side))
     }
 
-    fn living(&self, centre: Vec2, radius: f32, is_wanted: impl Fn(Faction) -> bool) -> Vec<Neighbour> {
+    pub(super) fn living(&self, centre: Vec2, radius: f32, is_wanted: impl Fn(Faction) -> bool) -> Vec<Neighbour> {
         let mut found = self.nearby.within(centre, radius);
         found.retain(|body| self.side_of(body.entity).is_some_and(&is_wanted));
         found
@@ -117,6 +128,17 @@ impl Foes<'_, '_> {
         [range / 4.0, range].into_iter().find_map(|radius| self.near(from, radius).into_iter().find(is_fair))
     }
 
+    /// Whether it is alive and not stunned, so that its blows land.
+    pub(super) fn can_strike(&self, entity: Entity) -> bool {
+        self.side_of(entity).is_some() && self.brains.get(entity).is_ok_and(|it| it.state() != EnemyState::Stunned)
+    }
+
+    /// Whether its touch hurts. One of a kind that takes turns must have begun its attack.
+    pub(super) fn hurts_by_touch(&self, entity: Entity) -> bool {
+        let is_attacking = self.brains.get(entity).is_ok_and(|brain| brain.state() == EnemyState::Attack);
+        self.can_strike(entity) && self.kind_of(entity).is_some_and(|it| is_attacking || self.kinds[it].attackers == 0)
+    }
+
     pub(super) fn foe_mut(&mut self, entity: Entity) -> Option<Mut<'_, Foe>> {
         self.enemies.get_mut(entity).ok().map(|(.., foe)| foe)
     }
@@ -124,6 +146,18 @@ impl Foes<'_, '_> {
     /// Hit points that enemies have lost since the last call.
     pub(super) fn take_harm(&mut self) -> f32 {
         std::mem::take(&mut self.harm)
+    }
+
+    /// The living that have lost health, in order of id.
+    pub(super) fn wounded(&self) -> Vec<(Entity, Faction, Vec2, f32)> {
+        let wounded = self.ids.iter().filter_map(|(entity, &id)| {
+            let (_, &side, body, health, _) = self.enemies.get(entity).ok()?;
+            (health.current > 0.0 && health.current < health.max)
+                .then_some((id, (entity, side, body.position, body.radius)))
+        });
+        let mut wounded: Vec<_> = wounded.collect();
+        wounded.sort_unstable_by_key(|(id, _)| *id);
+        wounded.into_iter().map(|(_, patient)| patient).collect()
     }
 
     pub(super) fn heal(&mut self, entity: Entity, amount: f32) {
@@ -166,44 +200,57 @@ impl Foes<'_, '_> {
         }
     }
 
-    pub(super) fn stun(&mut self, entity: Entity, seconds: f32) {
-        self.commands.entity(entity).stun(seconds);
-    }
-
     /// A hit by the player, which is an ambush unless the enemy is after them.
-    pub(super) fn strike(&mut self, target: &Neighbour, damage: f32, knockback: Vec2) {
+    pub(super) fn strike(&mut self, target: &Neighbour, hit: Hit) {
         let ((player, body), entity) = (*self.player, target.entity);
         let Ok(&brain) = self.brains.get(entity) else {
             return;
         };
         if brain.target() == Some(player) {
-            return self.hit(entity, body.position, damage, knockback);
+            return self.hit(entity, body.position, hit);
         }
-        self.hit(entity, body.position, damage * self.stealth_settings.ambush, knockback);
+        self.hit(entity, body.position, Hit { damage: hit.damage * self.stealth_settings.ambush, ..hit });
         self.game_events.note(GameEvent::Ambush { at: target.position });
         if self.side_of(entity).is_none() {
             self.stealth.ambushes += 1;
         }
     }
 
-    /// `from` is where the victim takes the hit to have come from.
-    pub(super) fn hit(&mut self, entity: Entity, from: Vec2, damage: f32, knockback: Vec2) {
-        let Ok((enemy, _, body, mut health, mut foe)) = self.enemies.get_mut(entity) else {
+    /// `from` is where the victim takes the hit to have come from. A shield cuts all that the hit does by its share.
+    pub(super) fn hit(&mut self, entity: Entity, from: Vec2, hit: Hit) {
+        let Some((kind, (_, _, body, _, foe))) = self.kind_of(entity).zip(self.enemies.get(entity).ok()) else {
             return;
         };
-        if health.current <= 0.0 {
-            return;
+        let Kind { shield, mass, sight, .. } = self.kinds[kind];
+        let share = 1.0 - shield.map_or(0.0, |shield| shield.spares(body.facing, hit.heading));
+        if share < 1.0 {
+            self.game_events.note(GameEvent::ShotHitWall { at: body.position + body.facing * 1.5 * body.radius });
         }
+        let mass = mass * if foe.elite { 4.0 } else { 1.0 };
+        self.commands.entity(entity).push(hit.heading * hit.knockback * share / mass);
+        self.wound(entity, hit.damage * share);
+        if self.side_of(entity).is_none() {
+            return;
+        } else if sight > 0.0 && self.brains.get(entity).is_ok_and(|it| !it.senses_target()) {
+            self.commands.entity(entity).hit_from(from);
+        }
+        let afflictions = hit.afflictions.shortened(share);
+        afflictions.slow_down(entity, &mut self.commands);
+        if (afflictions.stun > 0.0 || afflictions.sleep > 0.0) && self.is_ordinary(entity) {
+            self.commands.entity(entity).stun(afflictions.stun).sleep(afflictions.sleep);
+        }
+    }
+
+    pub(super) fn wound(&mut self, entity: Entity, damage: f32) {
+        let Some((_, _, body, mut health, mut foe)) = self.enemies.get_mut(entity).ok().filter(|it| it.3.current > 0.0)
+        else {
+            return;
+        };
         *self.harm += damage.min(health.current);
         (health.current, foe.hurt_at) = ((health.current - damage).max(0.0), Some(self.clock.tick));
-        let mass = self.kinds[enemy.kind_id()].mass * if foe.elite { 4.0 } else { 1.0 };
-        self.commands.entity(entity).push(knockback / mass);
         self.game_events.note(GameEvent::EnemyHit { at: body.position, damage });
         if health.current <= 0.0 {
             self.fallen.0.push(entity);
-        } else if self.kinds[enemy.kind_id()].sight > 0.0 && self.brains.get(entity).is_ok_and(|it| !it.senses_target())
-        {
-            self.commands.entity(entity).hit_from(from);
         }
     }
 }

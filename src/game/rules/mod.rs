@@ -1,6 +1,7 @@
 //! The game round the enemies: the player, weapons, upgrades, drops and waves.
 
 mod abilities;
+mod afflictions;
 mod armory;
 mod attacks;
 mod build;
@@ -11,6 +12,7 @@ mod drops;
 mod foe;
 mod foe_kind;
 mod game_event;
+mod hazards;
 mod input;
 mod ledger;
 mod moment;
@@ -25,6 +27,7 @@ mod weapons;
 
 use bevy::prelude::*;
 
+pub(crate) use afflictions::Slowed;
 pub(crate) use armory::{Action, Armory, DEFAULTS as ARMORY_DEFAULTS, Loadout, Stat, Upgrade, Weapon};
 pub(crate) use build::{Build, Held};
 pub(crate) use card::Card;
@@ -34,6 +37,7 @@ pub(crate) use drops::{DropKind, Drops};
 pub(crate) use foe::{Foe, MAX_ENEMIES, spawn_foe};
 pub(crate) use foe_kind::FoeKind;
 pub(crate) use game_event::{GameEvent, GameEvents};
+pub(crate) use hazards::{Hazard, LevelHazards};
 pub(crate) use input::Input;
 pub use input::PlayerInput;
 pub(crate) use ledger::Ledger;
@@ -52,8 +56,8 @@ pub(crate) use weapons::{Shooter, Shot, Shots, blade_positions};
 
 use crate::ai::api::*;
 
-/// The senses of the game's own cast.
-pub(crate) const SENSE_DEFAULTS: &str = include_str!("../../../assets/senses.toml");
+/// The senses and tactics of the game's own cast.
+pub(crate) const CAST_DEFAULTS: &str = include_str!("../../../assets/cast.toml");
 
 pub(crate) struct SurvivalPlugin;
 
@@ -64,6 +68,8 @@ impl Plugin for SurvivalPlugin {
         app.add_plugins((PursuitPlugin, IdleBehaviorPlugin, AbilityPlugin))
             .track_component::<Foe>("foe")
             .track_component::<PlayerTimers>("player_timers")
+            .track_component::<Slowed>("slowed")
+            .track_resource::<LevelHazards>("hazards")
             .track_resource::<run::Streams>("streams")
             .track_resource::<RunStatus>("status")
             .track_resource::<Ledger>("ledger")
@@ -82,19 +88,24 @@ impl Plugin for SurvivalPlugin {
         let combat = (
             offers::take_pick,
             player::act,
-            doors::work_doors,
-            weapons::fire,
+            (doors::work_doors, weapons::fire).chain().run_if(player::is_awake),
             stealth::use_lure,
             (stealth::keep_contact, stealth::lead_search, stealth::pass_on_callouts).chain(),
             abilities::land,
             attacks::brawl,
             weapons::fly_shots,
             attacks::touch,
+            hazards::burn,
             drops::collect,
             offers::make_offer,
         );
         let spawn = (foe::count, foe::bury_fallen, waves::direct, waves::send_waves, run::judge);
-        let prepare = (changes::make_changes, abilities::follow_range_and_boss.run_if(resource_changed::<Kinds>));
+        let prepare = (
+            changes::make_changes,
+            hazards::mark,
+            afflictions::wear_off,
+            abilities::follow_range_and_boss.run_if(resource_changed::<Kinds>),
+        );
         app.add_systems(SimTick, prepare.chain().before(SimStage::Prepare));
         app.add_systems(SimTick, (combat.chain().in_set(SimStage::Act), spawn.chain().in_set(SimStage::Finish)));
     }

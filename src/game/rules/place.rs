@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use bevy::prelude::*;
 
 use super::{
-    Foe, MAX_ENEMIES, WaveSettings,
+    Foe, MAX_ENEMIES, Slowed, WaveSettings,
     moment::{LONGEST, MOST_HEALTH, changed_side, degrees_of, draws_of, on_floor, seconds_until, wind_to},
     run::Stream,
     spawn_foe,
@@ -54,6 +54,10 @@ settings_section! {
         pub(crate) beat: Arc<[Vec2]> => Points,
         /// The stop of the beat that they walk to first, counting from 0.
         pub(crate) next_stop: u32 => Whole(0, u32::MAX, ""),
+        /// The shape in which they march under that order. Omitted: each goes by itself.
+        pub(crate) formation: Option<Formation> => Choice(&["line", "column", "wedge"]),
+        /// Entries with a `formation` and the same number here march as one squad. Omitted: this entry is one.
+        pub(crate) squad: Option<u32> => Whole(0, u32::MAX, ""),
         /// Whether they are elites: much tougher, and each drops a chest.
         pub(crate) elite: bool => Flag,
         /// The hit points that they have left. Omitted: all.
@@ -68,6 +72,12 @@ settings_section! {
         pub(crate) goal: Option<Vec2> => Point,
         /// The time left of their idle action or stun.
         pub(crate) busy_for: f32 => Number(0.0, LONGEST, "s"),
+        /// Whether that stun is a sleep, which harm ends.
+        pub(crate) asleep: bool => Flag,
+        /// The share of their speed that a slow has left them.
+        pub(crate) slow: Option<f32> => Number(0.0, 1.0, "share"),
+        /// The time left of that.
+        pub(crate) slow_for: f32 => Number(0.0, LONGEST, "s"),
         /// How much longer they stand still.
         pub(crate) halted_for: f32 => Number(0.0, LONGEST, "s"),
         /// The ability that they are winding up, or charging with.
@@ -101,6 +111,8 @@ impl Default for Place {
             go_to: None,
             beat: default(),
             next_stop: 0,
+            formation: None,
+            squad: None,
             elite: false,
             health: None,
             max_health: None,
@@ -108,6 +120,9 @@ impl Default for Place {
             target: None,
             goal: None,
             busy_for: 0.0,
+            asleep: false,
+            slow: None,
+            slow_for: 0.0,
             halted_for: 0.0,
             using: None,
             aim: None,
@@ -137,6 +152,8 @@ impl Place {
             max_health: (foe.elite || health.max != kinds[kind].health).then(|| in_range(health.max)),
             ready_in: seconds_until(foe.ready_at, world.resource()),
             faction: changed_side(*enemy.get()?, kind, kinds),
+            slow: enemy.get::<Slowed>().map(|slowed| slowed.share),
+            slow_for: enemy.get::<Slowed>().map_or(0.0, |slowed| seconds_until(slowed.until, world.resource())),
             from_wave: foe.transient,
             draws: enemy.get().map(draws_of),
             ..default()
@@ -148,13 +165,21 @@ impl Place {
         (!self.beat.is_empty()).then(|| self.beat.as_ptr().addr())
     }
 
-    /// `beats` holds the order for each beat so far, so that all who walk one share its stops.
-    pub(super) fn order(&self, beats: &mut BTreeMap<BeatKey, Order>) -> Option<Order> {
-        let Some(key) = self.beat_key() else {
-            return self.go_to.map(Order::go_to);
-        };
-        let beat = beats.entry(key).or_insert_with(|| Order::beat(self.beat.iter().copied()));
-        Some(beat.clone().starting_at(self.next_stop))
+    /// `beats` holds the order for each beat so far, so that all who walk one share its stops. `entry` is its position in the list.
+    pub(super) fn order(&self, beats: &mut BTreeMap<BeatKey, Order>, entry: u32) -> Option<Order> {
+        let beat =
+            self.beat_key().map(|key| beats.entry(key).or_insert_with(|| Order::beat(self.beat.iter().copied())));
+        let order = beat.map(|beat| beat.clone().starting_at(self.next_stop)).or(self.go_to.map(Order::go_to))?;
+        Some(
+            self.formation
+                .into_iter()
+                .fold(order, |order, formation| order.in_squad(self.squad_number(entry), formation)),
+        )
+    }
+
+    /// Counting down keeps clear of the numbers that people choose.
+    pub(crate) fn squad_number(&self, entry: u32) -> u32 {
+        self.squad.unwrap_or(u32::MAX - entry)
     }
 
     /// Spawns one of them. If they have a `state`, that and their alertness are left to the caller.
@@ -179,6 +204,8 @@ impl Place {
         if let Some(order) = order {
             enemy.insert(order);
         }
-        enemy.id()
+        let enemy = enemy.id();
+        self.slow.into_iter().for_each(|share| Slowed::begin(world, enemy, share, self.slow_for));
+        enemy
     }
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Armory, Build, Director, GameEvent, GameEvents, Input, RunStatus, StealthSettings,
+    afflictions::Afflictions,
     armory::Stat,
     ledger::{self, Ledger},
 };
@@ -59,6 +60,21 @@ pub(crate) struct PlayerTimers {
     /// Nothing hurts before this.
     pub(crate) safe_until: u32,
     pub(crate) hurt_at: Option<u32>,
+    #[serde(default)]
+    pub(super) stunned_until: u32,
+    #[serde(default)]
+    pub(super) asleep_until: u32,
+}
+
+impl PlayerTimers {
+    /// Whether the player is neither stunned nor asleep, and so can move and act.
+    pub(crate) fn is_awake(&self, clock: &SimClock) -> bool {
+        clock.tick >= self.stunned_until.max(self.asleep_until)
+    }
+}
+
+pub(super) fn is_awake(timers: Query<&PlayerTimers>, clock: Res<SimClock>) -> bool {
+    timers.iter().all(|timers| timers.is_awake(&clock))
 }
 
 pub(crate) type PlayerBody<'w> = Single<'w, &'static Body, With<PlayerTimers>>;
@@ -83,7 +99,9 @@ pub(super) fn act(
     health.max = stat(Stat::Health);
     heal(&mut health, stat(Stat::Regeneration) * clock.dt);
 
-    if input.dash() && clock.tick >= timers.dash_ready_at.max(timers.dash_ends_at) {
+    if !timers.is_awake(&clock) {
+        return *intent = Intent::default();
+    } else if input.dash() && clock.tick >= timers.dash_ready_at.max(timers.dash_ends_at) {
         let direction = input.heading().unwrap_or(body.facing);
         *timers = PlayerTimers {
             dashed_at: clock.tick,
@@ -91,7 +109,7 @@ pub(super) fn act(
             dash_ready_at: clock.after(stat(Stat::DashRate)),
             dash_heading: direction,
             safe_until: timers.safe_until.max(clock.after(DASH_SECONDS + 0.1)),
-            hurt_at: timers.hurt_at,
+            ..*timers
         };
         game_events.note(GameEvent::Dashed { from: body.position, direction });
     }
@@ -108,9 +126,10 @@ pub(super) fn act(
 
 /// The one way in which the player loses health.
 #[derive(SystemParam)]
-pub(super) struct Wounds<'w> {
-    player: Single<'w, (&'static mut Health, &'static mut PlayerTimers)>,
-    status: ResMut<'w, RunStatus>,
+pub(super) struct Wounds<'w, 's> {
+    commands: Commands<'w, 's>,
+    player: Single<'w, (Entity, &'static mut Health, &'static mut PlayerTimers)>,
+    pub(super) status: ResMut<'w, RunStatus>,
     director: ResMut<'w, Director>,
     kinds: Res<'w, Kinds>,
     pub(super) ledger: ResMut<'w, Ledger>,
@@ -120,23 +139,44 @@ pub(super) struct Wounds<'w> {
     clock: Res<'w, SimClock>,
 }
 
-impl Wounds<'_> {
+impl Wounds<'_, '_> {
     pub(super) fn can_be_hurt(&self) -> bool {
-        !self.settings.invulnerable && self.clock.tick >= self.player.1.safe_until
+        !self.settings.invulnerable && self.clock.tick >= self.player.2.safe_until
     }
 
-    pub(super) fn inflict(&mut self, damage: f32, by: KindId, game_events: &mut GameEvents) {
-        if !self.can_be_hurt() || damage <= 0.0 {
+    pub(super) fn inflict(&mut self, damage: f32, afflictions: Afflictions, by: KindId, game_events: &mut GameEvents) {
+        if !self.can_be_hurt() {
             return;
+        } else if damage > 0.0 {
+            let had = self.player.1.current;
+            let damage = self.lose(damage, Some(by), game_events);
+            ledger::add(&mut self.ledger.taken, self.kinds.name(by), damage.min(had));
+            self.player.2.safe_until = self.clock.after(self.settings.mercy_seconds);
+            self.director.note_damage(by, damage);
         }
+        let (player, _, timers) = &mut *self.player;
+        let until = |old: u32, seconds: f32| if seconds > 0.0 { old.max(self.clock.after(seconds)) } else { old };
+        timers.stunned_until = until(timers.stunned_until, afflictions.stun);
+        timers.asleep_until = until(timers.asleep_until, afflictions.sleep);
+        afflictions.slow_down(*player, &mut self.commands);
+    }
+
+    /// A hazard gives no mercy and knows none, or it would be a shelter from blows. A dash crosses it unhurt.
+    pub(super) fn burn(&mut self, damage: f32, game_events: &mut GameEvents) {
+        if !self.settings.invulnerable && self.clock.tick >= self.player.2.dash_ends_at {
+            self.lose(damage, None, game_events);
+        }
+    }
+
+    /// Returns the damage after armor.
+    fn lose(&mut self, damage: f32, by: Option<KindId>, game_events: &mut GameEvents) -> f32 {
         let damage = damage * self.build.stat(Stat::Armor, &self.armory, &self.settings);
-        let (health, timers) = &mut *self.player;
-        ledger::add(&mut self.ledger.taken, self.kinds.name(by), damage.min(health.current));
+        let (_, health, timers) = &mut *self.player;
         health.current = (health.current - damage).max(0.0);
-        (timers.hurt_at, timers.safe_until) = (Some(self.clock.tick), self.clock.after(self.settings.mercy_seconds));
+        (timers.hurt_at, timers.asleep_until) = (Some(self.clock.tick), 0);
         self.status.damage_taken += damage;
-        self.status.last_hurt_by = Some(by);
-        self.director.note_damage(by, damage);
+        self.status.last_hurt_by = by;
         game_events.note(GameEvent::PlayerHurt { damage });
+        damage
     }
 }

@@ -121,7 +121,7 @@ pub(crate) fn begin_run<'a>(
 
     let (reachable, mut placed) = (world.resource::<NavMesh>().reachable_cells(start), Vec::new());
     let mut beats = default();
-    for place in places {
+    for (entry, place) in (0..).zip(places) {
         let Some(kind) = world.resource::<Kinds>().id(&place.kind) else {
             continue;
         };
@@ -131,7 +131,7 @@ pub(crate) fn begin_run<'a>(
                 let centre = reachable.choose(&mut scatter).map_or(start, |&cell| Grid::centre(cell));
                 centre + (Vec2::from(scatter.r#gen::<(f32, f32)>()) - 0.5) * SCATTER
             });
-            placed.push((place.spawn(world, kind, at, place.order(&mut beats)), place));
+            placed.push((place.spawn(world, kind, at, place.order(&mut beats, entry)), place));
         }
     }
     match moment.spawned {

@@ -8,13 +8,14 @@ use std::{
 use bevy::{math::Vec2, utils::default};
 use serde_json::{Map, Value};
 
-use super::{Look, Settings, VERSION, like, read_picture, rename_kind_keys, tree};
+use super::{Look, Settings, VERSION, like, read_picture, rename_kind_keys, tree, unread_keys};
 use crate::{
     ai::{
         decisions::{Behaviours, IdleSettings},
         files::nearest_name,
         math::check_weights,
         schema::{Field, Rule},
+        sim::Hazards,
         world::Kind,
     },
     game::rules::{FoeKind, MAX_ENEMIES, Moment, Place},
@@ -25,7 +26,9 @@ const MAX_ENTRIES: usize = 1000;
 const MAX_ABILITIES: usize = 16;
 const MAX_NAME: usize = 64;
 /// Built-ins that came after the first release have a hyphen, which no user's name has. So none takes a user's name.
-const RESERVED: [&str; 10] = [
+const RESERVED: [&str; 12] = [
+    "wounded-rush",
+    "last-call",
     "war-bull",
     "bone-caller",
     "night-guard",
@@ -125,6 +128,14 @@ pub(super) fn accept(mut tree: Value, patch: &Value, names: &Names) -> Result<Se
     if let Some(index) = settings.change.iter().position(|change| change.at.is_none()) {
         return Err(Fault::new(&["change", &index.to_string()], "needs an `at`"));
     }
+    if let Some(index) = settings.hazard.iter().position(|hazard| hazard.at.is_none()) {
+        return Err(Fault::new(&["hazard", &index.to_string()], "needs an `at`"));
+    } else if settings.hazard.len() > Hazards::MOST {
+        return Err(Fault::new(
+            &["hazard", &Hazards::MOST.to_string()],
+            format!("is past the limit of {}", Hazards::MOST),
+        ));
+    }
     for (index, expect) in settings.expect.iter().enumerate() {
         if expect.kind.is_empty() {
             return Err(Fault::new(&["expect", &index.to_string()], "needs a `kind`"));
@@ -175,6 +186,7 @@ fn key_that_needs_a_state(place: &Place) -> Option<&'static str> {
         ("target", place.target.is_some()),
         ("goal", place.goal.is_some()),
         ("busy_for", place.busy_for > 0.0),
+        ("asleep", place.asleep),
         ("halted_for", place.halted_for > 0.0),
         ("using", place.using.is_some()),
         ("cooldowns", !place.cooldowns.is_empty()),
@@ -199,7 +211,7 @@ pub(crate) fn check_moment(player: Vec2, moment: &Moment, places: &[Place]) -> R
     check_places(places)
 }
 
-/// Negative weights, which are dropped; pictures that cannot be used; and what can never happen.
+/// Negative weights, which are dropped; pictures that cannot be used; what can never happen; and keys that do nothing.
 pub(super) fn warnings(settings: &Settings) -> Vec<Fault> {
     let negative = weight_tables(settings).into_iter().flatten().filter(|(_, weight)| *weight < 0.0);
     let negative = negative.map(|(path, _)| at_path(&path, "is negative, so it is never chosen"));
@@ -209,8 +221,22 @@ pub(super) fn warnings(settings: &Settings) -> Vec<Fault> {
     });
     let groups = settings.waves.groups.iter().filter(|(_, group)| group.until.is_some_and(|until| until <= group.from));
     let never = "is not after `from`, so the group never comes";
+    let hazards = settings.hazard.iter().enumerate().filter(|(_, it)| it.until.is_some_and(|until| until <= it.from));
+    let unordered = settings.place.iter().enumerate().filter(|(_, it)| it.go_to.is_none() && it.beat.is_empty());
+    let unordered = unordered.filter(|(_, place)| place.formation.is_some());
+    let in_list =
+        |list: &str, index: usize, key: &str, cause: &str| Fault::new(&[list, &index.to_string(), key], cause);
     negative
         .chain(unusable)
+        .chain(
+            hazards
+                .map(|(index, _)| in_list("hazard", index, "until", "is not after `from`, so the hazard never comes")),
+        )
+        .chain(
+            unordered
+                .map(|(index, _)| in_list("place", index, "formation", "has no effect without a `go_to` or a `beat`")),
+        )
+        .chain(unread_keys::warnings(settings, &super::DEFAULTS))
         .chain(groups.map(|(name, _)| Fault::new(&["waves", "groups", name, "until"], never)))
         .collect()
 }

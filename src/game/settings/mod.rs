@@ -9,6 +9,7 @@ mod lookalikes;
 mod save;
 pub(crate) mod toml_shape;
 pub(crate) mod tree;
+mod unread_keys;
 
 use std::{
     collections::BTreeMap,
@@ -32,14 +33,14 @@ use crate::{
         decisions::{GroupSettings, IdleSettings, LearningSettings},
         level::{DEFAULT_LEVEL, Level, LevelRequest, WallChoice},
         locomotion::{Body, BreachSettings},
-        perception::SenseSettings,
+        perception::{PlaceSettings, SenseSettings},
         schema::{Field, Rule, settings_section},
         sim::{DEFAULT_SEED, Part, Track},
         world::{ENEMY_DEFAULTS, Enemy, Kind, Kinds, TERRAIN_DEFAULTS, TerrainSettings},
     },
     game::rules::{
-        self, Armory, Change, Changes, DirectorSettings, FoeKind, Loadout, Moment, PlayerSettings, StealthSettings,
-        Upgrade, WaveSettings, Weapon,
+        self, Armory, Change, Changes, DirectorSettings, FoeKind, Hazard, LevelHazards, Loadout, Moment,
+        PlayerSettings, StealthSettings, Upgrade, WaveSettings, Weapon,
     },
 };
 
@@ -92,6 +93,8 @@ settings_section! {
         pub(crate) senses: SenseSettings => Section(SenseSettings::FIELDS),
         /// How enemies work together.
         pub(crate) groups: GroupSettings => Section(GroupSettings::FIELDS),
+        /// How enemies weigh the places that they choose.
+        pub(crate) places: PlaceSettings => Section(PlaceSettings::FIELDS); serde(default),
         /// How much mud and water slow those who cross them.
         pub(crate) terrain: TerrainSettings => Section(TerrainSettings::FIELDS),
         /// How long doors and weak walls hold.
@@ -114,6 +117,8 @@ settings_section! {
         pub(crate) place: Vec<Place> => List(Place::FIELDS),
         /// Cells that change at set times.
         pub(crate) change: Vec<Change> => List(Change::FIELDS),
+        /// Ground that enemies keep out of.
+        pub(crate) hazard: Vec<Hazard> => List(Hazard::FIELDS); serde(default),
         /// What `check` holds the enemies of a kind to.
         pub(crate) expect: Vec<Expect> => List(Expect::FIELDS),
         /// How `check` plays this scene.
@@ -131,9 +136,8 @@ settings_section! {
 }
 
 static DEFAULTS: LazyLock<Settings> = LazyLock::new(|| {
-    let mut tree = serde_json::json!({ "version": VERSION, "level": DEFAULT_LEVEL, "wall_layers": [], "wall_classes": [], "wall_properties": [], "markers": true, "place": [], "change": [], "expect": [], "check": {} });
-    for text in [TERRAIN_DEFAULTS, ENEMY_DEFAULTS, rules::SENSE_DEFAULTS, rules::ARMORY_DEFAULTS, rules::WAVE_DEFAULTS]
-    {
+    let mut tree = serde_json::json!({ "version": VERSION, "level": DEFAULT_LEVEL, "wall_layers": [], "wall_classes": [], "wall_properties": [], "markers": true, "place": [], "change": [], "hazard": [], "expect": [], "check": {} });
+    for text in [TERRAIN_DEFAULTS, ENEMY_DEFAULTS, rules::CAST_DEFAULTS, rules::ARMORY_DEFAULTS, rules::WAVE_DEFAULTS] {
         tree::merge(&mut tree, &toml::from_str(text).expect("embedded settings are TOML"));
     }
     check::accept(tree, &serde_json::json!({}), &Names::default()).expect("embedded settings are valid")
@@ -217,6 +221,8 @@ impl Settings {
         world.insert_resource(self.idle.clone());
         world.insert_resource(self.senses.clone());
         world.insert_resource(self.groups.clone());
+        world.insert_resource(self.places.clone());
+        world.insert_resource(LevelHazards(self.hazard.clone()));
         world.insert_resource(self.terrain);
         world.insert_resource(self.breach);
         world.insert_resource(LearningSettings { prediction: self.learning.prediction });

@@ -69,6 +69,9 @@ pub(crate) fn on_remove<C: OnRemove>(world: DeferredWorld, entity: Entity, _: Co
     C::on_remove(world, entity);
 }
 
+/// Query data that reads every component but those of a bundle.
+pub(crate) type AllBut<B> = bevy::ecs::world::EntityRefExcept<'static, B>;
+
 /// The item type of a derived query, which has a second lifetime in later versions.
 macro_rules! item {
     ($name:ident<$lifetime:lifetime>) => { $name<$lifetime> };

@@ -29,10 +29,10 @@ pub fn weights<const N: usize>(pairs: [(&str, f32); N]) -> BTreeMap<String, f32>
 #[derive(Resource)]
 struct Heard<M>(Vec<M>);
 
-fn listen<M: Message + Copy>(app: &mut App) {
+fn listen<M: Message + Clone>(app: &mut App) {
     app.insert_resource(Heard::<M>(Vec::new()));
     app.add_systems(Last, |mut messages: MessageReader<M>, mut heard: ResMut<Heard<M>>| {
-        heard.0.extend(messages.read())
+        heard.0.extend(messages.read().cloned())
     });
 }
 
@@ -43,6 +43,11 @@ pub struct Host {
 impl Host {
     pub fn on(grid: Grid) -> Self {
         Self::with((PursuitPlugin, IdleBehaviorPlugin), grid)
+    }
+
+    /// With abilities, and the watchdogs.
+    pub fn fighting(grid: Grid) -> Self {
+        Self::with((AbilityPlugin, IdleBehaviorPlugin, WatchdogPlugin::default(), listen::<AbilityEvent>), grid)
     }
 
     pub fn with<M>(plugins: impl bevy::app::Plugins<M>, grid: Grid) -> Self {
@@ -56,7 +61,7 @@ impl Host {
     fn stepping<M>(step: Duration, plugins: impl bevy::app::Plugins<M>, grid: Grid) -> Self {
         let mut app = App::new();
         app.add_plugins((TimePlugin, plugins, listen::<StateChanged>, listen::<Arrived>, listen::<NoRoute>))
-            .add_plugins((listen::<Breached>, listen::<Callout>))
+            .add_plugins((listen::<Breached>, listen::<Callout>, listen::<Became>))
             .insert_resource(Time::<Fixed>::from_duration(step))
             .insert_resource(TimeUpdateStrategy::ManualDuration(step))
             .insert_resource(grid);
@@ -109,6 +114,17 @@ impl Host {
         self.define("guard", |kind| {
             (kind.notice_seconds, kind.sight, kind.view_angle, kind.hearing) = (2.0, 1000.0, 90.0, 400.0);
             kind.idle = weights([("look_around", 0.0), ("short_patrol", 0.0)]);
+        });
+        self
+    }
+
+    /// Defines the kind `archer`, which sees 15 m all round and shoots from 8 m, once in 3.4 s.
+    pub fn with_archers(mut self) -> Self {
+        self.define("archer", |kind| {
+            let mut shot = Ability::default();
+            shot.windup = 0.4;
+            (kind.range, kind.sight, kind.view_angle) = (800.0, 1500.0, 360.0);
+            kind.abilities.insert("shot".into(), shot);
         });
         self
     }
@@ -187,6 +203,21 @@ impl Host {
     /// The messages of one type since the last call.
     pub fn heard<M: Message>(&mut self) -> Vec<M> {
         std::mem::take(&mut self.world().resource_mut::<Heard<M>>().0)
+    }
+
+    /// Who has landed an ability since the last call.
+    pub fn landed(&mut self) -> Vec<Entity> {
+        let events = self.heard::<AbilityEvent>().into_iter();
+        events.filter(|event| event.phase == AbilityPhase::Landed).map(|event| event.entity).collect()
+    }
+
+    pub fn sees(&self, from: Entity, to: Entity) -> bool {
+        self.app.world().resource::<Grid>().sees(self.position(from), self.position(to))
+    }
+
+    #[track_caller]
+    pub fn assert_no_faults(&self) {
+        assert_eq!(self.app.world().resource::<Watchdogs>().faults(), []);
     }
 
     /// Each state entered since the last call, and why.

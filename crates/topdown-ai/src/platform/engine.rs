@@ -105,6 +105,8 @@ pub(crate) fn on_remove<C: OnRemove>(world: DeferredWorld, context: HookContext)
     C::on_remove(world, context.entity);
 }
 
+pub(crate) type AllBut<B> = bevy::ecs::world::EntityRefExcept<'static, 'static, B>;
+
 macro_rules! item {
     ($name:ident<$lifetime:lifetime>) => { $name<$lifetime, $lifetime> };
 }

@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub use choose::Intention;
+
 use super::{PursuitPlugin, pursuit::steer};
 use crate::{
     ai::{
@@ -81,6 +83,11 @@ impl Cooldowns {
         self.0.get(name).copied().unwrap_or(0)
     }
 
+    /// For an ability that was begun and held back.
+    fn forget(&mut self, name: &str) {
+        self.0.remove(name);
+    }
+
     /// Abilities with no cooldown of their own wait for each other.
     pub(crate) fn ready_at(&self, name: &str, kind: &Kind) -> u32 {
         let shared = kind.abilities.iter().filter(|(_, ability)| ability.cooldown.is_none());
@@ -132,6 +139,6 @@ pub enum AbilityPhase {
     Landed,
     /// A charge has run into its target.
     Struck,
-    /// The wind-up was broken by a stun, or by health falling to 0.
+    /// The wind-up was broken by a stun, by health falling to 0, by a change of sides, or by an ally in a shot's way.
     Cancelled,
 }

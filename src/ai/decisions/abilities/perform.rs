@@ -2,15 +2,15 @@
 
 use bevy::{ecs::query::QueryData, prelude::*};
 
-use super::{AbilityEvent, AbilityPhase, AbilityUse};
+use super::{AbilityEvent, AbilityPhase, AbilityUse, Cooldowns};
 use crate::{
     ai::{
-        decisions::{Brain, EnemyState},
+        decisions::{Brain, EnemyState, Manoeuvre, Purpose},
         locomotion::{Body, Intent, Walk},
         math::distance_to_segment,
-        perception::TargetIndex,
-        sim::{Health, SimClock, SimId, TargetSnapshot},
-        world::{Ability, AbilityAction, Enemy, Grid, GridScale, Kinds},
+        perception::{Surroundings, TargetIndex, Vicinity},
+        sim::{Faction, Health, SimClock, SimId, TargetSnapshot},
+        world::{Ability, AbilityAction, Enemy, GridScale},
     },
     platform::engine::{self, Messages, item},
 };
@@ -19,6 +19,8 @@ use crate::{
 const LONGEST_CHARGE: f32 = 1.5;
 /// The halt is renewed each tick for this many, so a use that ends early leaves nobody standing.
 const HALT: u32 = 2;
+/// One that repositions has so many seconds to choose where to.
+const CHOOSING: f32 = 1.0;
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -26,7 +28,9 @@ pub(super) struct Performer {
     entity: Entity,
     id: &'static SimId,
     enemy: &'static Enemy,
+    side: &'static Faction,
     health: &'static Health,
+    cooldowns: Option<&'static mut Cooldowns>,
     using: &'static mut AbilityUse,
     brain: &'static mut Brain,
     body: &'static mut Body,
@@ -38,18 +42,23 @@ pub(super) fn perform(
     mut commands: Commands,
     mut performers: Query<Performer>,
     mut messages: ResMut<Messages<AbilityEvent>>,
-    (kinds, target_index, grid): (Res<Kinds>, Res<TargetIndex>, Res<Grid>),
-    (clock, scale): (Res<SimClock>, Res<GridScale>),
+    surroundings: Surroundings,
+    (target_index, scale): (Res<TargetIndex>, Res<GridScale>),
 ) {
-    let mut events = Vec::new();
+    let (Surroundings { kinds, clock, alliances, mesh, .. }, mut events) = (&surroundings, Vec::new());
     for mut it in &mut performers {
         let at = it.body.position;
-        let target =
-            it.using.target.and_then(|id| target_index.get(id)).filter(|target| grid.sees(at, target.position));
+        let target = it.using.target.and_then(|id| target_index.get(id));
+        let has_turned = target.is_some_and(|target| !alliances.are_hostile(*it.side, target.faction));
+        let target = target.filter(|target| mesh.grid().sees(at, target.position));
         let mut phases = Vec::from_iter((it.using.began_at == clock.tick).then_some(AbilityPhase::Began));
         let ability = it.using.ability(&kinds[it.enemy.kind]).filter(|ability| ability.enabled);
-        if !ability.is_some_and(|ability| it.go_on(ability, target, *clock, &mut phases)) {
+        let around = Vicinity::of(Some(&surroundings), it.entity, *it.id, &it.body);
+        if !ability.is_some_and(|ability| it.go_on(ability, target, has_turned, &around, &mut phases)) {
             commands.entity(it.entity).remove::<AbilityUse>();
+        }
+        if phases.contains(&AbilityPhase::Landed) && ability.is_some_and(|it| it.action == AbilityAction::Reposition) {
+            commands.entity(it.entity).insert(Manoeuvre::new(Purpose::Reposition, &it.brain, CHOOSING, **clock));
         }
         let event = |phase| AbilityEvent {
             entity: it.entity,
@@ -72,12 +81,13 @@ impl item!(PerformerItem<'_>) {
         &mut self,
         ability: &Ability,
         target: Option<&TargetSnapshot>,
-        clock: SimClock,
+        has_turned: bool,
+        around: &Vicinity,
         phases: &mut Vec<AbilityPhase>,
     ) -> bool {
-        let is_winding_up = self.using.charges_until.is_none();
+        let (is_winding_up, clock) = (self.using.charges_until.is_none(), around.clock());
         self.stand(clock);
-        if self.brain.state == EnemyState::Stunned || self.health.current <= 0.0 {
+        if self.brain.state == EnemyState::Stunned || self.health.current <= 0.0 || has_turned {
             phases.extend(is_winding_up.then_some(AbilityPhase::Cancelled));
             return false;
         }
@@ -90,6 +100,13 @@ impl item!(PerformerItem<'_>) {
         self.body.facing = (self.using.aim - at).normalize_or(self.body.facing);
         if clock.tick < self.using.lands_at {
             return true;
+        } else if ability.action == AbilityAction::Shoot
+            && !ability.is_ring()
+            && around.has_ally_in_line(at, self.using.aim, 0.0)
+        {
+            self.cooldowns.iter_mut().for_each(|cooldowns| cooldowns.forget(&self.using.name));
+            phases.push(AbilityPhase::Cancelled);
+            return false;
         }
         phases.extend(is_winding_up.then_some(AbilityPhase::Landed));
         if ability.action != AbilityAction::Charge {

@@ -10,11 +10,15 @@ use bevy::prelude::*;
 pub(crate) use habits::{Habit, Habits};
 pub(crate) use line_walk::LineWalk;
 
-use crate::ai::{
-    locomotion::Body,
-    nav::PathQuery,
-    perception::Vicinity,
-    sim::{SimClock, SimId},
+use super::{Plan, PursuitMemory, custom::Memories};
+use crate::{
+    ai::{
+        locomotion::{Body, Intent, Walk},
+        nav::{PathQuery, Route},
+        perception::Vicinity,
+        sim::{SimClock, SimId},
+    },
+    platform::engine::AllBut,
 };
 
 /// What a hunter knows when it decides where to head. Units are centimetres and seconds.
@@ -38,7 +42,12 @@ pub struct Chase<'a> {
     pub(super) query: Option<PathQuery<'a>>,
     pub(super) target: Option<SimId>,
     pub(super) habits: Option<&'a Habits>,
+    pub(super) prey: Option<Entity>,
+    pub(super) components: Option<&'a Components<'a, 'a>>,
 }
+
+/// Every component but those that steering writes.
+pub(super) type Components<'w, 's> = Query<'w, 's, AllBut<(Body, Intent, Walk, Route, Plan, PursuitMemory, Memories)>>;
 
 impl Chase<'_> {
     /// A hunter at rest on an empty plain, for trying a style without an app.
@@ -55,7 +64,20 @@ impl Chase<'_> {
             query: None,
             target: None,
             habits: None,
+            prey: None,
+            components: None,
         }
+    }
+
+    /// The hunter's target.
+    pub fn prey(&self) -> Option<Entity> {
+        self.prey
+    }
+
+    /// A component of any entity, such as [`around.entity()`](Vicinity::entity) or the [`prey`](Self::prey). A
+    /// [`Body`], an [`Intent`] or a [`Walk`] is being written, and gives `None`.
+    pub fn get<C: Component>(&self, entity: Entity) -> Option<&C> {
+        self.components?.get(entity).ok()?.get()
     }
 
     /// Where the target will be in `seconds` if it runs straight on, or where a wall stops it.

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::{Memories, Memory, Situation, Verdict};
 use crate::ai::{
-    decisions::{Aim, Brain, Chase, EnemyState, IdleStep, Idler, styles},
+    decisions::{Aim, Brain, Chase, EnemyState, IdleStep, Idler, Intention, styles},
     sim::sealed::Sealed,
     world::Kind,
 };
@@ -18,6 +18,7 @@ pub(crate) const BUILT_IN_STYLES: [&str; 9] =
 type Remembering = dyn Fn(&Chase, &mut Memories, &str) -> Aim + Send + Sync;
 pub(in crate::ai::decisions) type Action = dyn Fn(&mut Idler, &mut Memories) -> IdleStep + Send + Sync;
 pub(super) type Decision = dyn Fn(&Situation, &mut Memories) -> Option<Verdict> + Send + Sync;
+type Veto = dyn Fn(&Intention) -> bool + Send + Sync;
 
 #[derive(Clone)]
 enum Steering {
@@ -33,15 +34,18 @@ pub struct Style {
     pub(crate) flees: bool,
     pub(crate) learns: bool,
     pub(crate) leads: bool,
+    /// A host's own style steers a shooter within its range too.
+    pub(crate) is_own: bool,
 }
 
 impl Style {
-    /// The closure is asked where to head every few ticks while its hunter senses a target, from any thread.
+    /// The closure is asked where to head every few ticks while its hunter senses a target, from any thread. That
+    /// holds within a kind's `range` too.
     pub fn new<M: Memory>(steer: impl Fn(&Chase, &mut M) -> Aim + Send + Sync + 'static) -> Self {
         let remembering = move |chase: &Chase, memories: &mut Memories, name: &str| {
             memories.with(name, |memory| steer(chase, memory))
         };
-        Self { steering: Steering::Remembering(Arc::new(remembering)), ..Self::plain(styles::path) }
+        Self { steering: Steering::Remembering(Arc::new(remembering)), is_own: true, ..Self::plain(styles::path) }
     }
 
     /// Its kinds flee from what they sense instead of pursuing it, and this style steers the flight.
@@ -60,7 +64,7 @@ impl Style {
     }
 
     const fn plain(steer: fn(&Chase) -> Aim) -> Self {
-        Self { steering: Steering::Plain(steer), flees: false, learns: false, leads: false }
+        Self { steering: Steering::Plain(steer), flees: false, learns: false, leads: false, is_own: false }
     }
 
     #[inline]
@@ -80,6 +84,7 @@ pub struct Behaviours {
     pub(in crate::ai::decisions) actions: Vec<(String, f32, Box<Action>)>,
     /// In the order that they were added.
     pub(super) decisions: Vec<(String, Box<Decision>)>,
+    pub(in crate::ai::decisions) ability_vetoes: Vec<(String, Box<Veto>)>,
 }
 
 impl Default for Behaviours {
@@ -100,6 +105,7 @@ impl Default for Behaviours {
             styles: BUILT_IN_STYLES.map(String::from).into_iter().zip(built_in).collect(),
             actions: Vec::new(),
             decisions: Vec::new(),
+            ability_vetoes: Vec::new(),
         }
     }
 }
@@ -139,7 +145,7 @@ pub trait AddPursuitStyle {
 impl AddPursuitStyle for App {
     fn add_pursuit_style(&mut self, name: &str, style: fn(&Chase) -> Aim) -> &mut Self {
         let declared = behaviours(self).styles.remove(name).unwrap_or(Style::plain(style));
-        self.add_style(name, Style { steering: Steering::Plain(style), ..declared })
+        self.add_style(name, Style { steering: Steering::Plain(style), is_own: true, ..declared })
     }
 }
 
@@ -169,9 +175,28 @@ pub trait AddBehaviour: Sealed {
         name: &str,
         decision: impl Fn(&Situation, &mut M) -> Option<Verdict> + Send + Sync + 'static,
     ) -> &mut Self;
+
+    /// While it gives `true`, that enemy does not begin that ability. It is asked once all else is in order, and the
+    /// ability stays ready. It needs `AbilityPlugin`.
+    fn add_ability_veto(
+        &mut self,
+        name: &str,
+        forbids: impl Fn(&Intention) -> bool + Send + Sync + 'static,
+    ) -> &mut Self;
 }
 
 impl AddBehaviour for App {
+    fn add_ability_veto(
+        &mut self,
+        name: &str,
+        forbids: impl Fn(&Intention) -> bool + Send + Sync + 'static,
+    ) -> &mut Self {
+        let vetoes = &mut behaviours(self).ability_vetoes;
+        vetoes.retain(|(other, _)| other != name);
+        vetoes.push((name.to_owned(), Box::new(forbids)));
+        self
+    }
+
     fn add_style(&mut self, name: &str, style: Style) -> &mut Self {
         behaviours(self).styles.insert(name.to_owned(), style);
         self

@@ -47,6 +47,21 @@ pub enum Verdict {
     Ignore,
     /// Drop everything and go to this point, in centimetres, in [`EnemyState::Directed`].
     GoTo(Vec2),
+    /// Go to this point, in centimetres, and face its target from there. It keeps its state, its target and its abilities,
+    /// even out of sight.
+    MoveTo(Vec2),
+    /// As `MoveTo`, but it stands where it is and looks at this point.
+    Face(Vec2),
+}
+
+impl Verdict {
+    pub(crate) fn is_manoeuvre(self) -> bool {
+        matches!(self, Self::MoveTo(_) | Self::Face(_))
+    }
+
+    fn is_finite(&self) -> bool {
+        !matches!(self, Self::GoTo(point) | Self::MoveTo(point) | Self::Face(point) if !point.is_finite())
+    }
 }
 
 /// The verdicts in force. Each stands until its enemy's next look, so that a call cannot override it.
@@ -92,7 +107,7 @@ pub(crate) fn ask_decisions(
         };
         let mut memories = memories.clone();
         let verdict = behaviours.decisions.iter().find_map(|(_, decide)| decide(&situation, &mut memories));
-        let verdict = verdict.filter(|verdict| !matches!(verdict, Verdict::GoTo(point) if !point.is_finite()));
+        let verdict = verdict.filter(Verdict::is_finite);
         verdicts.extend(verdict.map(|verdict| (id, verdict)));
         remembered.push((entity, memories));
     }

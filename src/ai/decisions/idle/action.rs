@@ -4,8 +4,10 @@ use bevy::prelude::*;
 
 use crate::{
     ai::{
-        decisions::{Behaviours, Brain, EnemyState, IdleSettings, IdleStep, Idler, Plan, custom::Memories},
-        locomotion::{MoveRequest, Navigation, Walker},
+        decisions::{
+            Behaviours, Brain, EnemyState, IdleSettings, IdleStep, Idler, Plan, custom::Memories, plan::Unbidden,
+        },
+        locomotion::{Navigation, Walker},
         nav::PointPicker,
         perception::{Surroundings, Vicinity},
     },
@@ -15,7 +17,7 @@ use crate::{
 type Performer = (Walker, &'static Brain, &'static mut Plan, &'static mut Memories, &'static mut Stream);
 
 pub(super) fn perform(
-    mut enemies: Query<Performer, Without<MoveRequest>>,
+    mut enemies: Query<Performer, Unbidden>,
     mut picker: ResMut<PointPicker>,
     (navigation, surroundings): (Navigation, Surroundings),
     (behaviours, settings): (Res<Behaviours>, Res<IdleSettings>),

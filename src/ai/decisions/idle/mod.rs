@@ -11,6 +11,7 @@ use super::{
     Behaviours, Brain, EnemyPlugin, EnemyState, IdleSettings, Plan,
     orders::Obey,
     plan::{DueQuery, due_walkers, sweep_view},
+    tactics::Manoeuvres,
 };
 use crate::ai::{
     locomotion::{Navigation, Walker},
@@ -30,7 +31,7 @@ impl Plugin for IdleBehaviorPlugin {
             .register_type::<IdleSettings>()
             .init_resource::<PointPicker>();
         let hosts_actions = action::perform.run_if(|behaviours: Res<Behaviours>| !behaviours.actions.is_empty());
-        let systems = (act_idle, hosts_actions).chain().before(Obey);
+        let systems = (act_idle, hosts_actions).chain().after(Manoeuvres).before(Obey);
         app.add_systems(SimTick, systems.in_set(Stage::Idle).run_if(resource_exists::<NavMesh>));
     }
 }

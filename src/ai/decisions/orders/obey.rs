@@ -2,10 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::order::{Order, Task};
+use super::{
+    order::{Order, Task},
+    squads::{Duties, Duty, Marches},
+};
 use crate::{
     ai::{
-        decisions::{Arrived, Brain, Plan},
+        decisions::{Arrived, Brain, Plan, plan::Unbidden},
         locomotion::{Body, MoveRequest, MoveStatus, Navigation, REPLAN_PERIOD, Walker, WalkerItem},
         sim::{SimClock, SimId, identify},
         world::{GridScale, Kinds},
@@ -21,6 +24,8 @@ const LEADER_STANDS: f32 = 5.0;
 /// Behind a walking leader, a follower keeps to this share of its distance, and makes up a gap in `CATCH_UP` seconds.
 const TRAIL: f32 = 0.8;
 const CATCH_UP: f32 = 0.5;
+/// A member of a squad is at its slot from this near, in centimetres.
+const AT_SLOT: f32 = 10.0;
 
 pub(super) fn has_unknown_leader(orders: Query<&Order>) -> bool {
     orders.iter().any(|order| order.leader().is_some_and(|leader| leader.id == SimId::default()))
@@ -61,7 +66,8 @@ pub(super) fn locate_leaders(
 
 pub(super) fn obey(
     mut commands: Commands,
-    mut enemies: Query<(Walker, &Brain, &mut Plan, &mut Order), Without<MoveRequest>>,
+    mut enemies: Query<(Walker, &Brain, &mut Plan, &mut Order), Unbidden>,
+    (duties, mut marches): (Res<Duties>, ResMut<Marches>),
     mut messages: ResMut<Messages<Arrived>>,
     navigation: Navigation,
     (kinds, scale): (Res<Kinds>, Res<GridScale>),
@@ -83,13 +89,23 @@ pub(super) fn obey(
             continue;
         }
         let was_there = walker.walk.status() == MoveStatus::Arrived;
-        let Some(request) = request_of(order, &walker, kinds[walker.enemy.kind].speed, &scale) else {
+        let (full_speed, duty) = (kinds[walker.enemy.kind].speed, duties.0.get(walker.id).copied());
+        let Some(request) = request_of(order, duty, &walker, full_speed, &scale) else {
             walker.stand(1, *navigation.clock);
             commands.entity(walker.entity).remove::<Order>();
             continue;
         };
         let status = walker.go(request, REPLAN_PERIOD, &navigation);
         plan.goal = walker.walk.heading;
+        match duty.zip(order.squad) {
+            Some((Duty::Follow { is_last: false, .. }, _)) => continue,
+            Some((Duty::Lead { .. }, (squad, _)))
+                if status == MoveStatus::Arrived && matches!(order.task, Task::GoTo(_)) =>
+            {
+                marches.note_arrival(squad, walker.body.position);
+            }
+            _ => {}
+        }
         // It arrives once however many stops in a row are on the spot.
         let is_news = status == MoveStatus::Arrived && !(was_there && order.stops().is_some());
         let reached = order.point_ahead().filter(|_| is_news);
@@ -114,9 +130,24 @@ pub(super) fn obey(
 }
 
 /// `None` if the order has nowhere to send it.
-fn request_of(order: &Order, walker: &WalkerItem, full_speed: f32, scale: &GridScale) -> Option<MoveRequest> {
+fn request_of(
+    order: &Order,
+    duty: Option<Duty>,
+    walker: &WalkerItem,
+    full_speed: f32,
+    scale: &GridScale,
+) -> Option<MoveRequest> {
     let near_enough = order.near_enough(scale.units_per_cm());
-    let to = |point: Vec2| MoveRequest::to(point).at_pace(order.pace()).within(near_enough);
+    let share_of =
+        |speed: f32| order.pace().min(speed / (full_speed * walker.body.speed_factor).max(f32::MIN_POSITIVE));
+    let most_pace = match duty {
+        Some(Duty::Follow { to, speed, facing, .. }) => {
+            return Some(MoveRequest::to(to).at_pace(share_of(speed)).within(AT_SLOT).facing(facing));
+        }
+        Some(Duty::Lead { speed }) => share_of(speed),
+        None => order.pace(),
+    };
+    let to = |point: Vec2| MoveRequest::to(point).at_pace(most_pace).within(near_enough);
     let slack = if walker.walk.status() == MoveStatus::Arrived { SLACK } else { 0.0 };
     Some(match order.task {
         Task::GoTo(_) | Task::Beat { .. } => to(scale.to_cm(order.point_ahead()?)),
@@ -129,7 +160,7 @@ fn request_of(order: &Order, walker: &WalkerItem, full_speed: f32, scale: &GridS
             let pace = (leader_speed + gap / CATCH_UP) / full_speed;
             // It stops where that pace comes to nothing.
             let nearest = TRAIL * near_enough - CATCH_UP * (leader_speed - LEADER_STANDS / 2.0);
-            to(leader_at?).at_pace(pace.min(order.pace())).within(nearest.max(near_enough / 2.0))
+            to(leader_at?).at_pace(pace.min(most_pace)).within(nearest.max(near_enough / 2.0))
         }
     })
 }

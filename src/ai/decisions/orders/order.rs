@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::stops::Stops;
+use super::{Formation, stops::Stops};
 use crate::ai::{
     decisions::EnemyState,
     sim::{Handle, SimId},
@@ -37,6 +37,8 @@ pub struct Order {
     ignores_targets: bool,
     /// The tick on which the enemy first had it.
     pub(super) given_at: Option<u32>,
+    #[serde(default)]
+    pub(crate) squad: Option<(u32, Formation)>,
 }
 
 #[derive(Reflect, Clone, Debug, Serialize, Deserialize)]
@@ -106,6 +108,13 @@ impl Order {
         Self { pause_seconds: seconds, ..self }
     }
 
+    /// All whose orders have this `number` march together, at the pace of the slowest, so give each a clone. They file
+    /// through a gap and form up again. At the end of a `go_to` each arrives at its own slot, and on a beat only the
+    /// leader sends [`Arrived`](crate::Arrived). An order to hold takes no notice of it.
+    pub fn in_squad(self, number: u32, formation: Formation) -> Self {
+        Self { squad: Some((number, formation)), ..self }
+    }
+
     /// It walks first to this stop of a beat, counting from 0 and round again past the last.
     pub fn starting_at(mut self, stop: u32) -> Self {
         if let Task::Beat { stops, next } = &mut self.task {
@@ -125,7 +134,15 @@ impl Order {
     }
 
     fn new(task: Task) -> Self {
-        Self { task, pace: 1.0, near_enough: None, pause_seconds: 0.0, ignores_targets: false, given_at: None }
+        Self {
+            task,
+            pace: 1.0,
+            near_enough: None,
+            pause_seconds: 0.0,
+            ignores_targets: false,
+            given_at: None,
+            squad: None,
+        }
     }
 
     /// The order with a beat's fingerprint in place of its stops.

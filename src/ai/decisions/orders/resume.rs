@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::Order;
 use crate::{
     ai::{
-        decisions::{Brain, EnemyState, History, Plan, StateChanged, enter::first_goal},
+        decisions::{Asleep, Brain, EnemyState, History, Plan, StateChanged, enter::first_goal},
         locomotion::{Body, Walk},
         sim::{Handle, SimClock, SimId},
         world::{Enemy, GridScale},
@@ -23,6 +23,7 @@ pub(crate) struct Mind {
     /// The tick on which its idle action or stun ends.
     pub(crate) until: u32,
     pub(crate) halted_until: u32,
+    pub(crate) is_asleep: bool,
 }
 
 impl Mind {
@@ -41,6 +42,7 @@ impl Mind {
             goal,
             until: if is_timed { brain.until } else { 0 },
             halted_until: brain.halted_until,
+            is_asleep: enemy.contains::<Asleep>(),
         })
     }
 
@@ -66,6 +68,9 @@ impl Mind {
         let mut enemy = world.entity_mut(entity);
         enemy.get_mut::<Enemy>()?.alert = self.alert;
         enemy.get_mut::<History>()?.note(&brain);
+        if self.is_asleep {
+            enemy.insert(Asleep::with(enemy.get()?));
+        }
         // A new order would call off a search.
         if let Some(mut order) = enemy.get_mut::<Order>() {
             order.given_at = Some(tick);

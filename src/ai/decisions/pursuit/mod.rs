@@ -1,6 +1,5 @@
 //! What enemies do once they know of a target.
 
-mod flank;
 mod shooting;
 mod steer;
 mod studies;

@@ -1,13 +1,8 @@
-//! Where a shooter stands. It keeps its spot, and backs off only to another from which it can still shoot.
-
-use std::f32::consts::TAU;
+//! A shooter keeps its spot, and backs off only to another from which it can still shoot.
 
 use bevy::prelude::*;
 
-use crate::ai::{
-    decisions::Chase,
-    math::{distance_to_segment, unit_at},
-};
+use crate::ai::{decisions::Chase, perception::PlaceQuery};
 
 /// A shooter backs off from inside the first share of its range, toward the second.
 const TOO_CLOSE: f32 = 0.6;
@@ -20,17 +15,9 @@ const WAYS: u16 = 12;
 pub(super) fn better_spot(chase: &Chase, range: f32) -> Option<Vec2> {
     let (from, target) = (chase.position, chase.prey_position);
     let distance = from.distance(target);
-    let (grid, floor) = chase.around.grid().zip(chase.around.floor()).filter(|_| distance < range * TOO_CLOSE)?;
-    let away = (from - target).normalize_or(Vec2::X);
-    let spots = (0..WAYS).map(|way| {
-        let way = away.rotate(unit_at(f32::from(way) * TAU / f32::from(WAYS)));
-        floor.farthest_toward(from, from + way * (range * AT_EASE - distance))
-    });
-    let is_better = |&spot: &Vec2| {
-        spot.distance(target) > distance + WORTH_IT
-            && distance_to_segment(target, from, spot) > 0.95 * distance
-            && floor.can_walk(from, spot)
-            && [0.25, 0.5, 0.75, 1.0].into_iter().all(|part| grid.sees(from.lerp(spot, part), target))
-    };
-    spots.filter(is_better).max_by(|a, b| a.distance(target).total_cmp(&b.distance(target)))
+    let (grid, places) = chase.around.grid().zip(chase.around.places()).filter(|_| distance < range * TOO_CLOSE)?;
+    let spots = PlaceQuery::rings(from, [range * AT_EASE - distance], WAYS).named("firing").weighed_by(places.firing);
+    let farther = spots.against(target).at_range(range * AT_EASE).between(distance + WORTH_IT, f32::INFINITY);
+    let keeps_sight = |spot| [0.25, 0.5, 0.75, 1.0].into_iter().all(|part| grid.sees(from.lerp(spot, part), target));
+    farther.straight().keeping_clear(0.95 * distance).best_where(&chase.around, keeps_sight)
 }

@@ -8,12 +8,12 @@ use bevy::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Studies, flank::Flank, shooting::better_spot};
+use super::{Studies, shooting::better_spot};
 use crate::{
     ai::{
         decisions::{
-            Behaviours, Brain, Chase, EnemyState, GroupSettings, Plan, Style,
-            chase::LineWalk,
+            Behaviours, Brain, Chase, EnemyState, Plan, Style,
+            chase::{Components, LineWalk},
             custom::Memories,
             inquiry,
             plan::{DueQuery, due_walkers},
@@ -38,25 +38,21 @@ const CLOSE: f32 = 400.0;
 const FEW: usize = 32;
 /// A target this near is within reach, in centimetres.
 const ARMS_LENGTH: f32 = 12.0;
-/// A flanker that is held up for this long just pursues, in seconds.
-const FLANK_PATIENCE: f32 = 1.0;
 
 /// What a hunter remembers between plans.
 #[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct PursuitMemory {
     pub(crate) line: Option<LineWalk>,
-    flank: Flank,
+    /// It has chosen its part in its pack's attack.
+    #[serde(default)]
+    pub(in crate::ai::decisions) has_flanked: bool,
 }
 
 impl PursuitMemory {
     /// What is left after a change of state. A hunt has one flank, however often the target is lost and found.
     pub(in crate::ai::decisions) fn on_entering(&self, state: EnemyState) -> Self {
         let hunts_on = state.is_aware() || matches!(state, EnemyState::Search | EnemyState::Stunned);
-        if hunts_on { Self { flank: self.flank.broken_off(), ..default() } } else { default() }
-    }
-
-    pub(crate) fn is_flanking(&self, tick: u32) -> bool {
-        self.flank.is_under_way(tick)
+        Self { has_flanked: self.has_flanked && hunts_on, line: None }
     }
 }
 
@@ -66,7 +62,7 @@ pub(in crate::ai::decisions) struct Steering<'w, 's> {
     navigation: Navigation<'w>,
     target_index: Res<'w, TargetIndex>,
     studies: Res<'w, Studies>,
-    groups: Res<'w, GroupSettings>,
+    components: Components<'w, 's>,
     senses: Res<'w, SenseSettings>,
 }
 
@@ -104,7 +100,7 @@ pub(in crate::ai::decisions) fn steer(
             lookups.drain(..).for_each(|lookup| _ = lookup.prefetch());
             for (walker, brain, plan, memory, memories) in &mut few {
                 let (kind, style) = styles[walker.enemy.kind.index()];
-                steering.plan(walker, (brain, plan, memory), kind, style.flees, |chase| {
+                steering.plan(walker, (brain, plan, memory), kind, style, |chase| {
                     style.aim(chase, memories, &kind.pursuit)
                 });
             }
@@ -119,7 +115,7 @@ impl Steering<'_, '_> {
         walker: &mut WalkerItem,
         (brain, plan, memory): (&Brain, &mut Plan, &mut Mut<PursuitMemory>),
         kind: &Kind,
-        flees: bool,
+        &Style { flees, is_own, .. }: &Style,
         style: impl FnOnce(&Chase) -> Aim,
     ) {
         if !brain.state.is_aware() && brain.state != EnemyState::Directed {
@@ -142,24 +138,22 @@ impl Steering<'_, '_> {
             // Enemies that fight each other are too many to have a field each.
             target: sensed.map(|target| target.handle.id).filter(|&id| self.navigation.targets.index_of(id).is_some()),
             habits: sensed.and_then(|target| self.studies.habits.get(&target.handle.id)),
+            prey: brain.target(),
+            components: Some(&self.components),
         };
         let distance = chase.position.distance(chase.prey_position);
-        let flanks = brain.state == EnemyState::Pursue && kind.pack && self.groups.surround;
-        if flanks && memory.is_flanking(clock.tick) && walker.walk.is_held_up(FLANK_PATIENCE) {
-            memory.flank = memory.flank.broken_off();
-        }
-        let flank_point = if flanks { memory.flank.next_point(*walker.id, &chase, &query) } else { None };
         let is_touching = |target: &TargetSnapshot| distance <= walker.body.radius + target.radius;
-        let aim = match (brain.state, flank_point) {
-            (EnemyState::Flee, _) if flees => style(&chase),
-            (EnemyState::Flee, _) => styles::evade(&chase),
-            (EnemyState::Attack, _) if kind.range > 0.0 => return self.hold_range(walker, plan, &chase, kind.range),
+        let aim = match brain.state {
+            EnemyState::Flee if flees => style(&chase),
+            EnemyState::Flee => styles::evade(&chase),
+            EnemyState::Attack if kind.range > 0.0 && (flees || !is_own) => {
+                return self.hold_range(walker, plan, &chase, kind.range);
+            }
             // Only players and targets hold a body off, so it would walk on into another enemy.
-            (EnemyState::Attack, _) if chase.target.is_none() && sensed.is_some_and(is_touching) => {
+            EnemyState::Attack if chase.target.is_none() && sensed.is_some_and(is_touching) => {
                 walker.body.facing = (chase.prey_position - position).normalize_or(walker.body.facing);
                 Aim::Toward(position)
             }
-            (_, Some(point)) => Aim::GoTo(point),
             _ if sensed.is_none() => Aim::GoTo(brain.last_known),
             // A timid kind that a decision has made bold has no style for pursuing.
             _ if flees => Aim::Route,

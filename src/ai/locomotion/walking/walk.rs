@@ -22,7 +22,7 @@ pub struct Walk {
     /// The point that it is making for: the nearest place to its goal, a style's aim, or a chase's next corner.
     pub(crate) heading: Option<Vec2>,
     /// From its last request.
-    pub(super) goal: Option<Vec2>,
+    pub(crate) goal: Option<Vec2>,
     pub(super) near_enough: f32,
     pub(crate) may_breach: bool,
     pub(super) may_push: bool,

@@ -1,5 +1,5 @@
 //! The enemies of an invented scene: mixed groups, some with orders or on another side, and now and then a
-//! fleer at a door or two groups that swap places.
+//! fleer at a door or two groups that swap places. Hazards may lie among them.
 
 use bevy::prelude::*;
 use rand::{Rng, seq::SliceRandom};
@@ -7,10 +7,13 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::{
     ai::{
-        decisions::EnemyState,
-        world::{AtDoors, CELL, CellKind, Grid, Kind, Passage, Regions},
+        decisions::{EnemyState, Formation},
+        world::{Ability, AbilityAction, AtDoors, Becomes, CELL, CellKind, Grid, Kind, Passage, Regions},
     },
-    game::settings::{Place, Settings},
+    game::{
+        rules::Hazard,
+        settings::{Place, Settings},
+    },
 };
 
 /// Bodies cover at most this share of the floor that they are put on, so that they have room to come apart.
@@ -51,6 +54,12 @@ impl<'a> Cast<'a> {
         for _ in 0..rng.gen_range(1..=4_u8) {
             self.add_group(rng);
         }
+        self.settings.hazard.clear();
+        while rng.gen_ratio(1, 5) {
+            let (at, radius) = (Some(pick(self.floor, rng)), pick(&[40.0, 150.0, 400.0], rng));
+            let (from, lasts) = (pick(&[0.0, 8.0], rng), pick(&[Some(10.0), None], rng));
+            self.settings.hazard.push(Hazard { at, radius, from, until: lasts.map(|lasts| from + lasts), damage: 0.0 });
+        }
         // Summoned enemies must have room too.
         let spare = *self.room_at(self.player_at) / SUMMONED_AREA;
         self.settings.waves.max_alive = self.settings.place.iter().map(|place| place.count).sum::<u32>() + spare as u32;
@@ -66,9 +75,15 @@ impl<'a> Cast<'a> {
         let (at, count) = (Some(at).filter(|_| rng.gen_ratio(3, 4)), pick(&GROUP_SIZES, rng));
         let faction = [Some("rivals"), Some("player")].get(rng.gen_range(0..12_u8) as usize).copied().flatten();
         let place = Place { kind, count, at, faction: faction.map(String::from), ..default() };
+        let formation =
+            Some(pick(&[Formation::Line, Formation::Column, Formation::Wedge], rng)).filter(|_| rng.gen_ratio(1, 3));
         self.add(match rng.gen_range(0..8_u8) {
-            0 => Place { go_to: Some(pick(self.floor, rng)), ..place },
-            1 => Place { beat: (0..rng.gen_range(2..=3_u8)).map(|_| pick(self.floor, rng)).collect(), ..place },
+            0 => Place { go_to: Some(pick(self.floor, rng)), formation, ..place },
+            1 => Place {
+                beat: (0..rng.gen_range(2..=3_u8)).map(|_| pick(self.floor, rng)).collect(),
+                formation,
+                ..place
+            },
             2 => Place { state: Some(EnemyState::Search), goal: Some(pick(self.floor, rng)), ..place },
             _ => Place { alert: rng.gen_ratio(3, 4), ..place },
         });
@@ -109,12 +124,19 @@ impl<'a> Cast<'a> {
         self.variant(&name, |kind| {
             kind.doors = pick(&[AtDoors::Stop, AtDoors::Open, AtDoors::Batter], rng);
             kind.breaks_walls = rng.gen_ratio(1, 2);
-            match rng.gen_range(0..6_u8) {
+            match rng.gen_range(0..10_u8) {
                 0 => kind.speed = pick(&[0.0, 8.0, 60.0, 700.0, 2500.0], rng),
                 1 => kind.radius = pick(&[8.0, 35.0, 60.0, 90.0, 130.0], rng),
                 2 => (kind.sight, kind.hearing) = (0.0, 0.0),
                 3 => (kind.notice_seconds, kind.muffle) = (pick(&[0.0, 0.2, 6.0], rng), pick(&[0.0, 1.0], rng)),
                 4 => kind.search_for = pick(&[5.0, 60.0], rng),
+                5 => kind.attackers = pick(&[1, 3], rng),
+                6 => (kind.range, kind.cover) = (pick(&[400.0, 1200.0], rng), true),
+                7 => kind.becomes = Some(Becomes::new(&name, pick(&[0.5, 1.0], rng))),
+                8 => {
+                    let moves = Ability { action: AbilityAction::Reposition, cooldown: Some(5.0), ..default() };
+                    kind.abilities.insert("move".into(), moves);
+                }
                 _ => (kind.sight, kind.hearing) = (0.0, 1500.0),
             }
         })

@@ -7,7 +7,7 @@ use bevy_egui::egui::{Stroke, StrokeKind, Ui, vec2};
 
 use super::{
     closing::{VELOCITY_SECONDS, chase_of},
-    draw_belief, draw_closing,
+    draw_belief, draw_closing, places,
     trails::Trails,
 };
 use crate::{
@@ -85,6 +85,7 @@ pub(super) fn draw(lens: &Lens, world: &mut World, entity: Entity) {
         lens.arrow(tail, tail + velocity * VELOCITY_SECONDS, width, tint);
     }
     draw_name(lens, world, &enemy, at);
+    places::draw(lens, world, *enemy.id);
 }
 
 pub(super) fn wanted_velocity(enemy: &SubjectItem, clock: &SimClock) -> Vec2 {

@@ -5,7 +5,7 @@ use bevy_egui::egui::{RichText, Ui};
 
 use crate::{
     ai::{
-        decisions::{AbilityUse, Brain, Cooldowns, EnemyState, Order},
+        decisions::{AbilityUse, Asleep, Brain, Cooldowns, EnemyState, Manoeuvre, Order, Purpose, Turn},
         locomotion::{BlockedBy, Body, Handling, Intent, MoveStatus, Walk},
         nav::Route,
         overlay::palette,
@@ -36,6 +36,9 @@ pub(super) fn show(ui: &mut Ui, world: &World, entity: Entity) -> Option<()> {
     if let Some(order) = enemy.get::<Order>() {
         heading(ui, "Order");
         ui.label(RichText::new(order_text(order, at)).color(palette::of_state(order.state())));
+        if let Some((_, formation)) = order.squad {
+            ui.label(format!("In a squad, as a {}", format!("{formation:?}").to_lowercase()));
+        }
         if brain.state() != order.state() {
             note(ui, "It goes back to this afterwards.");
         }
@@ -49,6 +52,31 @@ pub(super) fn show(ui: &mut Ui, world: &World, entity: Entity) -> Option<()> {
         note(ui, format!("{} {}", ability.action, trigger_text(ability, kind, enemy.get::<Health>()?)));
     }
     Some(())
+}
+
+/// What a tactic has it doing, and why.
+pub(super) fn tactic_text(enemy: EntityRef, world: &World) -> Option<String> {
+    let (clock, turn) = (world.resource::<SimClock>(), enemy.get::<Turn>());
+    let (is_there, waits) = (enemy.get::<Intent>()?.speed == 0.0, turn.is_some_and(|turn| !turn.is_held));
+    let either = |there: &str, on_the_way: &str| if is_there { there } else { on_the_way }.to_owned();
+    Some(match enemy.get::<Manoeuvre>().map(|manoeuvre| manoeuvre.purpose) {
+        Some(Purpose::TakeCover { .. }) if is_there && waits => "Behind cover, waiting for a turn".into(),
+        Some(Purpose::TakeCover { .. }) => either("Behind cover, reloading", "Taking cover to reload"),
+        Some(Purpose::StepOut { .. }) => either("Out of cover, to fire", "Stepping out to fire"),
+        Some(Purpose::ClearLine) => "Stepping aside: an ally is in its line of fire".into(),
+        Some(Purpose::Reposition) => "Moving to another position".into(),
+        Some(Purpose::Flank(_)) => "Circling, to close in from another side".into(),
+        Some(Purpose::CoverExit) => either("Covering a way out of its target's room", "Going round to a way out"),
+        Some(Purpose::Ambush) => either("Waiting at a door: it cannot catch its target", "Heading its target off"),
+        Some(Purpose::Directed { .. }) => "Where the host's decision puts it".into(),
+        Some(Purpose::LeaveHazard) => "Getting out of danger".into(),
+        Some(Purpose::WaitForHazard) => "Waiting at the edge of danger".into(),
+        Some(Purpose::GoRound { crosses: true, .. }) => "Crossing a hazard: there is no way round".into(),
+        Some(Purpose::GoRound { .. }) => "Going round a hazard".into(),
+        _ if enemy.contains::<Asleep>() => "Asleep, until it is hurt".into(),
+        _ if waits => format!("Waiting for a turn, for {:.1} s", clock.seconds_since(turn?.since)),
+        _ => format!("It has had the turn for {:.1} s", clock.seconds_since(turn?.since)),
+    })
 }
 
 fn name_of(world: &World, target: Entity) -> String {
@@ -120,6 +148,9 @@ fn trigger_text(ability: &Ability, kind: &Kind, health: &Health) -> String {
     };
     if ability.health_below < 1.0 {
         text += &format!(", at {:.0}% health (now {:.0}%)", ability.health_below * 100.0, health.fraction() * 100.0);
+    }
+    if ability.health_above > 0.0 {
+        text += &format!(", until {:.0}% health", ability.health_above * 100.0);
     }
     if ability.action == AbilityAction::Heal {
         text += ", if an ally is hurt";

@@ -7,6 +7,7 @@ mod drawing;
 mod intentions;
 mod level_view;
 mod machine;
+mod places;
 mod report;
 mod trails;
 

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
 
-use super::{awareness, closing::chase_of, closing_terms, drawing, intentions, machine};
+use super::{awareness, closing::chase_of, closing_terms, drawing, intentions, machine, places};
 use crate::{
     ai::{
         decisions::{EnemyState, History, Reason},
@@ -33,9 +33,13 @@ pub(in crate::game::lab) fn show(ui: &mut Ui, world: &mut World) {
         return;
     };
     summary(ui, world, &enemy, health);
+    if let Some(doing) = entity.and_then(|entity| intentions::tactic_text(world.entity(entity), world)) {
+        ui.label(RichText::new(doing).color(palette::CAUTION));
+    }
     machine::diagram(ui, enemy.brain.state(), history.recent[1].map(|(_, state, _)| state));
     entity.and_then(|entity| awareness::show(ui, world, entity));
     entity.and_then(|entity| intentions::show(ui, world, entity));
+    places::show(ui, world, *enemy.id);
     if enemy.leads(world.resource(), world.resource()) {
         heading(ui, "Interception");
         match chase_of(world, &enemy) {
@@ -122,5 +126,6 @@ fn explain(reason: Reason) -> &'static str {
         Reason::SawFallen => "it saw a fallen ally",
         Reason::SawSign => "it saw something amiss",
         Reason::Told => "the host told it",
+        Reason::TurnOver => "its turn was over",
     }
 }

@@ -91,6 +91,14 @@ settings_section! {
         dash_in: f32 => Number(0.0, LONGEST, "s"),
         /// How much longer nothing hurts.
         safe_for: f32 => Number(0.0, LONGEST, "s"),
+        /// The time left of a stun.
+        stunned_for: f32 => Number(0.0, LONGEST, "s"),
+        /// The time left of a sleep.
+        asleep_for: f32 => Number(0.0, LONGEST, "s"),
+        /// The share of speed that a slow has left.
+        slow: Option<f32> => Number(0.0, 1.0, "share"),
+        /// The time left of that.
+        slow_for: f32 => Number(0.0, LONGEST, "s"),
         /// The time until each weapon can be used.
         ready_in: Amounts => PerEntry("weapons", &Number(0.0, LONGEST, "s")),
     }
@@ -209,6 +217,14 @@ settings_section! {
         knockback: f32 => Number(0.0, 1000.0, "cm"),
         /// How many more enemies it passes through.
         pierce: u32 => Whole(0, 1000, ""),
+        /// How long a hit stuns.
+        stun: f32 => Number(0.0, LONGEST, "s"),
+        /// How long a hit puts to sleep.
+        sleep: f32 => Number(0.0, LONGEST, "s"),
+        /// The share of speed that a hit leaves.
+        slow: Option<f32> => Number(0.0, 1.0, "share"),
+        /// How long that lasts.
+        slow_for: f32 => Number(0.0, LONGEST, "s"),
     }
 }
 

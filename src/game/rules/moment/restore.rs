@@ -7,7 +7,8 @@ use crate::{
     ai::{api::*, math::unit_at},
     game::rules::{
         Armory, Build, Director, Drops, Held, Ledger, Offers, PlayerSettings, PlayerTimers, Reward, RunStatus, Shooter,
-        Shot, Shots, Waves,
+        Shot, Shots, Slowed, Waves,
+        afflictions::Afflictions,
         armory::Stat,
         drops::Drop,
         player::RADIUS,
@@ -87,9 +88,12 @@ impl Moment {
             dash_heading: unit_at(player.dash_heading.to_radians()),
             safe_until: clock.after(player.safe_for),
             hurt_at: None,
+            stunned_until: clock.after(player.stunned_for),
+            asleep_until: clock.after(player.asleep_for),
         };
         world.insert_resource(build);
-        world.spawn((SimId::PLAYER, Player, timers, body, health));
+        let entity = world.spawn((SimId::PLAYER, Player, timers, body, health)).id();
+        player.slow.into_iter().for_each(|share| Slowed::begin(world, entity, share, player.slow_for));
     }
 
     fn restore_shots(&self, world: &mut World, kinds: &Kinds) {
@@ -112,6 +116,7 @@ impl Moment {
                 knockback: shot.knockback,
                 pierce: shot.pierce,
                 struck: Vec::new(),
+                afflictions: Afflictions::new(shot.stun, shot.sleep, shot.slow.unwrap_or(1.0), shot.slow_for),
             })
         });
         let shots = Shots(shots.collect());

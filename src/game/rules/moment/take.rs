@@ -6,8 +6,8 @@ use super::*;
 use crate::{
     ai::api::*,
     game::rules::{
-        Armory, Build, Director, Drops, Held, Ledger, Offers, PlayerTimers, Reward, RunStatus, Shooter, Shots, Waves,
-        armory::Stat, run::Streams, waves::Party,
+        Armory, Build, Director, Drops, Held, Ledger, Offers, PlayerTimers, Reward, RunStatus, Shooter, Shots, Slowed,
+        Waves, armory::Stat, run::Streams, waves::Party,
     },
 };
 
@@ -15,8 +15,8 @@ impl Moment {
     /// Weapons and upgrades that an edit has removed do nothing, and are left out.
     pub(crate) fn of(world: &mut World) -> Self {
         let last_id = world.query_filtered::<&SimId, With<Enemy>>().iter(world).map(|id| id.get()).max();
-        let mut players = world.query::<(&Body, &Health, &PlayerTimers)>();
-        let Some((body, health, timers)) = players.iter(world).next() else {
+        let mut players = world.query::<(&Body, &Health, &PlayerTimers, Option<&Slowed>)>();
+        let Some((body, health, timers, slowed)) = players.iter(world).next() else {
             return default();
         };
         let (status, build, armory) = (world.resource::<RunStatus>(), world.resource::<Build>(), world.resource());
@@ -43,6 +43,10 @@ impl Moment {
                 dash_heading: if timers.dash_ends_at > clock.tick { degrees_of(timers.dash_heading) } else { 0.0 },
                 dash_in: seconds_until(timers.dash_ready_at, clock),
                 safe_for: seconds_until(timers.safe_until, clock),
+                stunned_for: seconds_until(timers.stunned_until, clock),
+                asleep_for: seconds_until(timers.asleep_until, clock),
+                slow: slowed.map(|slowed| slowed.share),
+                slow_for: slowed.map_or(0.0, |slowed| seconds_until(slowed.until, clock)),
                 ready_in: reloading.map(|held| (held.name.clone(), seconds_until(held.ready_at, clock))).collect(),
             },
             stealth: StealthMoment::of(world.resource(), clock),
@@ -131,6 +135,10 @@ fn shots(world: &World) -> Vec<FlyingShot> {
             damage: shot.damage,
             knockback: shot.knockback,
             pierce: shot.pierce.saturating_sub(shot.struck.len() as u32),
+            stun: shot.afflictions.stun,
+            sleep: shot.afflictions.sleep,
+            slow: shot.afflictions.slow.map(|(share, _)| share),
+            slow_for: shot.afflictions.slow.map_or(0.0, |(_, seconds)| seconds),
         }
     });
     shots.collect()

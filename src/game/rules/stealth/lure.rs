@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{Stealth, StealthSettings};
 use crate::{
     ai::api::*,
-    game::rules::{GameEvent, GameEvents, Input, PlayerBody},
+    game::rules::{GameEvent, GameEvents, Input, PlayerBody, PlayerTimers},
 };
 
 /// It is seen and heard to ring once in this many ticks.
@@ -15,9 +15,9 @@ const PEAL: u32 = 45;
 pub(in crate::game::rules) fn use_lure(
     (mut stealth, mut noises, mut game_events): (ResMut<Stealth>, ResMut<Noises>, ResMut<GameEvents>),
     (input, settings, grid, clock): (Res<Input>, Res<StealthSettings>, Res<Grid>, Res<SimClock>),
-    player: PlayerBody,
+    (player, timers): (PlayerBody, Single<&PlayerTimers>),
 ) {
-    if input.lure() && clock.tick >= stealth.lure_ready_at {
+    if input.lure() && clock.tick >= stealth.lure_ready_at && timers.is_awake(&clock) {
         let (from, heading) = (player.position, input.heading().unwrap_or(player.facing));
         stealth.lure_at = grid.farthest_toward(from, from + heading * settings.lure_distance);
         stealth.lure_ends_at = clock.after(settings.lure_seconds);

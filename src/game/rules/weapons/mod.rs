@@ -11,9 +11,10 @@ pub(crate) use shots::{Shooter, Shot, Shots};
 
 use super::{
     Armory, Build, GameEvent, Input, PlayerSettings, Weapon,
+    afflictions::Afflictions,
     armory::Action,
     build::Power,
-    foe::Foes,
+    foe::{Foes, Hit},
     ledger::{self, Ledger},
     player::PlayerBody,
 };
@@ -63,6 +64,11 @@ pub(super) fn fire(
     }
 }
 
+fn hit_of(weapon: &Weapon, power: Power, from: Vec2, target: &Neighbour) -> Hit {
+    let (heading, afflictions) = (direction_2d(from, target.position), Afflictions::of_weapon(weapon));
+    Hit { damage: power.damage, heading, knockback: weapon.knockback, afflictions }
+}
+
 fn shoot(foes: &mut Foes, shots: &mut Shots, from: Vec2, weapon: &Weapon, power: Power, slot: usize) -> bool {
     let Some(target) = foes.nearest_visible(from, power.range, &[]) else {
         return false;
@@ -73,7 +79,7 @@ fn shoot(foes: &mut Foes, shots: &mut Shots, from: Vec2, weapon: &Weapon, power:
         // The first goes straight at the target and the rest fan out by turns, so one always aims true.
         let fan = (index + 1) / 2 * if index % 2 == 0 { 1 } else { -1 };
         let velocity = direction.rotate(unit_at((fan as f32 * weapon.spread).to_radians())) * weapon.speed;
-        shots.0.push(Shot::friendly(from, velocity, power, weapon.knockback, slot));
+        shots.0.push(Shot::friendly(from, velocity, power, weapon, slot));
     }
     foes.game_events.note(GameEvent::Fired { at: from, direction, loudness: power.loudness });
     true
@@ -93,7 +99,7 @@ fn cut(foes: &mut Foes, from: Vec2, weapon: &Weapon, power: Power) -> bool {
                 && let Some(mut foe) = foes.foe_mut(target.entity).filter(|foe| foe.cut_until <= clock.tick)
             {
                 foe.cut_until = clock.after(power.cooldown);
-                foes.strike(&target, power.damage, direction_2d(from, target.position) * weapon.knockback);
+                foes.strike(&target, hit_of(weapon, power, from, &target));
                 any = true;
             }
         }
@@ -105,10 +111,7 @@ fn pulse(foes: &mut Foes, from: Vec2, weapon: &Weapon, power: Power) -> bool {
     let mut struck = foes.near(from, power.range);
     struck.retain(|target| foes.grid.sees(from, target.position));
     for target in &struck {
-        foes.strike(target, power.damage, direction_2d(from, target.position) * weapon.knockback);
-        if weapon.stun > 0.0 && foes.is_ordinary(target.entity) {
-            foes.stun(target.entity, weapon.stun);
-        }
+        foes.strike(target, hit_of(weapon, power, from, target));
     }
     if !struck.is_empty() {
         foes.game_events.note(GameEvent::Pulse { at: from, radius: power.range });
@@ -122,7 +125,7 @@ fn chain(foes: &mut Foes, mut from: Vec2, weapon: &Weapon, power: Power) -> bool
         && let Some(target) = foes.nearest_visible(from, reach, &struck)
     {
         foes.game_events.note(GameEvent::Lightning { from, to: target.position });
-        foes.strike(&target, power.damage, direction_2d(from, target.position) * weapon.knockback);
+        foes.strike(&target, hit_of(weapon, power, from, &target));
         struck.push(target.id);
         (from, reach) = (target.position, LIGHTNING_LEAP);
     }

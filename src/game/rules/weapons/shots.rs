@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 use crate::{
     ai::{api::*, math::distance_to_segment},
     game::rules::{
-        GameEvent,
+        GameEvent, Weapon,
+        afflictions::Afflictions,
         build::Power,
-        foe::Foes,
+        foe::{Foes, Hit},
         ledger,
         player::{PlayerBody, Wounds},
     },
@@ -16,9 +17,9 @@ use crate::{
 
 /// In centimetres. The player's shots are generous, and the enemies' are not.
 const FRIENDLY_RADIUS: f32 = 16.0;
+const HOSTILE_RADIUS: f32 = 8.0;
 /// One that is shot by an enemy knows only the direction, and looks this far along it. In centimetres.
 const TRACED_BACK: f32 = 700.0;
-const HOSTILE_RADIUS: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Shooter {
@@ -41,10 +42,12 @@ pub(crate) struct Shot {
     pub(in crate::game::rules) knockback: f32,
     pub(in crate::game::rules) pierce: u32,
     pub(in crate::game::rules) struck: Vec<SimId>,
+    #[serde(default)]
+    pub(in crate::game::rules) afflictions: Afflictions,
 }
 
 impl Shot {
-    pub(super) fn friendly(position: Vec2, velocity: Vec2, power: Power, knockback: f32, slot: usize) -> Self {
+    pub(super) fn friendly(position: Vec2, velocity: Vec2, power: Power, weapon: &Weapon, slot: usize) -> Self {
         let (range_left, damage, pierce) = (power.range, power.damage, power.pierce);
         Self {
             position,
@@ -53,7 +56,8 @@ impl Shot {
             side: Faction::PLAYER,
             range_left,
             damage,
-            knockback,
+            knockback: weapon.knockback,
+            afflictions: Afflictions::of_weapon(weapon),
             pierce,
             struck: Vec::new(),
         }
@@ -75,6 +79,7 @@ impl Shot {
             range_left,
             damage,
             knockback: 0.0,
+            afflictions: default(),
             pierce: 0,
             struck: Vec::new(),
         }
@@ -107,7 +112,7 @@ pub(in crate::game::rules) fn fly_shots(
             Shooter::Enemy(kind) => {
                 let hits = distance_to_segment(player.position, from, shot.position) < player.radius + HOSTILE_RADIUS;
                 if hits && !is_spent && foes.are_hostile(shot.side, Faction::PLAYER) {
-                    wounds.inflict(shot.damage, kind, &mut foes.game_events);
+                    wounds.inflict(shot.damage, shot.afflictions, kind, &mut foes.game_events);
                     is_spent = true;
                 }
             }
@@ -126,11 +131,13 @@ fn strike_enemies(shot: &mut Shot, from: Vec2, direction: Vec2, foes: &mut Foes)
             && !shot.struck.contains(&target.id)
             && foes.grid.sees(from, target.position)
         {
+            let Shot { damage, knockback, afflictions, .. } = *shot;
+            let hit = Hit { damage, heading: direction, knockback, afflictions };
             match shot.shooter {
-                Shooter::Player { .. } => foes.strike(&target, shot.damage, direction * shot.knockback),
+                Shooter::Player { .. } => foes.strike(&target, hit),
                 Shooter::Enemy(_) => {
                     let source = foes.grid.farthest_toward(target.position, target.position - direction * TRACED_BACK);
-                    foes.hit(target.entity, source, shot.damage, direction * shot.knockback);
+                    foes.hit(target.entity, source, hit);
                 }
             }
             shot.struck.push(target.id);

@@ -1,22 +1,22 @@
-//! The player and the enemies on screen, and the marks over their heads.
+//! The enemies on screen, and the marks over their heads.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::prelude::*;
 
 use super::{
     Canvas, Moment,
-    figure::{Figure, USUAL_SIDE, paint_figures, side_of},
+    figure::{Figure, paint_figures, side_of},
     quads::{Quads, corners, uv_corners},
     spotlight,
 };
 use crate::{
     ai::{
-        decisions::{Brain, EnemyState, Reason, Suspicions},
+        decisions::{Asleep, Brain, EnemyState, Reason, Suspicions},
         locomotion::Body,
-        sim::{Faction, Health, SimClock, SimId},
+        sim::{Faction, Health, SimId},
         world::{Enemy, Kinds},
     },
     game::{
-        rules::{Foe, PlayerSettings, PlayerTimers},
+        rules::{Foe, PlayerBody},
         view::{
             Looks, Viewpoint,
             atlas::Slot,
@@ -26,18 +26,17 @@ use crate::{
 };
 
 const ELITE_SCALE: f32 = 1.35;
-const PLAYER_SIDE: f32 = USUAL_SIDE * 1.1;
 /// Slower than this is standing, in centimetres a second.
 const WALKING: f32 = 30.0;
 /// In seconds.
 const FLINCH: f32 = 0.16;
 const MARK_SHOWN: f32 = 0.9;
-const BLINK: f32 = 0.08;
 /// At most so many marks are on screen, this many centimetres apart.
 const MOST_MARKS: usize = 6;
 const MARK_GAP: f32 = 120.0;
-/// The spacing of a dash's after-images, in seconds of travel.
-const GHOST_GAP: f32 = 0.03;
+
+/// The tint of one that is slowed.
+pub(super) const FROZEN: LinearRgba = LinearRgba::rgb(0.6, 1.0, 1.8);
 
 /// What is over an enemy's head.
 #[derive(Clone, Copy)]
@@ -52,12 +51,11 @@ type Seen<'a> = (Entity, &'a Body, &'a Enemy, &'a SimId, &'a Health, &'a Brain, 
 
 pub(super) fn paint(
     mut canvas: ResMut<Canvas>,
-    mut player: PlayerLook,
-    (enemies, suspicions): (Query<Seen>, Suspicions),
+    (player, moment): (PlayerBody, Res<Moment>),
+    (enemies, sleepers, suspicions): (Query<Seen>, Query<(), With<Asleep>>, Suspicions),
     (kinds, looks, viewpoint): (Res<Kinds>, Res<Looks>, Res<Viewpoint>),
 ) {
-    let own_figure = player.figure();
-    let moment = &*player.moment;
+    let moment = &*moment;
     let looks: Vec<(Slot, f32)> = kinds.iter().map(|(_, name, kind)| (looks.of(name), side_of(kind))).collect();
     let reach = looks.iter().fold(0.0, |reach, (_, side)| side.max(reach)) * ELITE_SCALE;
     let (mut figures, mut marked, mut singled_out) = (Vec::new(), Vec::new(), None);
@@ -76,8 +74,16 @@ pub(super) fn paint(
             canvas.ring(figure.feet(), side * 0.5, side * 0.3, LEAF.with_alpha(0.8));
             figure.tint = LinearRgba::rgb(0.5, 1.7, 1.2);
         }
+        if body.speed_factor < 1.0 {
+            figure.tint = FROZEN;
+        }
+        if let Some(shield) = kinds[enemy.kind].shield {
+            paint_shield(&mut canvas, figure.at, body.facing, shield.angle, 0.5 * side);
+        }
         let age = moment.seconds_since(brain.since());
         let news = mark_of(brain).filter(|_| age < MARK_SHOWN).map(|sprite| Mark::News(sprite, age));
+        let stunned = if sleepers.contains(entity) { "hush" } else { "spark" };
+        let news = (brain.state() == EnemyState::Stunned).then_some(Mark::News(stunned, age)).or(news);
         let has_doubts = !brain.state().is_aware() && (!foe.transient || brain.state() != EnemyState::Search);
         let mark = news.or_else(|| Some(Mark::Awareness(has_doubts.then(|| suspicions.of(entity))?.first()?.level)));
         if mark.is_some() || foe.elite {
@@ -88,7 +94,7 @@ pub(super) fn paint(
     }
     paint_figures(&mut figures, &mut canvas);
     // In a horde only a few near marks are shown, or they would hide it.
-    marked.sort_by(|a, b| a.0.at.distance(own_figure.at).total_cmp(&b.0.at.distance(own_figure.at)));
+    marked.sort_by(|a, b| a.0.at.distance(player.position).total_cmp(&b.0.at.distance(player.position)));
     let mut shown: Vec<Vec2> = Vec::new();
     for (figure, mark, elite_health) in marked {
         let mut above = figure.head();
@@ -104,11 +110,9 @@ pub(super) fn paint(
         }
     }
     singled_out.into_iter().for_each(|figure| spotlight::paint(figure, &mut canvas));
-    // The player is never lost behind a crowd.
-    player.paint(own_figure, &mut canvas);
 }
 
-fn pose(slot: Slot, side: f32, seconds: f32, body: &Body, hurt_at: Option<u32>, moment: &Moment) -> Figure {
+pub(super) fn pose(slot: Slot, side: f32, seconds: f32, body: &Body, hurt_at: Option<u32>, moment: &Moment) -> Figure {
     Figure {
         is_walking: body.velocity.length() > WALKING && moment.seconds_since_end == 0.0,
         flinch: hurt_at.map_or(0.0, |tick| (1.0 - moment.seconds_since(tick) / FLINCH).max(0.0)),
@@ -124,6 +128,17 @@ fn mark_of(brain: &Brain) -> Option<&'static str> {
             Some("alert")
         }
         _ => None,
+    }
+}
+
+/// An arc over the width that it covers.
+fn paint_shield(quads: &mut Quads, centre: Vec2, facing: Vec2, degrees: f32, radius: f32) {
+    let parts = (degrees / 15.0).ceil().max(1.0);
+    let point = |part: u32| {
+        centre + facing.rotate(Vec2::from_angle(degrees.to_radians() * (part as f32 / parts - 0.5))) * radius
+    };
+    for (width, colour) in [(24.0, INK), (13.0, ICE)] {
+        (0..parts as u32).for_each(|part| quads.line(point(part), point(part + 1), width, [colour; 2]));
     }
 }
 
@@ -146,57 +161,8 @@ fn paint_mark(quads: &mut Quads, mark: Mark, above: Vec2) {
     }
 }
 
-fn paint_health(quads: &mut Quads, figure: &Figure, share: f32, colour: Color) {
+pub(super) fn paint_health(quads: &mut Quads, figure: &Figure, share: f32, colour: Color) {
     let bar = Rect::from_center_size(figure.feet() - Vec2::Y * 24.0, Vec2::new(figure.side * 0.6, 9.0));
     quads.fill(bar.inflate(4.0), INK);
     quads.fill(Rect { max: Vec2::new(bar.min.x + bar.width() * share, bar.max.y), ..bar }, colour);
-}
-
-#[derive(SystemParam)]
-pub(super) struct PlayerLook<'w, 's> {
-    player: Single<'w, (&'static Body, &'static Health, &'static PlayerTimers)>,
-    settings: Res<'w, PlayerSettings>,
-    clock: Res<'w, SimClock>,
-    moment: Res<'w, Moment>,
-    /// Running straight up or down keeps the side last faced.
-    faces_left: Local<'s, bool>,
-}
-
-impl PlayerLook<'_, '_> {
-    fn figure(&mut self) -> Figure {
-        let (body, _, timers) = *self.player;
-        if body.facing.x.abs() > 0.1 {
-            *self.faces_left = body.facing.x < 0.0;
-        }
-        let slot = Some(Slot::creature(&self.settings.loadout)).filter(|slot| *slot != Slot::named("blob"));
-        let slot = slot.unwrap_or(Slot::named("ranger"));
-        Figure {
-            faces_left: *self.faces_left,
-            ..pose(slot, PLAYER_SIDE, self.moment.seconds, body, timers.hurt_at, &self.moment)
-        }
-    }
-
-    fn paint(&self, mut figure: Figure, quads: &mut Quads) {
-        let (body, health, timers) = *self.player;
-        if health.current <= 0.0 {
-            return quads.sprite(Slot::named("skull"), figure.at, 90.0, Color::WHITE);
-        }
-        quads.sprite(Slot::named("glow"), figure.at, 2.2 * PLAYER_SIDE, ICE.with_alpha(0.12));
-        let mut figures = Vec::new();
-        if self.clock.tick < timers.dash_ends_at {
-            let ghosts = (self.moment.seconds_since(timers.dashed_at) / GHOST_GAP) as u32;
-            figures.extend((1..=ghosts).map(|ghost| Figure {
-                at: figure.at - body.velocity * GHOST_GAP * ghost as f32,
-                tint: ICE.with_alpha(0.4 / ghost as f32).into(),
-                ..figure
-            }));
-        } else if self.clock.tick < timers.safe_until && (self.moment.seconds / BLINK) as u32 % 2 == 1 {
-            figure.tint.alpha = 0.35;
-        }
-        figures.push(figure);
-        paint_figures(&mut figures, quads);
-        if health.current < health.max {
-            paint_health(quads, &figure, health.fraction(), BLOOD);
-        }
-    }
 }

@@ -83,7 +83,7 @@ pub(super) fn stage_happenings(
             GameEvent::PlayerHurt { damage } => {
                 stage.scatter("disc", player.position, 8, 120.0, BLOOD);
                 if options.damage_numbers {
-                    stage.number(damage, player.position, 62.0, BLOOD);
+                    stage.number(damage, player.position + Vec2::Y * 50.0, 62.0, BLOOD);
                 }
                 shake.jolt(16.0, now);
             }

@@ -6,6 +6,7 @@ mod creatures;
 mod effects;
 mod figure;
 mod fixtures;
+mod hero;
 mod items;
 mod particles;
 mod quads;
@@ -43,12 +44,13 @@ pub(super) fn plugin(app: &mut App) {
         fixtures::paint_breaches,
         (stealth::paint_fallen, stealth::paint_cones, stealth::paint_aims, stealth::paint_signs, stealth::paint_noise)
             .chain(),
-        warnings::paint,
+        (warnings::paint_hazards, warnings::paint).chain(),
         items::paint_drops,
         creatures::paint,
         items::paint_shots,
         items::paint_blades,
         particles::paint_airborne,
+        hero::paint,
         speech::paint,
     );
     let paint = (

@@ -82,10 +82,10 @@ impl Quads {
     /// A circle that is `tint` at its rim and fades out over `width` inside it.
     pub(super) fn ring(&mut self, centre: Vec2, radius: f32, width: f32, tint: Color) {
         /// The soft outer edge that stands in for anti-aliasing, in centimetres.
-        const YIELDING: f32 = 4.0;
+        const FEATHER: f32 = 4.0;
         let (rim, clear) = ((Vec2::splat(radius), tint), tint.with_alpha(0.0));
         self.band(centre, (Vec2::splat((radius - width).max(0.0)), clear), rim);
-        self.band(centre, rim, (Vec2::splat(radius + YIELDING), clear));
+        self.band(centre, rim, (Vec2::splat(radius + FEATHER), clear));
     }
 
     pub(super) fn lettering(&mut self, text: &str, centre: Vec2, side: f32, tint: Color) {

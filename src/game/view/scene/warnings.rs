@@ -1,4 +1,4 @@
-//! Marks on the floor for abilities that are winding up, and for arrivals that have been announced.
+//! Marks on the floor for hazards, for abilities that are winding up, and for arrivals that have been announced.
 
 use bevy::prelude::*;
 
@@ -11,10 +11,10 @@ use crate::{
         world::{Ability, AbilityAction, Enemy, Kinds},
     },
     game::{
-        rules::Waves,
+        rules::{LevelHazards, RunStatus, Waves},
         view::{
             atlas::Slot,
-            palette::{BLOOD, EMBER, ICE, LEAF, VENOM},
+            palette::{BLOOD, EMBER, GOLD, ICE, LEAF, VENOM},
         },
     },
 };
@@ -23,6 +23,11 @@ use crate::{
 const MOST_ARROWS: u32 = 12;
 /// The spacing of the arrows along a charge, in centimetres.
 const ARROW_GAP: f32 = 110.0;
+/// A shot that winds up for so many seconds shows its line.
+const LONG_WINDUP: f32 = 0.8;
+/// A hazard has a flame for each so many square centimetres, up to `MOST_FLAMES`.
+const FLAME_AREA: f32 = 5000.0;
+const MOST_FLAMES: u32 = 400;
 
 pub(super) fn paint(
     mut canvas: ResMut<Canvas>,
@@ -44,6 +49,25 @@ pub(super) fn paint(
     }
 }
 
+pub(super) fn paint_hazards(
+    mut canvas: ResMut<Canvas>,
+    (hazards, status, clock, moment): (Res<LevelHazards>, Res<RunStatus>, Res<SimClock>, Res<Moment>),
+) {
+    for (at, hazard) in hazards.active(status.clock(*clock)).filter(|(at, hazard)| moment.shows(*at, hazard.radius)) {
+        canvas.ring(at, hazard.radius, hazard.radius, BLOOD.with_alpha(0.16));
+        canvas.ring(at, hazard.radius, 12.0, EMBER.with_alpha(0.7));
+        let flames = ((std::f32::consts::PI * hazard.radius * hazard.radius / FLAME_AREA) as u32).clamp(1, MOST_FLAMES);
+        for flame in (0..flames).map(|flame| flame as f32) {
+            // The golden angle spreads them evenly.
+            let root =
+                at + Vec2::from_angle(2.4 * flame) * 0.92 * hazard.radius * ((flame + 0.5) / flames as f32).sqrt();
+            let age = (1.3 * moment.seconds + 0.618 * flame).fract();
+            let tint = GOLD.mix(&EMBER, (2.0 * age).min(1.0)).with_alpha(0.8 * (1.0 - age));
+            canvas.sprite(Slot::named("glow"), root + Vec2::Y * 50.0 * age, 130.0 - 70.0 * age, tint);
+        }
+    }
+}
+
 struct Warning {
     at: Vec2,
     aim: Vec2,
@@ -55,10 +79,14 @@ struct Warning {
 
 impl Warning {
     fn paint(&self, ability: &Ability, quads: &mut Quads) {
+        if ability.action == AbilityAction::Shoot && !ability.is_ring() && ability.windup >= LONG_WINDUP {
+            quads.line(self.at, self.aim, 16.0 - 9.0 * self.due, [BLOOD.with_alpha(0.15 + 0.7 * self.due); 2]);
+        }
         match ability.action {
             AbilityAction::Charge => self.lane(quads),
             AbilityAction::Shoot if ability.count > 1 => self.arrows(ability, quads),
             AbilityAction::Shoot => self.gathering(VENOM, quads),
+            AbilityAction::Reposition => {}
             AbilityAction::Slam => self.circle(self.aim, ability.radius, BLOOD, quads),
             AbilityAction::Explode => self.circle(self.at, ability.radius, EMBER, quads),
             AbilityAction::Heal => quads.ring(self.at, ability.radius * self.due, 50.0, LEAF.with_alpha(0.45)),
