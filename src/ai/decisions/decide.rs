@@ -5,16 +5,17 @@ use bevy::{ecs::query::QueryData, prelude::*};
 use super::{
     Brain, EnemyState, Order, Plan, Reason,
     custom::{Behaviours, Verdict, Verdicts},
+    due::Due,
     inquiry::{ELSEWHERE, Inquiry},
     machine::{self, Facts, Next},
     search::Searching,
-    tactics::{Fighting, Manoeuvre, Turn, has_tactics},
+    tactics::{Manoeuvre, Turn},
 };
 use crate::{
     ai::{
         locomotion::{Body, MoveStatus, Walk},
         nav::NavMesh,
-        perception::{Awareness, Perceiver, Percept, SENSING_PERIOD, Sense, Senses, Stimulus, Trace},
+        perception::{Awareness, Perceiver, Percept, Sense, Senses, Stimulus, Trace},
         sim::{Faction, Handle, Health, SimId},
         world::{Enemy, Kind},
     },
@@ -76,28 +77,12 @@ pub(super) struct Decider {
 
 pub(super) fn decide(
     mut enemies: Query<Decider>,
-    (mut pending, mut searching, mut fighting): (ResMut<Pending>, ResMut<Searching>, ResMut<Fighting>),
+    (mut pending, mut searching, mut due): (ResMut<Pending>, ResMut<Searching>, ResMut<Due>),
     senses: Senses,
     (behaviours, verdicts, mesh): (Res<Behaviours>, Res<Verdicts>, Res<NavMesh>),
 ) {
     let (kinds, clock) = (&*senses.kinds, *senses.clock);
     let timid: Vec<bool> = kinds.iter().map(|(.., kind)| behaviours.style_of(kind).flees).collect();
-    let tactical: Vec<bool> = kinds.iter().map(|(.., kind)| has_tactics(kind)).collect();
-    let only_target = senses.only_target();
-    // Most of a horde is in plain pursuit, which is far quicker to see than every fact is to gather.
-    let follows_trail = |enemy: &mut DeciderItem| {
-        let (kind, brain) = (&kinds[enemy.enemy.kind], &*enemy.brain);
-        let is_afraid = || timid[enemy.enemy.kind.index()] || is_hurt(kind, enemy.health);
-        let is_bidden = || enemy.order.is_some() || verdicts.of(*enemy.id).is_some();
-        let is_plain = brain.state == EnemyState::Pursue
-            && (enemy.enemy.alert || !kind.inquires())
-            && enemy.health.current > 0.0
-            && !is_afraid()
-            && !is_bidden();
-        let who = perceiver(enemy.entity, (enemy.id, enemy.enemy, enemy.faction), kind, enemy.body, brain);
-        let trail = only_target.filter(|_| is_plain).and_then(|target| Some((senses.on_trail(who, target)?, target)));
-        trail.inspect(|(sense, target)| enemy.learn(*sense, target.position, clock.tick)).is_some()
-    };
     let mut think = |mut enemy: DeciderItem| {
         let (kind, before, verdict) = (&kinds[enemy.enemy.kind], *enemy.brain, verdicts.of(*enemy.id));
         let mut facts = circumstances(&before, enemy.health, enemy.order, verdict, clock.tick);
@@ -174,18 +159,7 @@ pub(super) fn decide(
             enemy.brain.set_changed();
         }
     };
-    enemies.iter_mut().for_each(|mut enemy| {
-        if !clock.is_turn_of(*enemy.id, SENSING_PERIOD) {
-            return;
-        }
-        let is_fighter = tactical[enemy.enemy.kind.index()] && enemy.brain.state.is_hunting();
-        if is_fighter || verdicts.of(*enemy.id).is_some_and(Verdict::is_manoeuvre) {
-            fighting.0.push((*enemy.id, enemy.entity));
-        }
-        if !follows_trail(&mut enemy) {
-            think(enemy);
-        }
-    });
+    due.0.drain(..).for_each(|entity| enemies.get_mut(entity).into_iter().for_each(&mut think));
 }
 
 #[inline(always)]
@@ -199,14 +173,18 @@ pub(super) fn perceiver<'a>(
     Perceiver { handle: Handle { id, entity }, enemy, faction, kind, body, contact: brain.contact() }
 }
 
+#[inline(always)]
+pub(super) fn learn(brain: &mut Mut<Brain>, walk: &mut Mut<Walk>, sense: Sense, place: Vec2, tick: u32) {
+    let brain = brain.bypass_change_detection();
+    if brain.last_known.distance_squared(place) > LEAP * LEAP && brain.state == EnemyState::Pursue {
+        walk.replan_at = brain.halted_until;
+    }
+    brain.learn(sense, place, tick);
+}
+
 impl item!(DeciderItem<'_>) {
-    #[inline(always)]
     fn learn(&mut self, sense: Sense, place: Vec2, tick: u32) {
-        let brain = self.brain.bypass_change_detection();
-        if brain.last_known.distance_squared(place) > LEAP * LEAP && brain.state == EnemyState::Pursue {
-            self.walk.replan_at = brain.halted_until;
-        }
-        brain.learn(sense, place, tick);
+        learn(&mut self.brain, &mut self.walk, sense, place, tick);
     }
 
     /// A hint tells an enemy where to look. It does not keep a hunt going, nor does each step of a target change a walk.

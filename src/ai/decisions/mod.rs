@@ -9,6 +9,7 @@ mod chase;
 mod commands;
 mod custom;
 mod decide;
+mod due;
 mod enter;
 mod events;
 mod history;
@@ -103,6 +104,7 @@ impl Plugin for EnemyPlugin {
         app.register_type::<Enemy>().register_type::<Brain>().register_type::<Kind>();
         app.register_type::<GroupSettings>();
         app.init_resource::<Behaviours>().init_resource::<decide::Pending>().init_resource::<search::Searching>();
+        app.init_resource::<due::Due>();
         add_message::<Became>(app);
         add_message::<Callout>(app);
         add_message::<StateChanged>(app);
@@ -113,7 +115,8 @@ impl Plugin for EnemyPlugin {
         let ask = custom::ask_decisions.run_if(|behaviours: Res<Behaviours>| behaviours.has_decisions());
         let sense = custom::sense_ahead.run_if(|own: Res<OwnSenses>| !own.is_empty());
         let hosts = (sense, ask).chain().run_if(resource_exists::<SensesOn>);
-        let decide = (hosts, decide::decide, calls::call_allies, enter::enter_states, search::search).chain();
+        let decide =
+            (hosts, due::find_due, decide::decide, calls::call_allies, enter::enter_states, search::search).chain();
         let requests = (
             requests::stop_when_withdrawn.run_if(any_with_component::<requests::Asked>),
             requests::stop_the_mindless,
