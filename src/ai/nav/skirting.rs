@@ -32,9 +32,11 @@ pub(crate) struct Skirting<'a> {
 impl<'a> Skirting<'a> {
     /// For a body of this radius, whose route begins where it is.
     pub(crate) fn of(route: &[Vec2], radius: f32, dangers: &'a [Danger]) -> Option<Self> {
+        let is_across = |leg: &[Vec2]| dangers.iter().any(|danger| danger.is_across(leg[0], leg[1], radius));
+        // Most routes are clear, which their corners alone show.
+        route.windows(2).any(is_across).then_some(())?;
         let points: Vec<Vec2> = std::iter::once(route[0]).chain(points_along(route).take(LOOK)).collect();
         let last_safe = points.iter().rposition(|&at| !dangers.iter().any(|danger| danger.touches(at, radius)))?;
-        let is_across = |leg: &[Vec2]| dangers.iter().any(|danger| danger.is_across(leg[0], leg[1], radius));
         let skirting = Self { dangers, radius, from: route[0], rejoin: points[last_safe] };
         points[..=last_safe].windows(2).any(is_across).then_some(skirting)
     }

@@ -41,6 +41,7 @@ pub(crate) fn index_targets(
         }));
         by_id.sort_by_key(|target| target.handle.id);
     }
+    by_id.dedup_by_key(|target| target.handle.id);
     *most_conspicuous = by_id.iter().fold(Conspicuous::new(0.0, 0.0), |most, TargetSnapshot { conspicuous, .. }| {
         Conspicuous::new(most.to_eye.max(conspicuous.to_eye), most.to_ear.max(conspicuous.to_ear))
     });
@@ -59,7 +60,12 @@ pub(crate) fn index_targets(
 impl TargetIndex {
     #[inline]
     pub(crate) fn get(&self, id: SimId) -> Option<&TargetSnapshot> {
-        self.by_id.binary_search_by_key(&id, |target| target.handle.id).ok().map(|index| &self.by_id[index])
+        // Ids rise by at least one, so the two ends bound its place. An army's ids leave little to search.
+        let ([first, last], top) =
+            ([self.by_id.first()?, self.by_id.last()?].map(|it| it.handle.id.get()), self.len() - 1);
+        let (below, above) = (id.get().checked_sub(first)? as usize, last.checked_sub(id.get())? as usize);
+        let range = self.by_id.get(top.saturating_sub(above)..=top.min(below))?;
+        range.binary_search_by_key(&id, |target| target.handle.id).ok().map(|index| &range[index])
     }
 
     /// By the index that a [`Cost`] has.
@@ -88,5 +94,30 @@ impl TargetIndex {
         let wanted = self.trees.iter().filter(|(faction, _)| is_wanted(*faction));
         let best = wanted.fold(None, |best, (_, tree)| tree.best(seeker, best.unwrap_or(to_beat)).or(best));
         best.map(|cost| self.nth(cost.index))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_listed_id_is_found_and_no_other_whatever_the_gaps() {
+        let id_of = |id: u32| serde_json::from_value::<SimId>(id.into()).unwrap();
+        for listed in 0..256_u32 {
+            let is_listed = |id: u32| listed >> id & 1 == 1;
+            let snapshot = |id| TargetSnapshot {
+                handle: Handle { id: id_of(id), entity: Entity::PLACEHOLDER },
+                faction: Faction::PLAYER,
+                position: Vec2::ZERO,
+                velocity: Vec2::ZERO,
+                radius: 0.0,
+                conspicuous: default(),
+            };
+            let index = TargetIndex { by_id: (0..8).filter(|&id| is_listed(id)).map(snapshot).collect(), ..default() };
+            for id in 0..10 {
+                assert_eq!(index.get(id_of(id)).map(|it| it.handle.id.get()), is_listed(id).then_some(id));
+            }
+        }
     }
 }

@@ -116,12 +116,14 @@ impl<'a> Vicinity<'a> {
         Some(mobilities.of(&kinds[enemies.get(self.entity).ok()?.0.kind], &body, true, mesh.grid()))
     }
 
-    /// Those that the enemy minds.
-    pub(crate) fn dangers(&self) -> impl Iterator<Item = Danger> + use<'a> {
-        let (id, known) = (self.id, self.surroundings.zip(self.side_of(self.entity)));
-        known.into_iter().flat_map(move |(Surroundings { dangers, alliances, .. }, side)| {
-            dangers.iter().copied().filter(move |danger| danger.is_minded_by(id, side, alliances))
-        })
+    /// Those within so many centimetres that the enemy minds.
+    pub(crate) fn dangers(&self, within: f32) -> Vec<Danger> {
+        let Some((Surroundings { dangers, alliances, .. }, side)) = self.surroundings.zip(self.side_of(self.entity))
+        else {
+            return Vec::new();
+        };
+        let is_minded = |it: &&Danger| it.touches(self.position, within) && it.is_minded_by(self.id, side, alliances);
+        dangers.iter().filter(is_minded).copied().collect()
     }
 
     /// Whether a shot along a line would pass within `gap` of an ally of the enemy's.

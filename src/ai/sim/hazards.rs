@@ -62,7 +62,7 @@ impl Danger {
 
     /// Whether a disc reaches into it.
     pub(crate) fn touches(&self, at: Vec2, radius: f32) -> bool {
-        self.at.distance(at) < self.radius + radius
+        self.at.distance_squared(at) < (self.radius + radius) * (self.radius + radius)
     }
 
     /// Whether a disc does on its way along a line.

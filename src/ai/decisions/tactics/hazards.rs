@@ -71,23 +71,23 @@ pub(super) fn keep_out(
         });
     }
     if dangers.iter().any(|danger| danger.striker.is_none()) {
-        let lookers = enemies.iter().map(|it| it.walker).filter(|it| clock.is_turn_of(*it.id, PERIOD));
-        due.extend(lookers.filter(|it| it.intent.speed > 0.0).map(|it| (*it.id, it.entity)));
+        for it in &enemies {
+            let is_looking = clock.is_turn_of(*it.walker.id, PERIOD) && it.walker.intent.speed > 0.0;
+            due.extend(is_looking.then_some((*it.walker.id, it.walker.entity)));
+        }
     }
     // An order that differs from tick to tick, so that the budget starves nobody.
     due.sort_unstable_by_key(|(id, _)| (id.get() ^ clock.tick.wrapping_mul(0x85EB_CA6B)).wrapping_mul(0x9E37_79B9));
     due.dedup();
 
-    let (mut searches, mut near) = (0..MOST_SEARCHES, Vec::new());
+    let mut searches = 0..MOST_SEARCHES;
     for (id, entity) in due {
         let Some(mut it) = enemies.get_mut(entity).ok().filter(|it| it.is_free(&surroundings.kinds, clock)) else {
             continue;
         };
         let around = Vicinity::of(Some(&surroundings), entity, id, &it.walker.body);
-        near.clear();
-        near.extend(around.dangers().filter(|danger| danger.touches(it.walker.body.position, LOOK)));
         let mut may_search = || searches.next().is_some();
-        if let Some(manoeuvre) = it.response(&near, &around, &navigation, &mut may_search) {
+        if let Some(manoeuvre) = it.response(&around.dangers(LOOK), &around, &navigation, &mut may_search) {
             if !matches!(manoeuvre.purpose, Purpose::GoRound { .. }) {
                 it.walker.wait(1, clock);
             }
@@ -132,8 +132,9 @@ impl item!(WaryItem<'_>) {
             && clock.is_turn_of(*self.walker.id, PERIOD)
             && !matches!(self.purpose(), Some(Purpose::GoRound { .. }));
         // A blow is soon over, so nobody goes round one.
-        let hazards: Vec<Danger> = dangers.iter().copied().filter(|danger| danger.striker.is_none()).collect();
-        if (is_at_edge || is_looking) && !hazards.is_empty() {
+        let hazards = dangers.iter().copied().filter(|danger| danger.striker.is_none());
+        let hazards: Vec<Danger> = if is_at_edge || is_looking { hazards.collect() } else { Vec::new() };
+        if !hazards.is_empty() {
             let corners = self.walker.route.points_from(intent.target, &navigation.fields).take(MOST_CORNERS);
             let route: Vec<Vec2> = once(at).chain(corners).chain(self.walker.walk.goal).collect();
             let skirting = Skirting::of(&route, radius, &hazards).filter(|_| may_search());

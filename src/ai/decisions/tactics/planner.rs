@@ -65,6 +65,10 @@ pub(super) struct Claim {
     pub(super) purpose: Option<Purpose>,
 }
 
+type Claimant<'a> = (&'a SimId, &'a Faction, &'a Body);
+type Claimants<'w, 's> =
+    Query<'w, 's, (Claimant<'static>, &'static Brain, Option<&'static Manoeuvre>, &'static mut PursuitMemory)>;
+
 /// One fighter, and all that a tactic may know.
 pub(super) struct Fighter<'a> {
     pub(super) id: SimId,
@@ -138,7 +142,7 @@ impl Advice {
 pub(super) fn plan(
     mut commands: Commands,
     (mut fighting, mut laps): (ResMut<Fighting>, ResMut<Laps>),
-    (members, mut memories, mut walks): (Query<Member>, Query<&mut PursuitMemory>, Query<&mut Walk>),
+    (members, mut claimants, mut walks): (Query<Member>, Claimants, Query<&mut Walk>),
     surroundings: Surroundings,
     (target_index, groups, verdicts): (Res<TargetIndex>, Res<GroupSettings>, Res<Verdicts>),
 ) {
@@ -148,12 +152,14 @@ pub(super) fn plan(
     let first = clock.tick.wrapping_mul(0x9E37_79B9) as usize % fighting.0.len();
     fighting.0.rotate_left(first);
     for (id, entity) in fighting.0.drain(..) {
-        let Some((it, mut memory)) = members.get(entity).ok().zip(memories.get(entity).ok().copied()) else {
+        let Some((it, mut memory)) =
+            members.get(entity).ok().zip(claimants.get(entity).ok().map(|(.., memory)| *memory))
+        else {
             continue;
         };
         let (kind, target) = (&surroundings.kinds[it.enemy.kind], it.brain.target.map(|target| target.id));
         let allies = || {
-            let all = claims.get_or_init(|| gather_claims(&members, &memories));
+            let all = claims.get_or_init(|| gather_claims(&claimants));
             let first = all.partition_point(|claim| Some(claim.target) < target);
             let same = all[first..].iter().take_while(|claim| Some(claim.target) == target);
             let is_ally = |claim: &&Claim| claim.id != id && !surroundings.alliances.are_hostile(claim.side, *it.side);
@@ -196,8 +202,8 @@ pub(super) fn plan(
         if let Some((claims, target)) = claims.get_mut().zip(target)
             && (manoeuvre.is_some() || memory.has_flanked != has_flanked)
         {
-            let claim = Claim::of(target, &it, manoeuvre.as_ref());
-            match claims.binary_search_by_key(&(target, id), |claim| (claim.target, claim.id)) {
+            let claim = Claim::of(target, (it.id, it.side, it.body), manoeuvre.as_ref());
+            match claims.binary_search_by_key(&claim.key(), Claim::key) {
                 Ok(index) => claims[index] = claim,
                 Err(index) => claims.insert(index, claim),
             }
@@ -206,22 +212,30 @@ pub(super) fn plan(
             walk.replan_at = clock.tick.max(it.brain.halted_until);
             commands.entity(entity).insert(manoeuvre);
         }
-        memories.get_mut(entity).into_iter().for_each(|mut old| *old = memory);
+        claimants.get_mut(entity).into_iter().for_each(|(.., mut old)| *old = memory);
     }
 }
 
 impl Claim {
-    fn of(target: SimId, member: &MemberItem, manoeuvre: Option<&Manoeuvre>) -> Self {
+    /// By target, and then by id.
+    fn key(&self) -> u64 {
+        u64::from(self.target.get()) << 32 | u64::from(self.id.get())
+    }
+
+    fn of(target: SimId, (&id, &side, body): Claimant, manoeuvre: Option<&Manoeuvre>) -> Self {
         let (at, purpose) = (manoeuvre.and_then(Manoeuvre::spot), manoeuvre.map(|manoeuvre| manoeuvre.purpose));
-        Self { target, id: *member.id, side: *member.side, at: at.unwrap_or(member.body.position), purpose }
+        Self { target, id, side, at: at.unwrap_or(body.position), purpose }
     }
 }
 
-/// Of all who have a manoeuvre or have flanked, by target and id.
-fn gather_claims(members: &Query<Member>, memories: &Query<&mut PursuitMemory>) -> Vec<Claim> {
-    let has_claim = |it: &MemberItem| it.manoeuvre.is_some() || memories.get(it.entity).is_ok_and(|it| it.has_flanked);
-    let hunters = members.iter().filter(|it| it.brain.state.is_hunting()).filter(has_claim);
-    let mut claims: Vec<_> = hunters.filter_map(|it| Some(Claim::of(it.brain.target?.id, &it, it.manoeuvre))).collect();
-    claims.sort_unstable_by_key(|claim| (claim.target, claim.id));
+/// Of all who have a manoeuvre or have flanked, in order.
+fn gather_claims(claimants: &Claimants) -> Vec<Claim> {
+    let mut claims = Vec::new();
+    for (claimant, brain, manoeuvre, memory) in claimants {
+        if (manoeuvre.is_some() || memory.has_flanked) && brain.state.is_hunting() {
+            claims.extend(brain.target.map(|target| Claim::of(target.id, claimant, manoeuvre)));
+        }
+    }
+    claims.sort_unstable_by_key(Claim::key);
     claims
 }

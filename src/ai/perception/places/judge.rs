@@ -80,7 +80,7 @@ impl<'a> Judge<'a> {
             }
             Points::Among(points) => SPARE + points.iter().map(|at| cells(from.distance(*at))).max()?,
         };
-        let dangers = around.dangers().filter(|it| it.touches(from, 1.5 * CELL * (look + 1) as f32)).collect();
+        let dangers = around.dangers(1.5 * CELL * (look + 1) as f32);
         let (mobility, look) = (around.mobility()?, look.min(MOST_LOOK));
         from.is_finite().then_some(Self { query, around, grid, floor, mobility, from, dangers, look, ways: default() })
     }
