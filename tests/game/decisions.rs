@@ -4,13 +4,14 @@ use crate::support::*;
 
 #[test]
 fn a_wolf_that_loses_sight_on_its_flank_does_not_begin_it_afresh() {
-    // The id decides how far round it goes.
-    for id in 1..=6 {
+    // Its place in the pack decides how far round it goes. Three have room to attack beside the wall.
+    for count in 1..=3 {
         let grid = Grid::from_fn(28, 18, |x, y| x == 14 && y < 10);
         let cast = format!(
-            "kinds.wolf = {{ notice_seconds = 0, muffle = 1 }}\nplace = [{{ kind = 'wolf', at = [1250, 150], id = {id} }}]"
+            "kinds.wolf = {{ notice_seconds = 0, muffle = 1 }}\nplace = [{{ kind = 'wolf', at = [1250, 150], count = {count} }}]"
         );
-        assert!(TestGame::new(grid, at(1550.0, 150.0), &cast).seconds_to_attack(20.0).is_some(), "{id}");
+        let all_attack = |game: &mut TestGame| game.each::<Brain>().iter().all(|it| it.state() == EnemyState::Attack);
+        assert!(TestGame::new(grid, at(1550.0, 150.0), &cast).run_until(20.0, all_attack).is_some(), "{count}");
     }
 }
 
