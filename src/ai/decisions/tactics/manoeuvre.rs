@@ -171,8 +171,8 @@ impl Scene<'_> {
         let request = match purpose {
             Purpose::WaitForTurn { .. } | Purpose::ClearLine => request.yielding(),
             Purpose::GoRound { pace, .. } => request.at_pace(pace),
-            // The edge of a crowd is not out of danger, so it presses on.
-            Purpose::LeaveHazard => request.chasing(Aim::GoTo(next), None),
+            // The edge of a crowd is neither out of danger nor round a flank, so it presses on.
+            Purpose::LeaveHazard | Purpose::Flank(_) => request.chasing(Aim::GoTo(next), None),
             _ => request,
         };
         let status = walker.go(request, REPLAN_PERIOD, navigation);
