@@ -141,8 +141,9 @@ fn request_of(
     let share_of =
         |speed: f32| order.pace().min(speed / (full_speed * walker.body.speed_factor).max(f32::MIN_POSITIVE));
     let most_pace = match duty {
-        Some(Duty::Follow { to, speed, facing, .. }) => {
-            return Some(MoveRequest::to(to).at_pace(share_of(speed)).within(AT_SLOT).facing(facing));
+        Some(Duty::Follow { to, speed, facing, is_last }) => {
+            let request = MoveRequest::to(to).at_pace(share_of(speed)).within(AT_SLOT).facing(facing);
+            return Some(if is_last { request } else { request.through_crowds() });
         }
         Some(Duty::Lead { speed }) => share_of(speed),
         None => order.pace(),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::flank::Flank;
 use crate::ai::{
-    decisions::{Aim, Brain, EnemyState, Plan},
+    decisions::{Brain, EnemyState, Plan},
     locomotion::{MoveRequest, MoveStatus, Navigation, REPLAN_PERIOD, Walker, WalkerItem},
     perception::TargetIndex,
     sim::{Dangers, SimClock, SimId},
@@ -170,10 +170,10 @@ impl Scene<'_> {
         let request = MoveRequest::to(next).within(THERE + if slack { SLACK } else { 0.0 });
         let request = match purpose {
             Purpose::WaitForTurn { .. } | Purpose::ClearLine => request.yielding(),
-            Purpose::GoRound { pace, .. } => request.at_pace(pace),
-            // The edge of a crowd is neither out of danger nor round a flank, so it presses on.
-            Purpose::LeaveHazard | Purpose::Flank(_) => request.chasing(Aim::GoTo(next), None),
-            _ => request,
+            Purpose::GoRound { pace, .. } => request.at_pace(pace).through_crowds(),
+            // Several may be sent to one point.
+            Purpose::Directed { .. } => request,
+            _ => request.through_crowds(),
         };
         let status = walker.go(request, REPLAN_PERIOD, navigation);
         if status == MoveStatus::Arrived && !is_last {

@@ -34,16 +34,32 @@ pub struct MoveRequest {
     pub(super) has_priority: bool,
     /// Whether it opens doors and breaks walls, if its kind can.
     pub(super) may_breach: bool,
+    /// Whether the edge of a crowd that fills the goal counts as the goal.
+    #[serde(default = "as_usual")]
+    pub(super) stops_at_crowd: bool,
     /// A chase presses on when it is near enough, where any other walk stops. The id is that of a target with a field.
     #[serde(skip)]
     #[reflect(ignore)]
     pub(super) chase: Option<(Aim, Option<SimId>)>,
 }
 
+fn as_usual() -> bool {
+    true
+}
+
 impl MoveRequest {
     /// To a point at full speed, or to the edge of a crowd that fills it.
     pub fn to(goal: Vec2) -> Self {
-        Self { goal, near_enough: 0.0, pace: 1.0, facing: None, has_priority: true, may_breach: true, chase: None }
+        Self {
+            goal,
+            near_enough: 0.0,
+            pace: 1.0,
+            facing: None,
+            has_priority: true,
+            may_breach: true,
+            stops_at_crowd: true,
+            chase: None,
+        }
     }
 
     /// This near the point is near enough.
@@ -64,6 +80,11 @@ impl MoveRequest {
     /// It makes room for others and never pushes through them, as an idler does.
     pub fn yielding(self) -> Self {
         Self { has_priority: false, ..self }
+    }
+
+    /// It does not stop at the edge of a crowd that fills the point, as suits a point that is its own.
+    pub fn through_crowds(self) -> Self {
+        Self { stops_at_crowd: false, ..self }
     }
 
     /// An idler's walk, which is no reason to open a door.

@@ -194,7 +194,7 @@ impl item!(WalkerItem<'_>) {
         let Destination { at: place, is_cut_off } = query.mesh.destination(query.mobility, query.from, goal);
         // One that stopped behind a crowd stays for as long as the crowd does.
         let has_stopped = self.intent.speed == 0.0 && self.walk.heading == Some(place);
-        let may_be_at_crowd = has_stopped || self.walk.is_held_up(LOOK_FOR_CROWD_AFTER);
+        let may_be_at_crowd = request.stops_at_crowd && (has_stopped || self.walk.is_held_up(LOOK_FOR_CROWD_AFTER));
         let is_near = query.from.distance(place) <= request.near_enough.max(AT_POINT)
             || (may_be_at_crowd && is_at_crowd(*self.id, &self.body, place, navigation));
         let stops = is_near && grid.sees(query.from, place);
