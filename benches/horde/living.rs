@@ -13,7 +13,7 @@ use crate::{
     row,
 };
 
-const HORDE: usize = 10_000;
+pub const HORDE: usize = 10_000;
 pub const TICKS: u32 = 600;
 /// How long walkers get to reach their goals.
 const LONGEST_WALK: u32 = 600 * 60;

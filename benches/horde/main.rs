@@ -7,6 +7,7 @@ mod living;
 mod minds;
 mod queries;
 mod scenes;
+mod shapes;
 
 use std::{
     fmt::Display,
@@ -32,6 +33,9 @@ struct Args {
     /// Measure only senses, searches, armies and tactics
     #[arg(long, conflicts_with_all = ["rival", "routes"])]
     minds: bool,
+    /// Measure only obstacles
+    #[arg(long, conflicts_with_all = ["rival", "routes", "minds"])]
+    shapes: bool,
     /// A program to compare queries with. It is given a map and a scenario, and prints JSON with `query_ms` and `total_cells`
     #[arg(long, value_name = "PROGRAM", requires = "routes")]
     route_rival: Option<PathBuf>,
@@ -62,6 +66,12 @@ fn main() -> Result<()> {
     println!("{}, {}×{} cells\n", map.file_name().unwrap_or_default().display(), grid.width(), grid.height());
     row("Measure", "Result", "Target");
     let baked = living::Map::bake(grid.clone());
+    if !args.minds {
+        shapes::run(&baked);
+    }
+    if args.shapes {
+        return Ok(());
+    }
     minds::run(&baked);
     fighters::run(&baked);
     if args.minds {

@@ -11,8 +11,8 @@ pub use crate::ai::{
     },
     files::InputError,
     locomotion::{
-        Aim, BlockedBy, Body, BreachSettings, Handling, Intent, MoveRequest, MoveStatus, MovementPlugin, Nearby,
-        OwnPhysics, Walk, WalkRoutes,
+        Aim, BlockedBy, Body, BreachSettings, Crossing, Handling, Intent, LinkEvent, LinkPhase, MoveRequest,
+        MoveStatus, MovementPlugin, Nearby, OwnPhysics, Walk, WalkRoutes,
     },
     math::{direction_2d, step_toward},
     nav::{Mobility, NavMesh, NavPlugin, RouteMap},
@@ -25,7 +25,7 @@ pub use crate::ai::{
     },
     watchdogs::{AiFault, Watchdog, WatchdogPlugin, Watchdogs},
     world::{
-        Ability, AbilityAction, AtDoors, Becomes, CELL, CellKind, Clearance, Enemy, Grid, GridScale, Kind, KindId,
-        Kinds, Shield, SizedFloor, SlowFloor, TerrainSettings,
+        Ability, AbilityAction, AtDoors, Becomes, Blocks, CELL, CellKind, Clearance, Enemy, Fixture, Grid, GridScale,
+        Kind, KindId, Kinds, Link, Lock, Obstacle, RouteCost, Shield, SizedFloor, SlowFloor, Storey, TerrainSettings,
     },
 };

@@ -28,6 +28,9 @@ pub(super) struct RunArgs {
     /// Have the map's objects place nothing, whatever they are called
     #[arg(long)]
     pub(super) no_markers: bool,
+    /// Keep the map's collision shapes exact, in place of the cells that they cover
+    #[arg(long)]
+    pub(super) exact_shapes: bool,
     /// A TOML file laid over the default settings
     #[arg(long, value_name = "FILE")]
     pub(super) settings: Option<PathBuf>,
@@ -58,6 +61,7 @@ impl RunArgs {
             }
         }
         settings.markers &= !self.no_markers;
+        settings.exact_shapes |= self.exact_shapes;
         assign(&mut file, &self.set)?;
         Ok(file)
     }

@@ -1,6 +1,6 @@
 //! `inspect`: a level, what it places, its navmesh, and how good its routes are.
 
-use std::{sync::Arc, time::Instant};
+use std::time::Instant;
 
 use bevy::prelude::*;
 use serde_json::{Value, json};
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     ai::{
-        level::{ScenQuery, load_scen},
+        level::{Level, ScenQuery, load_scen},
         nav::NavMesh,
         world::{CELL, Grid},
     },
@@ -27,23 +27,26 @@ pub(super) fn inspect(args: &InspectArgs) -> Result<(), Failure> {
     if args.run.record.is_some() {
         return Err(Failure::Message("`inspect` plays no run, so it records nothing".into()));
     }
-    let mut level = Arc::unwrap_or_clone(Scenario::open(&args.run.settings()?)?.level);
+    let scenario = Scenario::open(&args.run.settings()?)?;
+    let keys = scenario.settings.keys_on(&scenario.level).into_iter().filter_map(|key| Some((key.name, key.at?)));
+    let mut level = Level { grid: scenario.grid(), keys: keys.collect(), ..Level::clone(&scenario.level) };
     let queries = args.scen.as_deref().map(|path| load_scen(path, &mut level)).transpose()?;
 
     let began = Instant::now();
     let mesh = bake(&level.grid, thread_count(None));
     let bake_ms = began.elapsed().as_millis();
     let (regions, pieces) = (mesh.regions().sizes.len(), mesh.piece_count());
-    if pieces != regions {
+    // Triangles know nothing of obstacles or links.
+    if pieces != regions && !level.grid.needs_roadmap() {
         level
             .warnings
             .push(format!("{}: the navmesh has {pieces} pieces, but the floor has {regions} regions", level.name));
     }
     warn(&level.warnings);
 
-    let (width, height, floor) = (level.grid.width(), level.grid.height(), mesh.regions().sizes.iter().sum::<u32>());
+    let (width, height, floor) = (level.grid.width(), level.grid.height(), level.grid.floor_cells().count());
     let (triangles, repaired) = (mesh.triangle_count(), mesh.repaired_tiles());
-    let inventory = Inventory::of(&level);
+    let inventory = Inventory::of(&level, &scenario.settings.place);
     let mut text = format!(
         "{}\nsize       {width} × {height} cells\nfloor      {floor} m²\nregions    {regions}\n{inventory}triangles  {triangles}\nbake       {bake_ms} ms, {repaired} tiles repaired\nwarnings   {}",
         level.name,
@@ -97,7 +100,7 @@ fn route_queries(mesh: &NavMesh, queries: &[ScenQuery]) -> (Vec<Option<Vec<Vec2>
     let summary = json!({
         "queries": queries.len(),
         "solved": solved().count(),
-        "touch_a_wall": solved().filter(|(_, route)| route.windows(2).any(|waypoint| !mesh.grid().sees(waypoint[0], waypoint[1]))).count(),
+        "touch_a_wall": solved().filter(|(_, route)| route.windows(2).any(|waypoint| !mesh.grid().is_open_to_feet(waypoint[0], waypoint[1]) && mesh.grid().link_at(waypoint[0], CELL).is_none())).count(),
         "mean_ratio": tidy(ratios(0.0).sum::<f64>() / ratios(0.0).count() as f64),
         "worst_ratio": ratios(SHORT_QUERY).reduce(f64::max).map(tidy),
         "query_ms": tidy(query_ms),

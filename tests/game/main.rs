@@ -16,6 +16,7 @@ mod layers;
 mod levels;
 mod moments;
 mod movement;
+mod passages;
 mod plugins;
 mod pursuit;
 mod released_api;

@@ -49,13 +49,16 @@ pub(super) fn breach(
     for (entity, &id, enemy, body, intent, mut walk) in &mut enemies {
         let kind = &kinds[enemy.kind];
         let is_strolling = intent.is_requested && !walk.may_breach;
-        if (kind.doors == AtDoors::Stop && !kind.breaks_walls) || is_strolling || intent.speed <= 0.0 {
+        if (kind.doors == AtDoors::Stop && !kind.breaks_walls && kind.keys.is_empty())
+            || is_strolling
+            || intent.speed <= 0.0
+        {
             continue;
         }
         let ahead = body.position + (intent.target - body.position).clamp_length_max(REACH);
         let reach = body.size_class().cm() - SLACK;
         for cell in cells_in(ahead - reach, ahead + reach) {
-            if let Some((seconds, leaves)) = settings.task(kind, grid.kind(cell)) {
+            if let Some((seconds, leaves)) = settings.task_at(kind, &grid, cell) {
                 blows.push((cell.to_array(), id, entity, seconds, leaves));
                 walk.note_work(body.position);
             }

@@ -13,7 +13,7 @@ use super::{
 use crate::ai::{
     locomotion::Body,
     nav::NavMesh,
-    perception::{Awareness, Cost, PointTree, Seeker, Sense, SenseSettings, Stimulus, TargetIndex, carries},
+    perception::{Awareness, Cost, PointTree, Seeker, Sense, SenseSettings, Stimulus, TargetIndex},
     sim::{Alliances, Faction, Health, SimClock, SimId, TargetSnapshot},
     world::{Enemy, Kinds},
 };
@@ -82,7 +82,7 @@ pub(super) fn call_allies(
                 Some(target) => alliances.are_hostile(*it.side, target.faction),
                 None => state != EnemyState::Search && !has_changed(|to| to == EnemyState::Search),
             };
-            let is_heard = || carries(call.from, it.body.position, range, kind, mesh.grid());
+            let is_heard = || mesh.grid().carries(call.from, it.body.position, range, kind.muffle);
             (is_news && !alliances.are_hostile(*it.side, call.side) && is_heard())
                 .then_some(call.target.is_none().into())
         };

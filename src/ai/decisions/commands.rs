@@ -8,7 +8,7 @@ use super::{
     machine::{self, Facts, Next},
 };
 use crate::ai::{
-    locomotion::{Body, Intent, Walk},
+    locomotion::{Body, Crossing, Intent, Walk, enter_nearest},
     perception::{Awareness, Sense, Stimulus},
     sim::{Handle, SimClock, identify, sealed::Sealed},
     world::GridScale,
@@ -42,6 +42,13 @@ pub trait AiCommands: Sealed {
 
     /// Tells it where a hostile target is now. Unless it senses one, it hunts that from its next look, as if called.
     fn tell(&mut self, target: Entity) -> &mut Self;
+
+    /// Sends a player, a target or any [`Body`] through the [`Link`](crate::Link) whose end it stands at, if there is
+    /// one. Hunters who sense it follow. Enemies cross by themselves.
+    fn cross_link(&mut self) -> &mut Self;
+
+    /// Ends its [`Crossing`] in the next tick.
+    fn finish_crossing(&mut self) -> &mut Self;
 }
 
 impl AiCommands for EntityCommands<'_> {
@@ -74,6 +81,17 @@ impl AiCommands for EntityCommands<'_> {
 
     fn tell(&mut self, target: Entity) -> &mut Self {
         queue(self, move |world, entity| tell(world, entity, target))
+    }
+
+    fn cross_link(&mut self) -> &mut Self {
+        queue(self, enter_nearest)
+    }
+
+    fn finish_crossing(&mut self) -> &mut Self {
+        queue(self, |world, entity| {
+            let tick = world.get_resource::<SimClock>()?.tick;
+            world.get_mut::<Crossing>(entity).map(|mut crossing| crossing.ends_at = Some(tick))
+        })
     }
 }
 

@@ -130,7 +130,10 @@ pub(super) fn decide(
         let needs_room = kind.range > 0.0
             && (before.state, before.reason) == (EnemyState::Pursue, Reason::OutOfReach)
             && matches!(enemy.walk.status(), MoveStatus::Moving | MoveStatus::Waiting);
-        let has_room = |target: Vec2| !needs_room || mesh.grid().can_walk(enemy.body.position, target);
+        let has_room = |target: Vec2| {
+            let (grid, from) = (mesh.grid(), enemy.body.position);
+            !needs_room || grid.can_walk(from, target) || !grid.is_open_to_feet(from, target)
+        };
         facts.waits = brain.target.is_some_and(|target| !Turn::allows(enemy.turn, kind, target.id));
         facts.in_reach = !is_closing_again
             && !facts.waits

@@ -67,7 +67,7 @@ use crate::{
         nav::{NavMesh, NavPlugin, RouteFields, follow_grid, open_wanted_fields},
         perception::{self, Awareness, OwnSenses, SensesOn, TargetIndex, index_targets},
         sim::{Part, SimTick, Stage, Track, require},
-        world::{Enemy, Kind, Kinds},
+        world::{Enemy, Kind, Kinds, place_fixtures},
     },
     platform::engine::add_message,
 };
@@ -160,6 +160,7 @@ pub fn warm_up(world: &mut World) {
     if !world.contains_resource::<TargetIndex>() {
         return;
     }
+    world.run_system_once(place_fixtures).expect("the plugins are there");
     follow_grid(world);
     if world.contains_resource::<NavMesh>() {
         number_targets(world);

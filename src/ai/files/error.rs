@@ -18,6 +18,10 @@ impl InputError {
         Self { place: Some(place.to_string()), ..self }
     }
 
+    pub(crate) fn cause(&self) -> &str {
+        &self.cause
+    }
+
     /// Lines count from 1.
     pub(crate) fn at_line(self, line: usize) -> Self {
         self.at(format!("line {line}"))

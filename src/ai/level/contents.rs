@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::LevelArt;
 use crate::ai::{
     files::{InputError, MIB},
-    world::Grid,
+    world::{Grid, TextMap},
 };
 
 /// The most that a level may hold once unpacked.
@@ -29,6 +29,8 @@ pub struct Level {
     pub(crate) chests: Vec<Vec2>,
     /// Where waves come in. On floor, in centimetres.
     pub(crate) entrances: Vec<Vec2>,
+    /// The keys that lie about, on floor, in centimetres.
+    pub(crate) keys: Vec<(String, Vec2)>,
     /// `None` if the game is to draw its own look.
     pub(crate) art: Option<Arc<LevelArt>>,
     /// Each layer that gave walls, and the rule by which it did.
@@ -64,6 +66,8 @@ pub(crate) struct LevelRequest<'a> {
     pub walls: WallChoice<'a>,
     /// Whether objects place what they are named after.
     pub markers: bool,
+    /// Whether collision shapes become obstacles, and not the cells that they cover.
+    pub exact_shapes: bool,
     /// Decides the `generated` level.
     pub seed: u32,
     /// The names of the enemy kinds that a map may place.
@@ -98,6 +102,7 @@ impl Level {
             markers: Vec::new(),
             chests: Vec::new(),
             entrances: Vec::new(),
+            keys: Vec::new(),
             art: None,
             wall_sources: Vec::new(),
             ignored: BTreeMap::new(),
@@ -117,14 +122,15 @@ impl Level {
     }
 
     pub(super) fn from_text_map(request: &LevelRequest, text: &str) -> Result<Self, InputError> {
-        Grid::parse_with_start(request.level, text).map(|(grid, start)| Self::plain(request, grid, start))
+        let TextMap { grid, start, chests } = TextMap::parse(request.level, text)?;
+        Ok(Self { chests: chests.into_iter().map(Grid::centre).collect(), ..Self::plain(request, grid, start) })
     }
 }
 
 impl<'a> LevelRequest<'a> {
     /// By the usual rules, with no kinds to place.
     pub(crate) fn new(level: &'a str, seed: u32) -> Self {
-        Self { level, walls: default(), markers: true, seed, kinds: Vec::new() }
+        Self { level, walls: default(), markers: true, exact_shapes: false, seed, kinds: Vec::new() }
     }
 
     #[cfg(test)]

@@ -47,15 +47,27 @@ impl Files<'_> {
 
     pub(super) fn read_text(self, path: &Path) -> Result<String, InputError> {
         let TextFile { text, warning } = TextFile::decode(path, &self.read(path)?);
-        if let Self::Disk(reading) = self {
-            reading.borrow_mut().warnings.extend(warning.map(|warning| warning.to_string()));
-        }
+        warning.into_iter().for_each(|warning| self.warn(warning.to_string()));
         let cause = match () {
             () if text.trim().is_empty() => "is empty; save it again from its editor",
             () if text.contains('\0') => "is not text; expected a Tiled, LDtk or text map",
             () => return Ok(text),
         };
         Err(InputError::new(path.display(), cause))
+    }
+
+    pub(super) fn warn(self, warning: String) {
+        if let Self::Disk(reading) = self {
+            reading.borrow_mut().warnings.push(warning);
+        }
+    }
+
+    /// The first file with an extension beside `path`, or in one of so many folders above it.
+    pub(super) fn nearest(self, path: &Path, extension: &str, folders_up: usize) -> Option<PathBuf> {
+        let own = path.parent().filter(|_| matches!(self, Self::Disk(_)))?;
+        let folders = std::iter::successors(Some(Path::new(".").join(own)), |folder| Some(folder.join("..")));
+        let mut files = folders.take(1 + folders_up).flat_map(|folder| disk::list(&folder));
+        files.find(|file| file.extension().is_some_and(|own| own == extension) && disk::is_file(file))
     }
 
     /// An image's size in pixels, from its header alone.

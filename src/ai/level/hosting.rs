@@ -32,6 +32,7 @@ pub struct LevelFile {
     wall_classes: Vec<String>,
     wall_properties: Vec<String>,
     markers: bool,
+    exact_shapes: bool,
     seed: u32,
 }
 
@@ -44,6 +45,7 @@ impl LevelFile {
             wall_classes: Vec::new(),
             wall_properties: Vec::new(),
             markers: true,
+            exact_shapes: false,
             seed: DEFAULT_SEED,
         }
     }
@@ -71,6 +73,11 @@ impl LevelFile {
         Self { markers: false, ..self }
     }
 
+    /// Its collision shapes become [`Obstacle`](crate::Obstacle)s, and not the cells that they cover.
+    pub fn with_exact_shapes(self) -> Self {
+        Self { exact_shapes: true, ..self }
+    }
+
     /// The seed of the built-in level `generated`.
     pub fn seed(self, seed: u32) -> Self {
         Self { seed, ..self }
@@ -88,6 +95,7 @@ impl LevelFile {
                 properties: &self.wall_properties,
             },
             markers: self.markers,
+            exact_shapes: self.exact_shapes,
             kinds: kinds.iter().map(|(_, name, _)| name).collect(),
             ..LevelRequest::new(&self.name, self.seed)
         })
@@ -95,7 +103,7 @@ impl LevelFile {
 }
 
 impl Level {
-    /// Its floor and walls.
+    /// Its cells and fixtures.
     pub fn grid(&self) -> &Grid {
         &self.grid
     }
@@ -113,6 +121,11 @@ impl Level {
     /// Where it marks entrances for waves, in world units.
     pub fn entrances(&self, scale: &GridScale) -> Vec<Vec2> {
         self.entrances.iter().map(|&at| scale.to_world(at)).collect()
+    }
+
+    /// The name of each key that it marks, and where that lies in world units.
+    pub fn keys(&self, scale: &GridScale) -> Vec<(&str, Vec2)> {
+        self.keys.iter().map(|(name, at)| (name.as_str(), scale.to_world(*at))).collect()
     }
 
     /// What was odd about its file.

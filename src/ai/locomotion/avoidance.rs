@@ -12,7 +12,7 @@ use super::{
     desired::{DesiredMove, FIXED, IGNORES_AVOIDANCE, OUTWEIGHS},
     resolve::SolverInput,
 };
-use crate::ai::math::scatter_direction;
+use crate::ai::{math::scatter_direction, world::Blocks};
 
 /// Two bodies part at so many times their overlap a second. Much above half an overlap in a step, packed bodies ring.
 pub(super) const PUSH_RATE: f32 = 30.0;
@@ -130,8 +130,8 @@ fn only_open_side<'a>(input: &SolverInput, slot: usize, others: impl Iterator<It
         .max_by_key(|other| (other.weight == FIXED, ahead(other).to_bits()))?;
     let has_room = |side: f32| {
         let give = if other.weight == FIXED { 0.0 } else { FOLLOWING_GAP };
-        let reach = other.radius + own.radius + input.clearance(slot) - give;
-        grid.cast(other.position, own.step.normalize_or_zero().perp() * side, reach) >= reach
+        let reach = other.radius + own.radius + input.clearance(slot).cm() - give;
+        grid.cast_against(Blocks::Feet, other.position, own.step.normalize_or_zero().perp() * side, reach) >= reach
     };
     match [1.0, -1.0].map(has_room) {
         [true, false] => Some(1.0),

@@ -31,6 +31,9 @@ pub struct Body {
     pub clearance: Option<Clearance>,
     /// Whether it keeps its full speed in mud and water.
     pub ignores_terrain: bool,
+    /// Whether it crosses pits.
+    #[serde(default)]
+    pub flies: bool,
     /// Multiplies every speed that it walks at: 0.5 for a slowing spell, and 0 to root it. Pushes still move it.
     #[serde(default = "full_speed")]
     pub speed_factor: f32,
@@ -59,6 +62,7 @@ impl Body {
             radius,
             clearance: None,
             ignores_terrain: false,
+            flies: false,
             speed_factor: full_speed(),
             mass: 1.0,
             is_fixed: false,
@@ -70,7 +74,8 @@ impl Body {
     /// How far walls hold it off: its own `clearance`, or that of its radius.
     #[inline]
     pub fn size_class(&self) -> Clearance {
-        self.clearance.unwrap_or_else(|| Clearance::for_radius(self.radius))
+        let size = self.clearance.unwrap_or_else(|| Clearance::for_radius(self.radius));
+        size.flying(self.flies | size.flies())
     }
 
     /// The share of its speed that the floor under it and its `speed_factor` leave it.
@@ -102,7 +107,7 @@ impl Body {
     /// Takes the size, footing and mass of a kind.
     pub(crate) fn shape_as(&mut self, kind: &Kind) {
         (self.radius, self.clearance) = (kind.radius, kind.clearance.map(Clearance::of));
-        self.ignores_terrain = kind.ignores_terrain;
+        (self.ignores_terrain, self.flies) = (kind.ignores_terrain, kind.flies);
         self.weigh_as(kind);
     }
 

@@ -4,6 +4,7 @@
 mod avoidance;
 mod avoidance_lanes;
 mod body;
+mod crossing;
 mod crowd;
 mod damping;
 mod desired;
@@ -23,6 +24,8 @@ use bevy::{ecs::system::RunSystemOnce, prelude::*};
 
 use body::CrowdRow;
 pub use body::{Body, Intent};
+pub(crate) use crossing::{Crossed, enter_nearest};
+pub use crossing::{Crossing, LinkEvent, LinkPhase};
 pub(crate) use crowd::{Crowd, index_bodies};
 pub use handling::Handling;
 pub(crate) use locate::{locate_targets, number_targets};
@@ -31,9 +34,12 @@ pub use own_physics::OwnPhysics;
 pub use walking::{Aim, BlockedBy, BreachSettings, MoveRequest, MoveStatus, Walk, WalkRoutes};
 pub(crate) use walking::{Mobilities, Navigation, REPLAN_PERIOD, RouteFailures, SELDOM, Walker, WalkerItem};
 
-use crate::ai::{
-    sim::{Part, SimTick, Stage, Track, require},
-    world::GridPlugin,
+use crate::{
+    ai::{
+        sim::{Part, SimTick, Stage, Track, require},
+        world::GridPlugin,
+    },
+    platform::engine::add_message,
 };
 
 /// Moves every [`Body`] toward its [`Intent`], keeps bodies apart and out of the walls of the
@@ -52,7 +58,10 @@ impl Plugin for MovementPlugin {
             return;
         }
         require(app, GridPlugin);
+        add_message::<LinkEvent>(app);
         app.init_resource::<Crowd>()
+            .init_resource::<Crossed>()
+            .register_type::<Crossing>()
             .register_type::<Body>()
             .register_type::<Intent>()
             .register_type::<OwnPhysics>()
@@ -61,12 +70,21 @@ impl Plugin for MovementPlugin {
             .track_each::<Intent>(Part::Bodies, "intent")
             .track_each::<OwnPhysics>(Part::Bodies, "own_physics")
             .track_each::<Handling>(Part::Bodies, "handling")
+            .track_each::<Crossing>(Part::Bodies, "crossing")
             .track_search::<ease::FittedTo>("fitted_to")
             .before_save(number_targets)
             .after_restore(|world, _| _ = world.run_system_once(index_bodies));
         let number = number_targets.run_if(|new: Query<(), locate::Unnumbered>| !new.is_empty());
-        let locate = (number, ease::ease_out_of_walls, own_physics::read_places, locate_targets, index_bodies);
+        let locate = (
+            number,
+            crossing::leave_links,
+            ease::ease_out_of_walls,
+            own_physics::read_places,
+            locate_targets,
+            index_bodies,
+        );
         let moves = (
+            crossing::hold_still,
             handling::limit_intents,
             step::move_targets,
             step::move_crowd,

@@ -30,6 +30,11 @@ pub struct OwnPhysics {
 }
 
 impl OwnPhysics {
+    /// For a body that has been put somewhere else, and has not got there at any speed.
+    pub(super) fn forget_place(&mut self) {
+        self.found = None;
+    }
+
     /// How it would have moved in the last tick, round other bodies, along walls and with any push.
     /// In world units a second.
     pub fn desired_velocity(&self) -> Vec2 {

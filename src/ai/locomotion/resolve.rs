@@ -15,7 +15,7 @@ use super::{
 };
 use crate::ai::{
     math::lanes::{LANES, Vectors, set_lanes},
-    world::{Clearance, Grid},
+    world::{CellKind, Clearance, Grid},
 };
 
 /// Neighbours are listed for this many eights at a time, which keeps the lists in the fastest cache.
@@ -40,8 +40,8 @@ pub(super) struct SolverInput<'a> {
 }
 
 impl SolverInput<'_> {
-    pub(super) fn clearance(&self, slot: usize) -> f32 {
-        (self.clearance_by_row)(self.crowd.order[slot] as usize).cm()
+    pub(super) fn clearance(&self, slot: usize) -> Clearance {
+        (self.clearance_by_row)(self.crowd.order[slot] as usize)
     }
 
     /// Where the bodies from slot `first` end, with walls as they meet a small body.
@@ -71,7 +71,12 @@ impl SolverInput<'_> {
                 let rest = REST * self.dt;
                 let end = own.position + step.only_if(step.length_squared().simd_ge(rest * rest));
                 *ends = end.to_array();
-                let lanes = self.may_be_stopped(&own, step, end);
+                let mut lanes = self.may_be_stopped(&own, step, end);
+                if let Some(grid) = self.grid.filter(|grid| grid.has_barriers()) {
+                    lanes = (0..)
+                        .zip(*ends)
+                        .fold(lanes, |lanes, (lane, end)| lanes | u64::from(grid.may_meet_shape(end)) << lane);
+                }
                 if lanes != 0 {
                     awkward.push((group, lanes, step.to_array()));
                 }
@@ -106,7 +111,10 @@ impl SolverInput<'_> {
             step = self.solids.hold_off(&self.desired[slot], step, self.dt, || self.crowd.member(slot).id);
         }
         let step = if step.length_squared() < (REST * self.dt) * (REST * self.dt) { Vec2::ZERO } else { step };
-        self.grid.map_or(position + step, |grid| grid.slide(position, step))
+        let size = |grid: &Grid| {
+            if grid.count(CellKind::Pit) > 0 { self.clearance(slot).as_small() } else { Clearance::SMALL }
+        };
+        self.grid.map_or(position + step, |grid| grid.floor_for(size(grid)).slide(position, step))
     }
 }
 

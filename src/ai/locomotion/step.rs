@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use fearless_simd::dispatch;
 
 use super::{
-    Body, Crowd, CrowdRow, Intent, OwnPhysics,
+    Body, Crossing, Crowd, CrowdRow, Intent, OwnPhysics,
     crowd::{InCrowd, refile},
     desired::DesiredMove,
     large,
@@ -35,7 +35,7 @@ pub(super) fn move_targets(
     for (&id, mut body, intent) in &mut bodies {
         let speed = intent.speed * body.pace(grid.as_deref(), &terrain);
         let wanted = step_toward(body.position, intent.target, speed, clock.dt) - body.position;
-        let end = slide(grid.as_deref(), Clearance::SMALL, body.position, wanted);
+        let end = slide(grid.as_deref(), body.size_class().as_small(), body.position, wanted);
         body.facing = wanted.normalize_or(body.facing);
         (body.position, body.velocity) = arrival(&mut body, end, grid.as_deref(), clock.dt);
         // Held off from where the player was, a hunter on their heels could never touch them.
@@ -205,8 +205,11 @@ fn knocked_back(body: &mut Body, from: Vec2, grid: Option<&Grid>, dt: f32) -> Ve
 #[inline(never)]
 fn awkward_arrival(body: &mut Body, end: Vec2, grid: Option<&Grid>, dt: f32) -> Vec2 {
     let clearance = body.size_class();
-    let end =
-        if clearance == Clearance::SMALL { end } else { slide(grid, clearance, body.position, end - body.position) };
+    let end = if clearance == clearance.as_small() {
+        end
+    } else {
+        slide(grid, clearance, body.position, end - body.position)
+    };
     if body.shove == Vec2::ZERO { end } else { knocked_back(body, end, grid, dt) }
 }
 
@@ -227,7 +230,10 @@ fn arrival(body: &mut Body, end: Vec2, grid: Option<&Grid>, dt: f32) -> (Vec2, V
     (end, (end - body.position) * (1.0 / dt))
 }
 
-pub(super) fn write_transforms(mut bodies: Query<(&Body, &mut Transform), Without<OwnPhysics>>, scale: Res<GridScale>) {
+/// A host may animate a crossing.
+type Drawn = (Without<OwnPhysics>, Without<Crossing>);
+
+pub(super) fn write_transforms(mut bodies: Query<(&Body, &mut Transform), Drawn>, scale: Res<GridScale>) {
     for (body, mut transform) in &mut bodies {
         transform.translation = scale.to_world(body.position).extend(transform.translation.z);
     }

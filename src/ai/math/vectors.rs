@@ -43,10 +43,15 @@ pub(crate) fn scatter_direction(number: u32) -> Vec2 {
 }
 
 #[inline]
-pub(crate) fn distance_to_segment(point: Vec2, from: Vec2, to: Vec2) -> f32 {
+pub(crate) fn nearest_on_segment(point: Vec2, from: Vec2, to: Vec2) -> Vec2 {
     let span = to - from;
     let along = (point - from).dot(span) / span.length_squared().max(f32::MIN_POSITIVE);
-    point.distance(from + span * along.clamp(0.0, 1.0))
+    from + span * along.clamp(0.0, 1.0)
+}
+
+#[inline]
+pub(crate) fn distance_to_segment(point: Vec2, from: Vec2, to: Vec2) -> f32 {
+    point.distance(nearest_on_segment(point, from, to))
 }
 
 /// The least `t ≥ 0` with `|range + velocity·t| = speed·t`.

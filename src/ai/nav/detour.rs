@@ -6,11 +6,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Mobility, Waypoint,
-    congestion::CongestionCosts,
-    flood::{Flood, Ground},
-};
+use super::{Mobility, NavMesh, Waypoint, congestion::CongestionCosts, flood::Flood, ground::Ground};
 use crate::ai::{
     math::distance_to_segment,
     world::{CELL, Grid},
@@ -71,7 +67,7 @@ pub(crate) struct Jam<'a> {
 impl<'a> Jam<'a> {
     /// The jam on a route that is `length` long and begins in the middle of `congestion`, if there is one.
     pub(crate) fn on(
-        grid: &'a Grid,
+        mesh: &'a NavMesh,
         mobility: Mobility,
         congestion: &'a CongestionCosts,
         route: &[Vec2],
@@ -80,8 +76,8 @@ impl<'a> Jam<'a> {
         let points: Vec<Vec2> = points_along(route).take((REJOIN / CELL) as usize).collect();
         let wait: f32 = points.iter().map(|&point| congestion.of(Grid::cell_at(point))).sum();
         let to = *points.last().filter(|_| wait >= LEAST_WAIT || is_at_static_blocker(congestion, route))?;
-        let rejoin = Waypoint { to, beyond: (length - points.len() as f32 * CELL).max(0.0), is_last: false };
-        let (ground, mut flood) = (Ground { grid, mobility, congestion: Some(congestion) }, Flood::default());
+        let rejoin = Waypoint::corner(to, (length - points.len() as f32 * CELL).max(0.0));
+        let (ground, mut flood) = (Ground::congested(mesh, mobility, congestion), Flood::default());
         flood.start(ground, to, None);
         flood.advance(ground, f32::INFINITY, u32::MAX);
         Some(Self { ground, congestion, flood, rejoin })
@@ -89,7 +85,7 @@ impl<'a> Jam<'a> {
 
     /// The cost of the quickest path from a point, if that begins in the clear or against a static blocker.
     pub(crate) fn cost_of_leaving(&self, from: Vec2) -> Option<f32> {
-        let first = self.flood.centres(self.ground, from).next()?;
+        let first = *self.flood.steps(self.ground, from).first()?;
         let is_free =
             self.congestion.of(Grid::cell_at(first)) < FREE || self.congestion.has_static_blocker(Grid::cell_at(from));
         is_free.then(|| self.flood.cost_from(self.ground, from))
@@ -100,13 +96,16 @@ impl<'a> Jam<'a> {
         let (grid, rejoin) = (self.ground.grid, self.rejoin.to);
         let is_near = |leg: &[Vec2]| distance_to_segment(rejoin, leg[0], leg[1]) < SAME_WAY;
         let own = &route[..=route.windows(2).position(is_near).filter(|&legs| length(&route[..=legs]) < FARTHEST)?];
-        let way: Vec<Vec2> = self.flood.centres(self.ground, self.backed_out(route)).collect();
+        let way = self.flood.steps(self.ground, self.backed_out(route));
         let outline: Vec<Vec2> = own.iter().chain([&rejoin]).chain(way.iter().rev()).copied().collect();
+        let is_solid = |cell: IVec2| {
+            let centre = Grid::centre(cell);
+            self.ground.floor().is_wall(cell)
+                || self.congestion.has_static_blocker(cell)
+                || grid.has_barrier_across(centre, centre, CELL / 2.0)
+        };
         let is_too_long = !is_at_static_blocker(self.congestion, route) && length(&way) > speed * LONGEST_SECONDS;
-        if way.is_empty()
-            || is_too_long
-            || !encloses(&outline, |cell| grid.is_wall(cell) || self.congestion.has_static_blocker(cell))
-        {
+        if way.is_empty() || is_too_long || !encloses(&outline, is_solid) {
             return None;
         }
         // From where it has a clear line to that point, its usual route will do.
@@ -116,7 +115,7 @@ impl<'a> Jam<'a> {
         let (mut beyond, mut later) = (self.rejoin.beyond, rejoin);
         let stop = |&to: &Vec2| {
             beyond += to.distance(std::mem::replace(&mut later, to));
-            Waypoint { to, beyond, is_last: false }
+            Waypoint::corner(to, beyond)
         };
         let stops: Vec<Waypoint> = way[..=end].iter().rev().step_by(STRIDE).map(stop).collect();
         Some(Detour { stops, goal: *route.last()? })

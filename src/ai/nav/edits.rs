@@ -4,13 +4,15 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{NavMesh, Route, RouteFields, RouteQueue, navmesh::Changes};
-use crate::ai::world::{CellKind, Grid};
+use crate::ai::world::{Fixtures, Grid};
 
 /// The version of the level that routes have been told of.
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Surveyed {
     level: u64,
     changes: Changes,
+    #[serde(default)]
+    fixtures: Fixtures,
 }
 
 /// Makes sure that the mesh belongs to the current grid, and that no route belongs to another level.
@@ -28,7 +30,12 @@ pub(crate) fn follow_grid(world: &mut World) {
         None => world.insert_resource(NavMesh::bake(grid)),
     }
     if world.resource::<Surveyed>().level != level {
-        world.insert_resource(Surveyed { level, changes: world.resource::<NavMesh>().changes().clone() });
+        let mesh = world.resource::<NavMesh>();
+        world.insert_resource(Surveyed {
+            level,
+            changes: mesh.changes().clone(),
+            fixtures: mesh.grid().routed().clone(),
+        });
         world.insert_resource(RouteFields::default());
         world.insert_resource(RouteQueue::default());
         for mut route in world.query::<&mut Route>().iter_mut(world) {
@@ -43,26 +50,13 @@ pub(super) fn tell_routes(
     (mut surveyed, mut fields): (ResMut<Surveyed>, ResMut<RouteFields>),
     (mesh, queue): (Res<NavMesh>, Res<RouteQueue>),
 ) {
-    let cells = between(&surveyed.changes, mesh.changes());
-    surveyed.changes = mesh.changes().clone();
+    let cells = mesh.changed_since(&surveyed.changes, &surveyed.fixtures);
+    (surveyed.changes, surveyed.fixtures) = (mesh.changes().clone(), mesh.grid().routed().clone());
     if !cells.is_empty() {
-        fields.iter_mut().for_each(|field| field.note_changes(&cells));
+        fields.iter_mut().for_each(|field| field.note_changes(&cells, mesh.grid()));
         let touched = routes.iter_mut().filter(|route| route.is_touched_by(&cells, mesh.grid()));
         touched.for_each(|mut route| route.wait(&queue));
     }
-}
-
-/// The cells that differ between two versions of a level.
-pub(super) fn between(a: &Changes, b: &Changes) -> Vec<IVec2> {
-    if Changes::ptr_eq(a, b) {
-        return Vec::new();
-    }
-    let key = |change: &(IVec2, CellKind)| (change.0.y, change.0.x, change.1 as u8);
-    let mut all = [&a[..], &b[..]].concat();
-    all.sort_by_key(key);
-    let mut cells: Vec<_> = all.chunk_by(|a, b| a == b).filter(|same| same.len() == 1).map(|one| one[0].0).collect();
-    cells.dedup();
-    cells
 }
 
 /// A host may save or load before it has a level.

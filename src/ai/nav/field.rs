@@ -61,6 +61,9 @@ struct Layer {
     true_at: u32,
     /// The level has changed within its reach.
     is_touched: bool,
+    /// The level has links, so a short route may lead far.
+    #[serde(default)]
+    has_links: bool,
 }
 
 impl Layer {
@@ -68,6 +71,7 @@ impl Layer {
         let room = mesh.grid().floor_for(mobility.clearance()).find_room(goal, ROOM_SEARCH);
         self.search.start(mesh, mobility, room.unwrap_or(goal), None);
         (self.goal, self.true_at, self.is_touched) = (goal, tick, false);
+        self.has_links = !mesh.grid().links().is_empty();
     }
 }
 
@@ -108,11 +112,11 @@ impl RouteField {
         [&mut self.near, &mut self.far, &mut self.next_far].into_iter().for_each(|layer| layer.search.redo(mesh));
     }
 
-    pub(super) fn note_changes(&mut self, cells: &[IVec2]) {
+    pub(super) fn note_changes(&mut self, cells: &[IVec2], grid: &Grid) {
         let reach = self.mobility.clearance().cm() * 1.5 + CELL;
         for layer in [&mut self.near, &mut self.far, &mut self.next_far] {
             let is_near = |&cell: &IVec2| Grid::centre(cell).distance(layer.goal) < layer.search.bound() + reach;
-            layer.is_touched |= cells.iter().any(is_near);
+            layer.is_touched |= layer.has_links || !grid.links().is_empty() || cells.iter().any(is_near);
         }
     }
 
@@ -136,7 +140,7 @@ impl RouteField {
             // Doubling wastes at most half, and reaches anybody soon.
             self.far.search.advance(f32::INFINITY, self.far.search.work().max(TRIFLE).min(budget));
             // The search goes on over the level as it was, which may have changed out there.
-            self.far.is_touched |= self.far.search.version() != Some(mesh.changes());
+            self.far.is_touched |= !self.far.search.is_current(mesh);
             return self.next_far.search.stop();
         }
         if !self.next_far.search.is_running() && (self.far.is_touched || self.far.true_at != tick) {
@@ -153,7 +157,7 @@ impl RouteField {
         let expected = self.far.search.work().max(search.work().saturating_mul(9) / 8).max(TRIFLE);
         let (reach, slice) = (longest as f32 * 1.1 + NEAR_RANGE, (expected / FAR_TICKS).min(budget).min(LARGEST_SLICE));
         if search.advance(reach, slice) {
-            self.next_far.is_touched |= search.version() != Some(mesh.changes());
+            self.next_far.is_touched |= !search.is_current(mesh);
             std::mem::swap(&mut self.far, &mut self.next_far);
             self.next_far.search.stop();
         }
@@ -171,7 +175,7 @@ impl RouteField {
     /// As [`Self::next_waypoint`], but it records no use, so that drawing a route cannot change the run.
     #[inline]
     pub(super) fn peek(&self, from: Vec2, reach: f32) -> Option<Waypoint> {
-        let may_be_near = from.distance_squared(self.near.goal) < NEAR_RANGE * NEAR_RANGE;
+        let may_be_near = self.near.has_links || from.distance_squared(self.near.goal) < NEAR_RANGE * NEAR_RANGE;
         let near = may_be_near.then(|| self.near.search.next_waypoint(from, reach)).flatten();
         near.or_else(|| self.far.search.next_waypoint(from, reach))
     }

@@ -12,6 +12,8 @@ use crate::ai::sim::{Player, SimClock, SimId, Targets};
 const BUDGET: u32 = 16_000;
 /// Beyond so many fields, only a player gets another. Other goals are reached by queued routes.
 const MAX_FIELDS: usize = 24;
+/// A field may keep a row for each cell. All of them together, players' too, cover at most so many.
+const MAX_CELLS: usize = 8 << 20;
 /// A field is dropped after this many ticks without use, or after `SPARE` if another wants its place.
 const KEPT: u32 = 300;
 const SPARE: u32 = 30;
@@ -22,6 +24,8 @@ pub(crate) enum Goal {
     Target(SimId),
     /// Anywhere in this block.
     Place([i32; 2]),
+    /// Anywhere in this square decimetre, where an obstacle may part a block.
+    Spot([i32; 2]),
 }
 
 pub(crate) type FieldKey = (Goal, Mobility);
@@ -54,12 +58,13 @@ impl RouteFields {
 
     /// Makes a field unless there is one, and returns whether there is now.
     pub(super) fn open(&mut self, mesh: &NavMesh, key: FieldKey, goal: Vec2, is_player: bool, tick: u32) -> bool {
+        let most = MAX_CELLS / (mesh.grid().width() * mesh.grid().height()) as usize;
         if self.get(key).is_some() {
             return true;
-        } else if self.fields.len() >= MAX_FIELDS {
+        } else if self.fields.len() >= MAX_FIELDS.min(most) {
             self.fields.retain(|(_, field)| field.ticks_unused(tick) < SPARE);
         }
-        let has_room = is_player || self.fields.len() < MAX_FIELDS;
+        let has_room = self.fields.len() < if is_player { most } else { MAX_FIELDS.min(most) };
         if has_room {
             let place = self.fields.partition_point(|(other, _)| *other < key);
             self.fields.insert(place, (key, RouteField::new(mesh, key.1, goal, tick)));
@@ -112,7 +117,7 @@ pub(super) fn follow_goals(
     fields.fields.retain_mut(|((goal, _), field)| {
         let at = match *goal {
             Goal::Target(target) => place_of(target, &targets, &mesh),
-            Goal::Place(_) => Some(field.goal()),
+            Goal::Place(_) | Goal::Spot(_) => Some(field.goal()),
         };
         let at = at.filter(|_| field.ticks_unused(clock.tick) < KEPT);
         at.inspect(|&at| field.follow(&mesh, at, clock.tick, BUDGET / busy.max(1) as u32)).is_some()

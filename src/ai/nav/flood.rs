@@ -1,168 +1,140 @@
 //! Quickest ways where cells differ in cost: Dijkstra's algorithm over the blocks that a body stands
 //! in, eight ways, and A* when there is a goal. A walker looks ahead along its way and cuts the steps short.
+//! Among obstacles and links, [`any_angle`](super::any_angle) spreads in its place.
 
 use std::f32::consts::SQRT_2;
 
 use bevy::prelude::*;
 
 use super::{
-    Mobility, Waypoint,
-    congestion::{self, CongestionCosts},
+    Waypoint,
     frontier::Frontier,
+    ground::{Ground, octile},
 };
-use crate::ai::world::{CELL, CellKind, Grid};
+use crate::ai::world::{CELL, CellKind, Node};
 
 /// Sides first. Corner `i` lies between sides `i` and `i + 1`.
-const STEPS: [IVec2; 8] =
+pub(super) const STEPS: [IVec2; 8] =
     [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y, IVec2::ONE, IVec2::new(-1, 1), IVec2::NEG_ONE, IVec2::new(1, -1)];
 /// How many steps ahead a walker looks for a straight line, farthest first.
 const LOOKS: [usize; 4] = [16, 8, 4, 2];
 /// A line may cost this many times as much as the steps that it replaces.
 const LENIENCE: f32 = 1.01;
-/// A walker leaves its block's link only to save this much, in centimetres.
+/// A walker leaves its block's own way only to save this much, in centimetres.
 const WORTH_A_SIDESTEP: f32 = 20.0;
 
-/// The best known way from a block back to the source.
+/// The best known way from a node back to the source.
 #[derive(Clone, Copy)]
-struct Link {
-    cost: f32,
-    /// The one of [`STEPS`] that led here. The source has none.
-    step: u8,
+pub(super) struct WayBack {
+    pub(super) cost: f32,
+    /// The node that it leads to next, or [`SOURCE`]. The top bit is set if it gets there by a link.
+    pub(super) parent: Node,
 }
 
-const UNREACHED: Link = Link { cost: f32::INFINITY, step: u8::MAX };
-
-/// What a flood spreads over.
-#[derive(Clone, Copy)]
-pub(super) struct Ground<'a> {
-    pub(super) grid: &'a Grid,
-    pub(super) mobility: Mobility,
-    /// With congestion costs, the flood stays within their window.
-    pub(super) congestion: Option<&'a CongestionCosts>,
-}
-
-impl<'a> Ground<'a> {
-    pub(super) fn new(grid: &'a Grid, mobility: Mobility) -> Self {
-        Self { grid, mobility, congestion: None }
-    }
-
-    fn block_count(self) -> usize {
-        self.congestion.map_or(self.grid.width() * self.grid.height(), |_| congestion::SIDE.pow(2) as u32) as usize
-    }
-
-    #[inline]
-    fn index(self, block: IVec2) -> Option<usize> {
-        self.congestion.map_or_else(|| self.grid.index(block), |congestion| congestion.index(block))
-    }
-
-    /// What it costs to cross a block, and whether it is free of walls.
-    #[inline]
-    fn cost_of(self, block: IVec2) -> (f32, bool) {
-        let (cost, is_free) = self.bare_cost_of(block);
-        (
-            self.congestion
-                .map_or(cost, |congestion| cost + congestion.of(block + self.mobility.clearance().span() / 2)),
-            is_free,
-        )
-    }
-
-    #[inline]
-    fn bare_cost_of(self, block: IVec2) -> (f32, bool) {
-        let (span, kind) = (self.mobility.clearance().span(), |block| self.grid.kind(block));
-        if span == 1 {
-            return (self.mobility.cost_of(kind(block)), !kind(block).is_wall());
-        }
-        let walls = self.grid.block(block, span).filter(|kind: &CellKind| kind.is_wall());
-        match walls.map(|kind| self.mobility.cost_of(kind)).reduce(f32::max) {
-            // A wall is in `span` blocks along the way, and is paid for once.
-            Some(cost) => (CELL + (cost - CELL) / span as f32, false),
-            None => (self.mobility.cost_of(kind(block + span / 2)), true),
-        }
-    }
-
-    fn block_at(self, point: Vec2) -> IVec2 {
-        self.grid.floor_for(self.mobility.clearance()).block_at(point)
-    }
-
-    fn centre(self, block: IVec2) -> Vec2 {
-        self.grid.floor_for(self.mobility.clearance()).centre(block)
-    }
-
-    /// What a line would cost if it were walked in eight-way steps. By its true cost a line could cut
-    /// through mud from which every block's own way leads back out, and the walker would dither.
-    fn stepped_cost(self, from: Vec2, to: Vec2) -> f32 {
-        self.mobility.cost_along(self.grid, from, to) * octile(to - from) / from.distance(to).max(1e-3)
-    }
-}
-
-fn octile(offset: Vec2) -> f32 {
-    offset.abs().max_element() + offset.abs().min_element() * (SQRT_2 - 1.0)
-}
+pub(super) const SOURCE: Node = Node(u32::MAX >> 1);
+const UNREACHED: WayBack = WayBack { cost: f32::INFINITY, parent: SOURCE };
 
 #[derive(Clone, Default)]
 pub(super) struct Flood {
-    source: Vec2,
-    goal: Option<IVec2>,
-    /// The block that has come nearest to the goal, and how near.
-    nearest: (f32, IVec2),
-    links: Vec<Link>,
+    pub(super) source: Vec2,
+    pub(super) goal: Option<Goal>,
+    /// The place that has come nearest to the goal, and how near.
+    pub(super) nearest: (f32, Vec2),
+    pub(super) ways: Vec<WayBack>,
     reached: Vec<u32>,
     pub(super) frontier: Frontier,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Goal {
+    pub(super) at: Vec2,
+    pub(super) block: IVec2,
+    /// On a roadmap: the node that it joins by, the cost of the best way to it so far, and the least of any by a link.
+    pub(super) anchor: Option<Node>,
+    pub(super) cost: f32,
+    pub(super) by_link: f32,
 }
 
 impl Flood {
     /// Forgets the last search and starts one from `source`.
     pub(super) fn start(&mut self, ground: Ground, source: Vec2, goal: Option<Vec2>) {
-        self.reached.drain(..).for_each(|index| self.links[index as usize] = UNREACHED);
-        self.links.resize(ground.block_count(), UNREACHED);
+        self.reached.drain(..).for_each(|index| self.ways[index as usize] = UNREACHED);
+        self.ways.resize(ground.node_count(), UNREACHED);
         self.frontier.clear();
-        let first = ground.block_at(source);
-        (self.source, self.goal, self.nearest) = (source, goal.map(|at| ground.block_at(at)), (f32::INFINITY, first));
-        if ground.cost_of(first).0.is_finite() {
-            self.reach(ground, first, Link { cost: 0.0, ..UNREACHED });
+        let (floor, first) = (ground.floor(), ground.floor().block_at(source));
+        let goal = goal.map(|at| Goal {
+            at,
+            block: floor.block_at(at),
+            anchor: None,
+            cost: f32::INFINITY,
+            by_link: f32::INFINITY,
+        });
+        (self.source, self.goal, self.nearest) = (source, goal, (f32::INFINITY, floor.centre(first)));
+        if let Some(roadmap) = ground.roadmap {
+            self.start_on(ground, roadmap);
+        } else if ground.cost_of(first).0.is_finite() {
+            self.reach(ground, first, WayBack { cost: 0.0, parent: SOURCE });
         }
     }
 
     #[inline]
     fn ahead(&self, block: IVec2) -> f32 {
-        self.goal.map_or(0.0, |goal| octile((goal - block).as_vec2()) * CELL)
+        self.goal.as_ref().map_or(0.0, |goal| octile((goal.block - block).as_vec2()) * CELL)
     }
 
     #[inline]
-    fn link(&self, ground: Ground, block: IVec2) -> Link {
-        ground.index(block).map_or(UNREACHED, |index| self.links[index])
+    fn way(&self, ground: Ground, block: IVec2) -> WayBack {
+        ground.index(block).map_or(UNREACHED, |index| self.ways[index])
+    }
+
+    #[inline]
+    pub(super) fn way_of(&self, ground: Ground, node: Node) -> WayBack {
+        ground.index_of(node).map_or(UNREACHED, |index| self.ways[index])
     }
 
     #[inline(always)]
-    fn reach(&mut self, ground: Ground, block: IVec2, link: Link) {
-        // Ways that differ only by rounding would be spread twice.
-        let is_better = |index: &usize| link.cost * 1.000_001 < self.links[*index].cost;
-        if let Some(index) = ground.index(block).filter(is_better) {
-            if std::mem::replace(&mut self.links[index], link).cost == f32::INFINITY {
-                self.reached.push(index as u32);
-            }
-            self.frontier.push(link.cost + self.ahead(block), (block.y << 16 | block.x) as u32);
+    fn reach(&mut self, ground: Ground, block: IVec2, way: WayBack) {
+        if ground.index(block).is_some_and(|index| self.improve(index, way)) {
+            self.frontier.push(way.cost + self.ahead(block), Node::of(block).0);
         }
+    }
+
+    /// Keeps a way if it is better than the one in its row, and returns whether it was.
+    #[inline(always)]
+    pub(super) fn improve(&mut self, index: usize, way: WayBack) -> bool {
+        // Ways that differ only by rounding would be spread twice.
+        let is_better = way.cost * 1.000_001 < self.ways[index].cost;
+        if is_better && std::mem::replace(&mut self.ways[index], way).cost == f32::INFINITY {
+            self.reached.push(index as u32);
+        }
+        is_better
     }
 
     /// As [`Wavefront::advance`](super::wavefront::Wavefront::advance).
     pub(super) fn advance(&mut self, ground: Ground, limit: f32, stop_at: u32) -> bool {
-        let by_kind = CellKind::ALL.map(|kind| (ground.mobility.cost_of(kind), !kind.is_wall()));
-        let is_bare = ground.congestion.is_none() && ground.mobility.clearance().span() == 1;
+        if let Some(roadmap) = ground.roadmap {
+            return self.advance_on(ground, roadmap, limit, stop_at);
+        }
+        let (grid, clearance) = (ground.grid, ground.mobility.clearance());
+        let by_kind = CellKind::ALL.map(|kind| (ground.mobility.cost_of(kind), !kind.stops(clearance.flies())));
+        let is_bare =
+            ground.congestion.is_none() && clearance.span() == 1 && !grid.has_locks() && !grid.has_route_costs();
         while self.frontier.bound() <= limit.min(f32::MAX)
-            && self.goal.is_none_or(|goal| self.frontier.bound() < self.link(ground, goal).cost)
+            && self.goal.as_ref().is_none_or(|goal| self.frontier.bound() < self.way(ground, goal.block).cost)
         {
-            let Some((bound, block)) = self.frontier.pop_within(stop_at) else {
+            let Some((bound, node)) = self.frontier.pop_within(stop_at) else {
                 return false;
             };
-            let block = IVec2::new(block as i32 & 0xFFFF, block as i32 >> 16);
-            let (cost, ahead) = (self.link(ground, block).cost, self.ahead(block));
+            let block = Node(node).block();
+            let (cost, ahead) = (self.way(ground, block).cost, self.ahead(block));
             if bound == cost + ahead {
-                self.nearest = if ahead < self.nearest.0 { (ahead, block) } else { self.nearest };
+                if ahead < self.nearest.0 {
+                    self.nearest = (ahead, ground.floor().centre(block));
+                }
                 // Nearly every flood is of single cells at their plain cost, and a table is much quicker.
                 if is_bare {
                     self.spread(Ground { congestion: None, ..ground }, block, cost, |at| {
-                        by_kind[ground.grid.kind(at) as usize]
+                        by_kind[grid.kind(at) as usize]
                     });
                 } else {
                     self.spread(ground, block, cost, |at| ground.cost_of(at));
@@ -182,80 +154,96 @@ impl Flood {
             let is_clear = || is_free && other_is_free && around[step % 4] && around[(step + 1) % 4];
             if step < 4 || is_clear() {
                 let cost = so_far + (own + cost) * if step < 4 { 0.5 } else { SQRT_2 / 2.0 };
-                self.reach(ground, block + offset, Link { cost, step: step as u8 });
+                self.reach(ground, block + offset, WayBack { cost, parent: Node::of(block) });
             }
         }
     }
 
-    /// Whether the quickest way from a point is certain.
-    #[inline]
-    pub(super) fn covers(&self, ground: Ground, point: Vec2) -> bool {
-        self.link(ground, ground.block_at(point)).cost < self.frontier.bound()
-    }
-
     pub(super) fn cost_from(&self, ground: Ground, point: Vec2) -> f32 {
-        self.link(ground, ground.block_at(point)).cost
+        match ground.roadmap {
+            Some(roadmap) => self.way_from(ground, roadmap, point).map_or(f32::INFINITY, |way| way.cost),
+            None => self.way(ground, ground.floor().block_at(point)).cost,
+        }
     }
 
     pub(super) fn has_reached(&self, ground: Ground, point: Vec2) -> bool {
         self.cost_from(ground, point).is_finite()
     }
 
-    /// The middle of the block that has come nearest to the goal.
-    pub(super) fn nearest(&self, ground: Ground) -> Vec2 {
-        ground.centre(self.nearest.1)
+    /// The first waypoint from a point, once the quickest way from there is certain. One within `reach` may be passed.
+    #[inline]
+    pub(super) fn next_waypoint(&self, ground: Ground, from: Vec2, reach: f32) -> Option<Waypoint> {
+        let Some(roadmap) = ground.roadmap else {
+            return (self.cost_from(ground, from) < self.frontier.bound()).then(|| self.look_ahead(ground, from));
+        };
+        let way = self.way_from(ground, roadmap, from).filter(|way| way.cost < self.frontier.bound())?;
+        self.stops_from(ground, roadmap, way.parent).find(|waypoint| waypoint.is_ahead_of(from, reach))
     }
 
-    /// The middles of the blocks after that of a point, on its way to the source.
-    pub(super) fn centres<'a>(&'a self, ground: Ground<'a>, from: Vec2) -> impl Iterator<Item = Vec2> + 'a {
-        let back = move |&block: &IVec2| Some(block - *STEPS.get(usize::from(self.link(ground, block).step))?);
-        std::iter::successors(Some(ground.block_at(from)), back).skip(1).map(move |block| ground.centre(block))
+    /// A place in each block after that of a point, on its way to the source.
+    pub(super) fn steps(&self, ground: Ground, from: Vec2) -> Vec<Vec2> {
+        if ground.roadmap.is_some() {
+            return self.waypoints(ground, from).into_iter().map(|waypoint| waypoint.to).collect();
+        }
+        let blocks =
+            std::iter::successors(Some(ground.floor().block_at(from)), |&block| self.next_block(ground, block));
+        blocks.skip(1).map(|block| ground.floor().centre(block)).collect()
+    }
+
+    #[inline]
+    fn next_block(&self, ground: Ground, block: IVec2) -> Option<IVec2> {
+        Some(self.way(ground, block).parent).filter(|&parent| parent != SOURCE).map(Node::block)
     }
 
     /// The straight stretches from a point that has been reached to the source.
-    pub(super) fn waypoints<'a>(&'a self, ground: Ground<'a>, from: Vec2) -> impl Iterator<Item = Waypoint> + 'a {
-        let mut from = Some(from);
-        std::iter::from_fn(move || {
-            let waypoint = self.look_ahead(ground, from?);
-            from = (!waypoint.is_last).then_some(waypoint.to);
-            Some(waypoint)
-        })
+    pub(super) fn waypoints(&self, ground: Ground, from: Vec2) -> Vec<Waypoint> {
+        if let Some(roadmap) = ground.roadmap {
+            let first = self.way_from(ground, roadmap, from);
+            return first.into_iter().flat_map(|way| self.stops_from(ground, roadmap, way.parent)).collect();
+        }
+        let next = |last: &Waypoint| (!last.is_last).then(|| self.look_ahead(ground, last.to));
+        std::iter::successors(Some(self.look_ahead(ground, from)), next).collect()
     }
 
     fn waypoint(&self, ground: Ground, block: IVec2) -> Waypoint {
-        let Link { cost, step } = self.link(ground, block);
-        let is_last = step == UNREACHED.step;
-        Waypoint { to: if is_last { self.source } else { ground.centre(block) }, beyond: cost, is_last }
+        let WayBack { cost, parent } = self.way(ground, block);
+        let is_last = parent == SOURCE;
+        Waypoint {
+            to: if is_last { self.source } else { ground.floor().centre(block) },
+            beyond: cost,
+            is_last,
+            link: None,
+        }
     }
 
-    /// The waypoint in a block beside `from`, and the cost of the whole way by it. Links hold for the middles of blocks.
-    /// From elsewhere the `linked` step may wade through slow floor that a step to the side would miss.
-    fn first_step(&self, ground: Ground, from: Vec2, linked: Waypoint) -> (Waypoint, f32) {
-        let (block, cost) = (ground.block_at(from), ground.stepped_cost(from, linked.to));
-        let (whole, per_block) = (cost + linked.beyond, CELL * cost / octile(linked.to - from).max(1.0));
-        if cost - octile(linked.to - from) < WORTH_A_SIDESTEP || from == ground.centre(block) {
-            return (linked, whole);
+    /// The waypoint in a block beside `from`, and the cost of the whole way by it. Ways hold for the middles of blocks.
+    /// From elsewhere the `usual` step may wade through slow floor that a step to the side would miss.
+    fn first_step(&self, ground: Ground, from: Vec2, usual: Waypoint) -> (Waypoint, f32) {
+        let (block, cost) = (ground.floor().block_at(from), ground.stepped_cost(from, usual.to));
+        let (whole, per_block) = (cost + usual.beyond, CELL * cost / octile(usual.to - from).max(1.0));
+        if cost - octile(usual.to - from) < WORTH_A_SIDESTEP || from == ground.floor().centre(block) {
+            return (usual, whole);
         }
-        let floor = ground.grid.floor_for(ground.mobility.clearance());
+        let floor = ground.floor();
         let drier =
             STEPS.into_iter().map(|step| block + step).filter(|&side| ground.bare_cost_of(side).0 < per_block - 1.0);
         let sides = drier.map(|side| self.waypoint(ground, side)).filter(|side| side.beyond < whole);
         (sides.map(|side| (side, ground.stepped_cost(from, side.to) + side.beyond)))
             .filter(|(side, cost)| *cost < whole - WORTH_A_SIDESTEP && floor.can_walk(from, side.to))
             .min_by(|a, b| a.1.total_cmp(&b.1))
-            .unwrap_or((linked, whole))
+            .unwrap_or((usual, whole))
     }
 
     fn look_ahead(&self, ground: Ground, from: Vec2) -> Waypoint {
-        let (mut block, mut way, mut steps) = (ground.block_at(from), [IVec2::ZERO; LOOKS[0]], 0);
-        while let Some(&step) = STEPS.get(usize::from(self.link(ground, block).step)).filter(|_| steps < way.len()) {
-            block -= step;
+        let (mut block, mut way, mut steps) = (ground.floor().block_at(from), [IVec2::ZERO; LOOKS[0]], 0);
+        while let Some(next) = self.next_block(ground, block).filter(|_| steps < way.len()) {
+            block = next;
             way[steps] = block;
             steps += 1;
         }
         let after = |count: usize| self.waypoint(ground, if steps == 0 { block } else { way[count.min(steps) - 1] });
         let (next, whole) = self.first_step(ground, from, after(1));
-        let floor = ground.grid.floor_for(ground.mobility.clearance());
+        let floor = ground.floor();
         let is_as_quick = |far: &Waypoint| {
             floor.can_walk(from, far.to) && ground.stepped_cost(from, far.to) <= (whole - far.beyond) * LENIENCE
         };

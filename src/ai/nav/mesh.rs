@@ -85,10 +85,6 @@ impl SizedMesh {
         Self { clearance, layout, tiles, triangle_count, vertex_count, landmarks: default() }
     }
 
-    pub(super) fn clearance(&self) -> Clearance {
-        self.clearance
-    }
-
     #[inline]
     pub(super) fn tile_at(&self, point: IVec2) -> Option<usize> {
         let block = (point - self.clearance.shift()).as_uvec2() / CELL_CM as u32;

@@ -1,5 +1,6 @@
 //! The navmesh, and the quickest routes over it.
 
+mod any_angle;
 mod bake;
 mod cone;
 mod congestion;
@@ -9,8 +10,10 @@ mod field;
 mod fields;
 mod flood;
 mod frontier;
+mod ground;
 mod landmarks;
 mod lookup;
+mod memo;
 mod mesh;
 mod mobility;
 mod navmesh;
@@ -38,7 +41,7 @@ pub use navmesh::NavMesh;
 pub use queries::RouteMap;
 pub(crate) use queue::{RouteQueue, serve_queue};
 pub(crate) use reachable::PointPicker;
-pub(crate) use recovery::{Firmness, Footprint, Obstacle, RecoveryPath, RecoveryQuery};
+pub(crate) use recovery::{Bystander, Firmness, Footprint, RecoveryPath, RecoveryQuery};
 pub(crate) use route::{PathQuery, Route};
 use search::Search;
 pub(crate) use search::Waypoint;
@@ -46,7 +49,7 @@ pub(crate) use skirting::Skirting;
 
 use crate::ai::{
     sim::{Part, SimTick, Stage, Track, require},
-    world::GridPlugin,
+    world::{GridPlugin, place_fixtures},
 };
 
 /// Bakes a [`NavMesh`] from the [`Grid`](crate::Grid) resource, keeps it up with every change to that,
@@ -78,6 +81,9 @@ impl Plugin for NavPlugin {
             (edits::tell_routes, fields::follow_goals).chain().in_set(Stage::Field),
             (open_wanted_fields, serve_queue).chain().in_set(Stage::Routes),
         );
-        app.add_systems(SimTick, (follow_grid.in_set(Stage::Begin), systems.run_if(resource_exists::<NavMesh>)));
+        app.add_systems(
+            SimTick,
+            (follow_grid.in_set(Stage::Begin).after(place_fixtures), systems.run_if(resource_exists::<NavMesh>)),
+        );
     }
 }

@@ -19,7 +19,8 @@ impl NavMesh {
     }
 
     /// As [`Self::route`], but the quickest route for any body. Where nothing slows it and it has no
-    /// doors or weak walls to get through, that is exactly the shortest.
+    /// doors or weak walls to get through, on a level with no obstacles, that is exactly the shortest. A link is a stretch
+    /// from one of its ends to the other.
     pub fn route_for(&self, mobility: Mobility, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
         let mobility = mobility.on(self.grid());
         let [from, to] = self.ends_for(mobility, from, to)?;

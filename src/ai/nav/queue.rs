@@ -126,8 +126,7 @@ impl Lane {
     fn hand_over(&self, route: &mut Route, mesh: &NavMesh) {
         route.waypoints = self.search.route().unwrap_or_default();
         // The level may have changed under a long search. The walker has this route while it waits for a better.
-        let changed = self.search.version().map(|version| super::edits::between(version, mesh.changes()));
-        if !route.is_touched_by(&changed.unwrap_or_default(), mesh.grid()) {
+        if !route.is_touched_by(&self.search.changed_cells(mesh), mesh.grid()) {
             route.ticket = None;
         }
     }

@@ -36,15 +36,16 @@ impl PointPicker {
         radius: f32,
         rng: &mut impl Rng,
     ) -> Option<Vec2> {
-        let (floor, mobility) = (mesh.grid().floor_for(clearance), Mobility::of(clearance));
-        let home = mesh.region_at(mobility, centre).filter(|_| radius > 0.0)?;
+        let (floor, mobility) = (mesh.grid().floor_for(clearance), Mobility::of(clearance).on(mesh.grid()));
+        let regions = mesh.regions_through(mobility.passage());
+        let home = regions.at(centre).filter(|_| radius > 0.0)?;
         let (longest_walk, mut draws) = (radius * DETOUR, 0);
         while draws < DRAWS * HALVINGS {
             let reach = radius / (1 << (draws / DRAWS)) as f32;
             let (low, high) = ((centre - reach).max(Vec2::ZERO), (centre + reach).min(mesh.grid().extent()));
             let point = (low + (high - low) * Vec2::from(rng.r#gen::<(f32, f32)>())).round();
             draws += 1;
-            if point.distance(centre) > reach || !floor.fits(point) || mesh.region_at(mobility, point) != Some(home) {
+            if point.distance(centre) > reach || !floor.fits(point) || regions.at(point) != Some(home) {
                 continue;
             } else if floor.can_walk(centre, point) {
                 return Some(point);

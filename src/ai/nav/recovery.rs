@@ -33,7 +33,7 @@ pub(crate) struct Footprint {
 
 /// A body to go round.
 #[derive(Clone, Copy)]
-pub(crate) struct Obstacle {
+pub(crate) struct Bystander {
     pub(crate) position: Vec2,
     pub(crate) radius: f32,
     pub(crate) firmness: Firmness,
@@ -69,7 +69,7 @@ pub(crate) struct RecoveryQuery<'a> {
     pub(crate) route: &'a [Vec2],
     /// How near to the end of that it must come.
     pub(crate) near_enough: f32,
-    pub(crate) obstacles: &'a [Obstacle],
+    pub(crate) obstacles: &'a [Bystander],
 }
 
 impl RecoveryPath {
@@ -101,7 +101,7 @@ impl RecoveryPath {
         while self.turns.len() > usize::from(self.lingers)
             && self.turns.pop_if(|turn| turn.distance(from) < PASSED).is_some()
         {}
-        self.turns.last().filter(|_| tick < self.until).map(|&to| Waypoint { to, beyond: 0.0, is_last: false })
+        self.turns.last().filter(|_| tick < self.until).map(|&to| Waypoint::corner(to, 0.0))
     }
 }
 
@@ -186,7 +186,11 @@ impl Lattice {
             }
             let (_, index) = open.pop_within(u32::MAX)?;
             let (node, at) = (node_of(index), self.point(node_of(index)));
-            if left(at) == 0.0 && ends.iter().any(|&(end, near)| at.distance(end) <= near && query.grid.sees(at, end)) {
+            if left(at) == 0.0
+                && ends.iter().any(|&(end, near)| {
+                    at.distance(end) <= near && query.grid.floor_for(query.body.clearance).is_open(at, end)
+                })
+            {
                 let back = std::iter::successors(Some(index), |&index| steps[index as usize]?.1);
                 return Some(back.map(|index| self.point(node_of(index))).collect());
             }

@@ -61,8 +61,7 @@ impl PathQuery<'_> {
 
     /// Has a field spread toward the walker, and returns whether it is going to get there.
     fn awaits(&self, field: &RouteField) -> bool {
-        let [own, its] = [self.from, field.end()].map(|place| self.mesh.region_at(self.mobility, place));
-        own.is_some() && own == its && field.ask_for_more(self.tick)
+        self.mesh.leads(self.mobility, self.from, field.end()) && field.ask_for_more(self.tick)
     }
 }
 
@@ -111,6 +110,12 @@ impl Route {
 
     pub(crate) fn leave_recovery(&mut self) {
         self.recovery = None;
+    }
+
+    /// For a walker that has just crossed a link.
+    pub(crate) fn pass_link(&mut self) {
+        self.waypoints.truncate(self.waypoints.iter().rposition(|waypoint| waypoint.link.is_some()).unwrap_or(0));
+        (self.detour, self.recovery) = (None, None);
     }
 
     pub(crate) fn leave_detour(&mut self) {
@@ -183,13 +188,14 @@ impl Route {
         fields.get((self.shared?, self.mobility))?.lookup(from)
     }
 
-    /// The points from `next` on, which is where it is walking now.
+    /// The points from `next` on, which is where it is walking now, as far as the next link.
     pub(crate) fn points_from(&self, next: Vec2, fields: &RouteFields) -> impl Iterator<Item = Vec2> {
         let field = self.shared.and_then(|goal| fields.get((goal, self.mobility)));
-        let step = move |last: &Waypoint| field.filter(|_| !last.is_last)?.peek(last.to, 1.0);
-        let shared = std::iter::successors(Some(Waypoint { is_last: false, ..Waypoint::last(next) }), step);
+        let step = move |last: &Waypoint| field.filter(|_| !last.is_last && last.link.is_none())?.peek(last.to, 1.0);
+        let shared = std::iter::successors(Some(Waypoint::corner(next, 0.0)), step);
         let stops = self.detour.iter().flat_map(|detour| detour.stops.iter().rev());
-        let points = shared.chain(self.waypoints.iter().rev().chain(stops).copied()).map(|waypoint| waypoint.to);
+        let own = &self.waypoints[self.waypoints.iter().rposition(|it| it.link.is_some()).unwrap_or(0)..];
+        let points = shared.chain(own.iter().rev().chain(stops).copied()).map(|waypoint| waypoint.to);
         std::iter::once(next).chain(points.filter(move |&to| to != next))
     }
 
@@ -225,7 +231,8 @@ impl Route {
         }
         let (grid, from) = (query.mesh.grid(), query.from);
         let floor = grid.floor_for(query.mobility.clearance());
-        if floor.block_at(from) == floor.block_at(goal) || query.mobility.goes_straight(grid, from, goal) {
+        let is_in_block = floor.block_at(from) == floor.block_at(goal) && floor.passes_barriers(from, goal);
+        if is_in_block || query.mobility.goes_straight(grid, from, goal) {
             self.cancel();
             return Waypoint::last(goal);
         } else if self.mobility != query.mobility {
@@ -258,22 +265,25 @@ impl Route {
     fn own_waypoint(&mut self, query: &PathQuery, goal: Vec2) -> Option<Waypoint> {
         let (grid, from) = (query.mesh.grid(), query.from);
         let floor = grid.floor_for(query.mobility.clearance());
-        let is_passed = |point: Vec2| point.distance(from) <= query.reach();
+        let is_passed = |next: Waypoint| next.link.is_none() && next.to.distance(from) <= query.reach();
         let can_skip = |next: Waypoint, after: Waypoint| {
             let cost = |to: Waypoint| query.mobility.cost_along(grid, from, to.to) + to.beyond;
-            let is_at_door = floor.block_at(next.to) == floor.block_at(from) && !floor.fits(after.to);
-            is_at_door || (floor.can_walk(from, after.to) && cost(after) <= cost(next) + 1.0)
+            let is_at_door = floor.block_at(next.to) == floor.block_at(from)
+                && floor.is_in_wall(after.to)
+                && floor.passes_barriers(from, after.to);
+            next.link.is_none() && (is_at_door || (floor.can_walk(from, after.to) && cost(after) <= cost(next) + 1.0))
         };
         while let [.., after, next] = self.waypoints[..]
-            && (is_passed(next.to) || can_skip(next, after))
+            && (is_passed(next) || can_skip(next, after))
         {
             self.waypoints.pop();
         }
         let (end, next) = (*self.waypoints.first()?, *self.waypoints.last()?);
         // A crowd may have pushed the walker behind a wall. A door that it means to get through hides itself.
-        let is_at_door = || !query.mobility.is_plain() && next.to.distance(from) < 2.0 * CELL && !floor.fits(next.to);
+        let is_at_door =
+            || !query.mobility.is_plain() && next.to.distance(from) < 2.0 * CELL && floor.is_in_wall(next.to);
         let is_in_view = || floor.has_line(from, next.to) || is_at_door();
-        if is_passed(next.to) || is_new_goal(from, end.to, goal) || !is_in_view() {
+        if is_passed(next) || is_new_goal(from, end.to, goal) || !is_in_view() {
             self.waypoints.clear();
             return None;
         }
@@ -293,8 +303,12 @@ impl Route {
     /// The field that would serve it.
     #[inline]
     pub(super) fn place(&self, grid: &Grid) -> Option<FieldKey> {
-        let block = grid.floor_for(self.mobility.clearance()).block_at(self.ends?[1]);
-        Some((Goal::Place(block.to_array()), self.mobility))
+        let (clearance, goal) = (self.mobility.clearance(), self.ends?[1]);
+        let place = match grid.has_barrier_across(goal, goal, clearance.cm() + 1.5 * CELL) {
+            true => Goal::Spot((goal / 10.0).as_ivec2().to_array()),
+            false => Goal::Place(grid.floor_for(clearance).block_at(goal).to_array()),
+        };
+        Some((place, self.mobility))
     }
 
     /// Whether a change to these cells may have blocked its own route, or opened a quicker one.
@@ -304,13 +318,14 @@ impl Route {
         };
         let reach = (self.mobility.clearance().cm() + CELL / 2.0) * 1.5;
         let length = next.remaining(from);
+        let has_links = !grid.links().is_empty() || self.waypoints.iter().any(|waypoint| waypoint.link.is_some());
         cells.iter().any(|&cell| {
             let at = Grid::centre(cell);
-            let could_pass = from.distance(at) + at.distance(goal) < length + 2.0 * reach;
+            let could_pass = has_links || from.distance(at) + at.distance(goal) < length + 2.0 * reach;
             let starts = self.waypoints[1..].iter().map(|waypoint| waypoint.to).chain([from]);
             let mut legs = starts.zip(&self.waypoints);
             could_pass
-                && (self.mobility.cost_of(grid.kind(cell)).is_finite()
+                && (self.mobility.can_enter(grid, cell)
                     || legs.any(|(start, end)| distance_to_segment(at, start, end.to) < reach))
         })
     }

@@ -1,5 +1,5 @@
 //! One search from one point, whichever way suits the body: cones over the mesh where every cell
-//! costs the same, and a flood over the cells where they do not.
+//! costs the same, and a flood where they do not, or where there are obstacles or links.
 
 use std::sync::Arc;
 
@@ -8,13 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Mobility, NavMesh,
-    flood::{Flood, Ground},
+    flood::Flood,
+    ground::Ground,
     lookup::Lookup,
     mesh::{SizedMesh, whole},
     navmesh::Changes,
     wavefront::Wavefront,
 };
-use crate::ai::world::Grid;
+use crate::ai::world::{Fixtures, LinkEnd};
 
 /// A point on a route.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,11 +25,24 @@ pub(crate) struct Waypoint {
     pub(crate) beyond: f32,
     /// Whether `to` is the end of the route and not a corner.
     pub(crate) is_last: bool,
+    /// The link to cross from there.
+    #[serde(default)]
+    pub(crate) link: Option<LinkEnd>,
 }
 
 impl Waypoint {
     pub(crate) fn last(to: Vec2) -> Self {
-        Self { to, beyond: 0.0, is_last: true }
+        Self { is_last: true, ..Self::corner(to, 0.0) }
+    }
+
+    pub(crate) fn corner(to: Vec2, beyond: f32) -> Self {
+        Self { to, beyond, is_last: false, link: None }
+    }
+
+    /// A corner is passed from within `reach`. The end of the route, or of a link, is not.
+    #[inline]
+    pub(super) fn is_ahead_of(&self, from: Vec2, reach: f32) -> bool {
+        self.is_last || self.link.is_some() || self.to.distance_squared(from) > reach * reach
     }
 
     /// The length of the route from a point, by way of this one.
@@ -44,7 +58,7 @@ enum Over {
     #[default]
     Nothing,
     Mesh(Arc<SizedMesh>),
-    Cells(Grid),
+    Cells(NavMesh),
 }
 
 /// Only what it was asked and how far it got are stored: [`Self::redo`] gives the rest.
@@ -55,6 +69,8 @@ pub(super) struct Search {
     goal: Option<Vec2>,
     /// The version of the level. A search that has not been started has none.
     version: Option<Changes>,
+    #[serde(default)]
+    fixtures: Fixtures,
     work: u32,
     #[serde(skip)]
     over: Over,
@@ -68,14 +84,14 @@ impl Search {
     /// Forgets the last search and starts one from `source`. Both points must be legal places.
     pub(super) fn start(&mut self, mesh: &NavMesh, mobility: Mobility, source: Vec2, goal: Option<Vec2>) {
         (self.mobility, self.source, self.goal) = (mobility, source, goal);
-        (self.version, self.work) = (Some(mesh.changes().clone()), 0);
-        self.over = if mobility.is_plain() {
+        (self.version, self.fixtures, self.work) = (Some(mesh.changes().clone()), mesh.grid().routed().clone(), 0);
+        self.over = if mesh.has_triangles_for(mobility) {
             let sized = mesh.sized(mobility.clearance());
             self.wavefront.start(sized, whole(source), goal.map(whole));
             Over::Mesh(sized.clone())
         } else {
-            self.flood.start(Ground::new(mesh.grid(), mobility), source, goal);
-            Over::Cells(mesh.grid().clone())
+            self.flood.start(Ground::new(mesh, mobility), source, goal);
+            Over::Cells(mesh.clone())
         };
     }
 
@@ -83,14 +99,14 @@ impl Search {
     pub(super) fn redo(&mut self, mesh: &NavMesh) {
         if let Some(version) = &self.version {
             let work = self.work;
-            self.start(&mesh.at_version(version), self.mobility, self.source, self.goal);
+            self.start(&mesh.at_version(version, &self.fixtures), self.mobility, self.source, self.goal);
             self.advance(f32::INFINITY, work);
         }
     }
 
     /// Lets go of the level, and keeps its memory for the next search.
     pub(super) fn stop(&mut self) {
-        (self.version, self.over) = (None, Over::Nothing);
+        (self.version, self.fixtures, self.over) = (None, default(), Over::Nothing);
     }
 
     /// Spreads until every way up to `limit` long is known, or the goal's is, and returns true;
@@ -101,8 +117,8 @@ impl Search {
         (is_done, self.work) = match &self.over {
             Over::Nothing => (true, 0),
             Over::Mesh(mesh) => (self.wavefront.advance(mesh, limit, stop_at), self.wavefront.frontier.work),
-            Over::Cells(grid) => {
-                (self.flood.advance(Ground::new(grid, mobility), limit, stop_at), self.flood.frontier.work)
+            Over::Cells(mesh) => {
+                (self.flood.advance(Ground::new(mesh, mobility), limit, stop_at), self.flood.frontier.work)
             }
         };
         is_done
@@ -116,8 +132,14 @@ impl Search {
         self.source
     }
 
-    pub(super) fn version(&self) -> Option<&Changes> {
-        self.version.as_ref()
+    /// Whether it spreads over the level as that now is.
+    pub(super) fn is_current(&self, mesh: &NavMesh) -> bool {
+        self.version.as_ref() == Some(mesh.changes()) && self.fixtures == *mesh.grid().routed()
+    }
+
+    /// The cells that have changed since it began.
+    pub(super) fn changed_cells(&self, mesh: &NavMesh) -> Vec<IVec2> {
+        self.version.as_ref().map_or_else(Vec::new, |changes| mesh.changed_since(changes, &self.fixtures))
     }
 
     /// Triangles crossed, corners lit or cells settled since the start.
@@ -139,13 +161,13 @@ impl Search {
     /// with no goal has spread that far.
     #[inline]
     pub(super) fn next_waypoint(&self, from: Vec2, reach: f32) -> Option<Waypoint> {
-        let is_ahead = |waypoint: &Waypoint| waypoint.is_last || waypoint.to.distance_squared(from) > reach * reach;
+        let is_ahead = |waypoint: &Waypoint| waypoint.is_ahead_of(from, reach);
         match &self.over {
             Over::Nothing => None,
             Over::Mesh(mesh) => self.wavefront.waypoints(self.wavefront.link_from(mesh, whole(from))?).find(is_ahead),
-            Over::Cells(grid) => {
-                let ground = Ground::new(grid, self.mobility);
-                let waypoint = self.flood.covers(ground, from).then(|| self.flood.waypoints(ground, from).next())??;
+            Over::Cells(mesh) => {
+                let (grid, waypoint) =
+                    (mesh.grid(), self.flood.next_waypoint(Ground::new(mesh, self.mobility), from, reach)?);
                 // Who has the way in a crowd must not depend on how far each looks ahead.
                 let slowed_by = self.mobility.cost_along(grid, from, waypoint.to) - from.distance(waypoint.to);
                 Some(Waypoint { beyond: waypoint.beyond + slowed_by, ..waypoint })
@@ -166,9 +188,9 @@ impl Search {
         let back = match &self.over {
             Over::Nothing => return None,
             Over::Mesh(_) => self.wavefront.waypoints(self.wavefront.link_from_goal()?).collect(),
-            Over::Cells(grid) => {
-                let ground = Ground::new(grid, self.mobility);
-                self.flood.has_reached(ground, goal).then(|| self.flood.waypoints(ground, goal).collect())?
+            Over::Cells(mesh) => {
+                let ground = Ground::new(mesh, self.mobility);
+                self.flood.has_reached(ground, goal).then(|| self.flood.waypoints(ground, goal))?
             }
         };
         Some(self.turned_round(goal, back))
@@ -179,9 +201,8 @@ impl Search {
         let back = match &self.over {
             Over::Nothing => return None,
             Over::Mesh(_) => self.wavefront.waypoints(self.wavefront.link_from_nearest()?).collect(),
-            Over::Cells(grid) => {
-                let ground = Ground::new(grid, self.mobility);
-                let nearest = self.flood.nearest(ground);
+            Over::Cells(mesh) => {
+                let (ground, nearest) = (Ground::new(mesh, self.mobility), self.flood.nearest.1);
                 [Waypoint::last(nearest)].into_iter().chain(self.flood.waypoints(ground, nearest)).collect()
             }
         };
@@ -191,14 +212,17 @@ impl Search {
     /// Measures the way back from `goal` as the way to it.
     fn turned_round(&self, goal: Vec2, back: Vec<Waypoint>) -> Vec<Waypoint> {
         let mut route = vec![Waypoint::last(goal)];
-        let corners = back[..back.len() - 1].iter().map(|waypoint| waypoint.to);
-        for to in corners.chain([self.source]) {
-            let later = route[route.len() - 1];
+        let (corners, mut arrived_by) = (back[..back.len() - 1].iter().copied(), None::<LinkEnd>);
+        for Waypoint { to, link, .. } in corners.chain([Waypoint::last(self.source)]) {
+            let (later, link) = (route[route.len() - 1], std::mem::replace(&mut arrived_by, link).map(LinkEnd::other));
             let cost = match &self.over {
-                Over::Cells(grid) => self.mobility.cost_along(grid, to, later.to),
+                Over::Cells(mesh) => match link.and_then(|end| end.way_in(mesh.grid().links())) {
+                    Some(link) => self.mobility.cost_of_link(&link),
+                    None => self.mobility.cost_along(mesh.grid(), to, later.to),
+                },
                 _ => to.distance(later.to),
             };
-            route.push(Waypoint { to, beyond: later.beyond + cost, is_last: false });
+            route.push(Waypoint { link, ..Waypoint::corner(to, later.beyond + cost) });
         }
         route
     }

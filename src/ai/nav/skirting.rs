@@ -2,15 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::{
-    CongestionCosts, Mobility,
-    detour::points_along,
-    flood::{Flood, Ground},
-};
-use crate::ai::{
-    sim::Danger,
-    world::{CELL, Grid},
-};
+use super::{CongestionCosts, Mobility, NavMesh, detour::points_along, flood::Flood, ground::Ground};
+use crate::ai::{sim::Danger, world::CELL};
 
 /// A way keeps this gap between a body and danger, in centimetres.
 const GAP: f32 = 25.0;
@@ -42,16 +35,17 @@ impl<'a> Skirting<'a> {
     }
 
     /// The corners of the way, last first.
-    pub(crate) fn way(&self, grid: &Grid, mobility: Mobility) -> Vec<Vec2> {
+    pub(crate) fn way(&self, mesh: &NavMesh, mobility: Mobility) -> Vec<Vec2> {
+        let grid = mesh.grid();
         let reach = |danger: &Danger| (danger.radius + self.radius + GAP).max(LEAST_REACH);
         let costs = CongestionCosts::of_circles(self.from, self.dangers.iter().map(|it| (it.at, reach(it))), COST);
-        let (ground, mut flood) = (Ground { grid, mobility, congestion: Some(&costs) }, Flood::default());
+        let (ground, mut flood) = (Ground::congested(mesh, mobility, &costs), Flood::default());
         flood.start(ground, self.rejoin, Some(self.from));
         flood.advance(ground, f32::INFINITY, u32::MAX);
         if !flood.has_reached(ground, self.from) {
             return Vec::new();
         }
-        let mut steps: Vec<Vec2> = flood.centres(ground, self.from).chain([self.rejoin]).collect();
+        let mut steps: Vec<Vec2> = flood.steps(ground, self.from).into_iter().chain([self.rejoin]).collect();
         steps.reverse();
         let goes_straight = |from: Vec2, to: Vec2| {
             let is_safe = || !self.dangers.iter().any(|danger| danger.is_across(from, to, self.radius + GAP));

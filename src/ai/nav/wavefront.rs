@@ -352,6 +352,7 @@ impl Wavefront {
             to: link.root_at.as_vec2(),
             beyond: next(&link).map_or(0.0, |next| next.distance),
             is_last: link.root == NONE,
+            link: None,
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::{
         nav::{Route, RouteFields},
         perception::{BeliefMap, Ranges, SenseSettings},
         sim::SimId,
-        world::{CELL, Enemy, Grid, Kinds},
+        world::{Blocks, CELL, Enemy, Grid, Kinds},
     },
     platform::engine::item,
 };
@@ -65,7 +65,10 @@ impl item!(SubjectItem<'_>) {
 /// The far edge of a view that is `degrees` wide, as the ends of rays that walls stop.
 pub(crate) fn view_rim(grid: &Grid, eye: Vec2, facing: Vec2, sight: f32, degrees: f32, rays: u32) -> Vec<Vec2> {
     let direction = |ray: u32| facing.rotate(unit_at(degrees.to_radians() * (ray as f32 / rays as f32 - 0.5)));
-    (0..=rays).map(direction).map(|direction| eye + direction * grid.cast(eye, direction, sight)).collect()
+    (0..=rays)
+        .map(direction)
+        .map(|direction| eye + direction * grid.cast_against(Blocks::Sight, eye, direction, sight))
+        .collect()
 }
 
 /// The cells of an area where a side believes that its target may be, each from 1 for the likeliest down toward 0.

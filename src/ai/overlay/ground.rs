@@ -11,7 +11,7 @@ use crate::ai::{
     overlay::palette,
     perception::Beliefs,
     sim::Targets,
-    world::{CELL, Grid, cells_in},
+    world::{Blocks, CELL, Fixture, Grid, cells_in},
 };
 
 /// However far a camera zooms out, only this many cells each way round its middle are covered.
@@ -27,6 +27,34 @@ pub(super) fn draw_navmesh(mut pen: Pen<Fine>, overlays: Res<Overlays>, framing:
     };
     for [a, b, c] in mesh.triangles_near(overlays.mobility.clearance(), covered(area)) {
         pen.path([a, b, c, a], palette::NAVMESH.faded(0.35));
+    }
+    let roadmap = mesh.roadmap(overlays.mobility.clearance().on(mesh.grid()));
+    roadmap
+        .into_iter()
+        .flat_map(|roadmap| roadmap.edges_in(covered(area)))
+        .for_each(|ends| pen.path(ends, palette::NAVMESH.faded(0.35)));
+    mesh.grid().fixtures().for_each(|fixture| draw_fixture(&mut pen, fixture, covered(area)));
+}
+
+fn draw_fixture(pen: &mut Pen<Fine>, fixture: &Fixture, shown: Rect) {
+    let outline = |Rect { min, max }| [min, min.with_x(max.x), max, min.with_y(max.y), min];
+    match fixture {
+        Fixture::Obstacle(it) if !it.bounds().inflate(1.0).intersect(shown).is_empty() => {
+            let tint = if it.blocks.includes(Blocks::Feet) { palette::BAD } else { palette::SIGHT };
+            for [from, to] in it.edges() {
+                let side = (to - from).normalize_or_zero().perp() * it.radius;
+                [side, -side].into_iter().for_each(|side| pen.path([from + side, to + side], tint));
+            }
+            it.points.iter().filter(|_| it.radius > 0.0).for_each(|&point| pen.ring(point, it.radius, 24, tint));
+        }
+        Fixture::Obstacle(_) => {}
+        Fixture::Link(it) => {
+            pen.arrow(it.from, it.to, CELL * 0.3, palette::GOOD);
+            (!it.is_one_way).then(|| pen.arrow(it.to, it.from, CELL * 0.3, palette::GOOD));
+        }
+        Fixture::Storey(it) => pen.path(outline(it.area), palette::HEARING),
+        Fixture::Lock(it) => pen.ring(it.at, CELL * 0.4, 4, palette::CAUTION),
+        Fixture::RouteCost(it) => pen.path(outline(it.area), palette::CAUTION),
     }
 }
 

@@ -74,7 +74,7 @@ pub struct Overlays {
     pub routes: bool,
     /// View cones, cut short by walls.
     pub view_cones: bool,
-    /// The triangles of the navmesh.
+    /// The triangles of the navmesh, the level's fixtures, and the graph round its obstacles.
     pub navmesh: bool,
     /// The first step of the quickest route to the first player, from each cell.
     pub route_field: bool,

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 
-use super::{Awareness, Perceiver, Sense, Senses, Stimulus, Trace, View, carries, signs::Sign};
+use super::{Awareness, Perceiver, Sense, Senses, Stimulus, Trace, View, signs::Sign};
 use crate::ai::sim::TargetSnapshot;
 
 /// The level to which a noise lifts awareness: enough to go and look, and never enough to be sure.
@@ -90,7 +90,8 @@ impl Senses<'_> {
         let is_hostile = |maker| self.alliances.are_hostile(who.faction, maker);
         let minded = self.noises.newest_first().filter(|noise| noise.maker.is_none_or(is_hostile));
         let mut sounds = minded.map(|noise| (self.scale.to_cm(noise.at), who.kind.hearing * noise.loudness));
-        let (at, _) = sounds.find(|&(at, reach)| carries(at, who.body.position, reach, who.kind, self.mesh.grid()))?;
+        let (at, _) =
+            sounds.find(|&(at, reach)| self.mesh.grid().carries(at, who.body.position, reach, who.kind.muffle))?;
         Some(Stimulus { strength: NOISE, ..Stimulus::new(Sense::Noise, at, self.clock.tick) })
     }
 

@@ -27,9 +27,7 @@ pub(crate) use own_senses::{OwnSenses, SensedAhead};
 pub(crate) use places::{Candidate, LoggedChoice, PlaceLog, Room, Standing, is_doorway};
 pub use places::{PlaceQuery, PlaceSettings, PlaceWeights};
 pub(crate) use point_tree::{Cost, PointTree, Seeker};
-pub(crate) use senses::{
-    Contact, Perceiver, Ranges, SENSING_PERIOD, Senses, SensesOn, View, carries, loudness_of_steps,
-};
+pub(crate) use senses::{Contact, Perceiver, Ranges, SENSING_PERIOD, Senses, SensesOn, View, loudness_of_steps};
 pub use settings::SenseSettings;
 pub use signs::Signs;
 pub use stimulus::Sense;

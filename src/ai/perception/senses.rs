@@ -91,13 +91,6 @@ pub(crate) fn loudness_of_steps(velocity: Vec2) -> f32 {
     (velocity.length() / RUNNING).min(LOUDEST)
 }
 
-/// Whether a sound that carries `reach` in the open gets to a listener of this kind.
-#[inline(always)]
-pub(crate) fn carries(from: Vec2, to: Vec2, reach: f32, kind: &Kind, grid: &Grid) -> bool {
-    let distance = from.distance(to);
-    distance < reach && (distance < reach * kind.muffle || grid.sees(from, to))
-}
-
 /// The parts of an enemy that its senses depend on.
 #[derive(Clone, Copy)]
 pub(crate) struct Perceiver<'a> {
@@ -197,7 +190,9 @@ impl Senses<'_> {
         // One that hears only what moves would otherwise walk into a still target and not know it.
         let feels = || {
             let has_senses = kind.is_gradual() && kind.sight.max(kind.hearing) > 0.0;
-            has_senses && from.distance(target.position) <= touch(who, target) && grid.sees(from, target.position)
+            has_senses
+                && from.distance(target.position) <= touch(who, target)
+                && grid.has_line_of_fire(from, target.position)
         };
         let hearing = self.ranges_of(who).hearing * who.loudness_of(target);
         if self.view_of(who, target).shows(target.position, grid) && allows(Sense::Sight) {
@@ -205,7 +200,7 @@ impl Senses<'_> {
         } else if feels() && allows(Sense::Touch) {
             Some(Sense::Touch)
         } else {
-            (carries(target.position, from, hearing, kind, grid) && allows(Sense::Sound)).then_some(Sense::Sound)
+            (grid.carries(target.position, from, hearing, kind.muffle) && allows(Sense::Sound)).then_some(Sense::Sound)
         }
     }
 
@@ -234,7 +229,9 @@ impl Senses<'_> {
             return built_in;
         };
         let asked = question(Sense::Own, world);
-        let in_reach = (0..).zip(&self.own.senses).filter(|(_, own)| asked.from.distance(asked.at) <= own.reach);
+        let is_on_storey = self.mesh.grid().are_on_one_storey(who.body.position, target.position);
+        let in_reach =
+            (0..).zip(&self.own.senses).filter(|(_, own)| is_on_storey && asked.from.distance(asked.at) <= own.reach);
         let own = in_reach.map(|(own_sense, own)| Stimulus { own_sense, ..of(Sense::Own, (own.strength)(&asked)) });
         let own = own.filter(|it| it.strength > 0.0 && allows(Sense::Own));
         own.chain(built_in).max_by(|a, b| a.strength.total_cmp(&b.strength))
@@ -267,7 +264,7 @@ impl Senses<'_> {
         let slack = if who.contact.is_in_reach { REACH_SLACK + who.kind.range * 0.2 } else { 0.0 };
         let reach = touch(who, target).max(who.kind.range) + slack;
         who.body.position.distance_squared(target.position) <= reach * reach
-            && self.mesh.grid().sees(who.body.position, target.position)
+            && self.mesh.grid().has_line_of_fire(who.body.position, target.position)
     }
 }
 

@@ -9,7 +9,7 @@ use crate::ai::{
     locomotion::Body,
     nav::NavMesh,
     sim::{Conspicuous, Faction, Handle, Player, SimId, Target, TargetSnapshot, Targets},
-    world::{Enemy, Grid},
+    world::Enemy,
 };
 
 /// Rebuilt every tick, so it is no part of the saved state.
@@ -51,7 +51,7 @@ pub(crate) fn index_targets(
     grouped.sort_by_key(|(group, _)| *group);
     let point = |&(_, index): &(_, u32)| {
         let at = by_id[index as usize].position;
-        (index, at, mesh.regions().label(Grid::cell_at(at)))
+        (index, at, mesh.regions().at(at))
     };
     let groups = grouped.chunk_by(|(a, _), (b, _)| a == b);
     *trees = groups.map(|group| (group[0].0.1, PointTree::of(group.iter().map(point)))).collect();

@@ -1,12 +1,12 @@
 //! What the watchdogs see of one enemy, and what they remember of it.
 
-use bevy::ecs::query::QueryData;
+use bevy::{ecs::query::QueryData, prelude::*};
 
 use super::{Watchdog, bodies::Motion, fault::Finding, progress::ProgressTracker};
 use crate::{
     ai::{
         decisions::{Brain, Manoeuvre, Order, Plan},
-        locomotion::{Body, Intent},
+        locomotion::{Body, Crossing, Intent},
         sim::{Faction, Health, SimId},
         world::Enemy,
     },
@@ -28,6 +28,7 @@ pub(super) struct WatchedAgent {
     pub(super) plan: &'static Plan,
     pub(super) order: Option<&'static Order>,
     pub(super) manoeuvre: Option<&'static Manoeuvre>,
+    pub(super) is_crossing: Has<Crossing>,
 }
 
 impl item!(WatchedAgentItem<'_>) {

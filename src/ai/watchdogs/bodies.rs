@@ -13,7 +13,7 @@ use crate::ai::{
     decisions::EnemyState,
     locomotion::{Body, Crowd},
     sim::{Neighbour, SimId},
-    world::{Clearance, Grid, cells_in},
+    world::{Blocks, Clearance, Grid, cells_in},
 };
 
 /// A centre is nearer a wall than its clearance by less than this, in centimetres.
@@ -39,7 +39,9 @@ const PRESS_GAP: f32 = 15.0;
 pub(super) fn misplaced(id: SimId, body: &Body, grid: &Grid) -> Option<Finding> {
     let is_within = |clearance: Clearance| {
         let reach = clearance.cm() - WALL_SLACK;
-        cells_in(body.position - reach, body.position + reach).any(|cell| grid.is_wall(cell))
+        cells_in(body.position - reach, body.position + reach)
+            .any(|cell| grid.kind(cell).stops(body.size_class().flies()))
+            || grid.has_shape_across(body.position, body.position, reach, Blocks::Feet)
     };
     // A body in a room too small for it has nowhere better to be.
     let has_room = || grid.floor_for(body.size_class()).settled(body.position, body.position) != body.position;

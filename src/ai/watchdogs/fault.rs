@@ -14,7 +14,7 @@ use crate::ai::sim::SimId;
 pub enum Watchdog {
     /// A position, velocity or facing is not a finite number.
     NotFinite,
-    /// A centre is in a wall, or nearer to one than its clearance.
+    /// A centre is in a wall or an obstacle, or nearer to one than its clearance.
     InWall,
     /// A player or target lost health, and nobody hostile has lately had a clear line to it.
     HurtThroughWall,

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{Watchdog, distance::is_clear, fault::Finding};
 use crate::ai::{
     sim::{Alliances, Faction, SimId, TargetSnapshot},
-    world::{Grid, KindId},
+    world::{Blocks, Grid, KindId},
 };
 
 /// Where everybody stood is remembered for so many rounds: time for a wind-up and a slow shot.
@@ -65,7 +65,7 @@ impl HarmRecord {
                     && enemy.at.is_finite()
             });
         let had_a_line = |(enemy, (then, grid)): (&EnemySample, (Option<Vec2>, &Grid))| {
-            then.into_iter().chain([target.position]).any(|place| is_clear(grid, enemy.at, place))
+            then.into_iter().chain([target.position]).any(|place| is_clear(grid, enemy.at, place, Blocks::Both))
         };
         if suspects.clone().any(had_a_line) {
             return None;

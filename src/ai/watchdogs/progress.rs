@@ -85,7 +85,7 @@ impl GoalSample {
             _ => agent.plan.goal.zip(order.map(|order| order.near_enough(units_per_cm) + THERE)),
         };
         let goal = goal.filter(|(place, _)| place.is_finite() && at.is_finite());
-        let filter = PathQueryFilter::of(agent.body, kind);
+        let filter = PathQueryFilter::of(agent.body, kind, grid);
         let left = goal.and_then(|(place, _)| distances.between(grid, filter, at, place));
         let is_near = goal.zip(left).is_some_and(|((_, near_enough), left)| left <= near_enough && target.is_none());
         let speed = kind.speed * order.map_or(1.0, |order| order.pace()) * agent.body.pace_on(grid, terrain);
@@ -166,7 +166,10 @@ impl ProgressTracker {
         let last_walk = std::mem::replace(&mut self.walk, sample.goal.map(|(goal, _)| goal).zip(sample.left));
         let afresh = Self { last: self.last, grid: self.grid, walk: self.walk, ..default() };
         // Blows and wind-ups are the host's doing.
-        let is_hindered = health < had_health || agent.body.shove != Vec2::ZERO || agent.brain.is_halted(round.tick);
+        let is_hindered = health < had_health
+            || agent.body.shove != Vec2::ZERO
+            || agent.brain.is_halted(round.tick)
+            || agent.is_crossing;
         let Some(((goal, near_enough), left)) = sample.goal.zip(sample.left).filter(|_| sample.can_move()) else {
             (self.resting, self.stalled, self.waited) = (self.resting + ROUND, 0.0, 0.0);
             *self = if self.resting > INTERLUDE { afresh } else { *self };
@@ -227,7 +230,7 @@ impl ProgressTracker {
 impl Round<'_> {
     fn is_breaching(&self, sample: &GoalSample) -> bool {
         let is_at = |cell: IVec2| (Grid::centre(cell) - sample.at).abs().max_element() < CELL + sample.radius;
-        self.worked_on.iter().any(|&cell| is_at(cell) && sample.filter.gets_through(self.grid.kind(cell)))
+        self.worked_on.iter().any(|&cell| is_at(cell) && sample.filter.gets_through(self.grid, cell))
     }
 
     fn queue_ahead_of(&mut self, id: SimId, sample: &GoalSample) -> bool {

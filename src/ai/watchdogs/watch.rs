@@ -127,7 +127,7 @@ pub(super) fn watch(
     }
 
     for (agent, goal) in arrivals.read().filter_map(|it| Some((enemies.get(it.entity).ok()?, scale.to_cm(it.goal)))) {
-        let (body, filter) = (agent.body, PathQueryFilter::of(agent.body, &kinds[agent.enemy.kind]));
+        let (body, filter) = (agent.body, PathQueryFilter::of(agent.body, &kinds[agent.enemy.kind], &grid));
         let arrival =
             record.agents[agent.id].near_enough.map(|near_enough| Arrival { body, filter, goal, near_enough });
         let bodies_within = |reach| crowd.within(&targets, goal, reach);

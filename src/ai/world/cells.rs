@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{CellKind, no_room::NoRoom};
+use super::{CellKind, Fixtures, cell_kind::KindSet, no_room::NoRoom};
 
 /// The side of a cell, in centimetres.
 pub const CELL: f32 = 100.0;
@@ -16,7 +16,7 @@ const MAX_CELLS: u64 = 1 << 20;
 /// The four cells beside one.
 pub(crate) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
-/// What each cell is. Cell (0, 0) is at the bottom left, and everything outside is wall.
+/// What each cell is, and the level's [`Fixture`](crate::Fixture)s. Cell (0, 0) is at the bottom left, and everything outside is wall.
 ///
 /// Insert one as a resource to give the plugins a level, [`set`](Self::set) its cells to change it,
 /// and insert another for a new level. Clones share their cells until one is changed.
@@ -31,13 +31,20 @@ pub struct Grid {
     counts: [u32; CellKind::ALL.len()],
     fingerprint: u64,
     original_fingerprint: u64,
-    pub(super) no_room: Arc<NoRoom>,
+    /// Among the cells alone, and among the obstacles too.
+    pub(super) no_room: Arc<[NoRoom; 2]>,
+    pub(super) routed: Fixtures,
+    pub(super) loose: Fixtures,
+    /// The sum of the hashes of a host's components when they were last placed. It only spares work.
+    pub(super) hosts_sum: Option<u64>,
 }
 
-/// Grids are equal when their cells are, however they came to be so.
+/// Grids are equal when their cells and fixtures are, however they came to be so.
 impl PartialEq for Grid {
     fn eq(&self, other: &Self) -> bool {
-        self.size == other.size && self.cells == other.cells
+        self.size == other.size
+            && self.cells == other.cells
+            && (&self.routed, &self.loose) == (&other.routed, &other.loose)
     }
 }
 
@@ -91,8 +98,18 @@ impl Grid {
             (kind as u16) << KIND_SHIFT
         };
         let (size, cells) = (UVec2::new(width, height).as_ivec2(), (0..width * height).map(make).collect());
-        let bare =
-            Self { size, cells, original: default(), counts, fingerprint, original_fingerprint: 0, no_room: default() };
+        let bare = Self {
+            size,
+            cells,
+            original: default(),
+            counts,
+            fingerprint,
+            original_fingerprint: 0,
+            no_room: default(),
+            routed: default(),
+            loose: default(),
+            hosts_sum: None,
+        };
         let with_walls = |(cell, bits): (IVec2, &u16)| {
             let walls = block_offsets().filter(|&offset| bare.kind(cell + offset).is_wall());
             walls.fold(*bits, |bits, offset| bits | neighbour_bit(offset.x, offset.y))
@@ -140,11 +157,11 @@ impl Grid {
         self.counts[kind as usize]
     }
 
-    /// Whether it has only walls, and floor that feet take for plain.
+    /// Whether it has no door, weak wall or slow floor.
     #[inline]
     pub(crate) fn is_plain(&self) -> bool {
-        (self.count(CellKind::Floor) + self.count(CellKind::TallGrass) + self.count(CellKind::Wall)) as usize
-            == self.cells.len()
+        use CellKind::*;
+        self.count(Door) | self.count(OpenDoor) | self.count(WeakWall) | self.count(Mud) | self.count(Water) == 0
     }
 
     /// Each cell that is not what it was when the grid was made, and what it is now, row by row from the bottom.
@@ -164,7 +181,7 @@ impl Grid {
         cells.filter(|(.., (a, b))| kind_in(**a) != kind_in(**b)).map(|(x, y, _)| IVec2::new(x, y)).collect()
     }
 
-    /// The grid as it was made.
+    /// With its cells as they were made.
     pub(crate) fn original(&self) -> Self {
         let mut counts = self.counts;
         for cell in self.cells_unlike(&self.original) {
@@ -194,10 +211,16 @@ impl Grid {
         self.size.as_vec2() * CELL
     }
 
-    /// Whether this cell is a wall of any kind or a shut door, or lies outside the grid.
+    /// Whether this cell stops those who walk: a wall of any kind, a shut door, a window, a pit, or the outside.
     #[inline]
     pub fn is_wall(&self, cell: IVec2) -> bool {
         self.index(cell).is_none_or(|index| self.cells[index] & neighbour_bit(0, 0) != 0)
+    }
+
+    /// Every set of kinds holds the outside.
+    #[inline(always)]
+    pub(super) fn is_among(&self, cell: IVec2, kinds: KindSet) -> bool {
+        self.index(cell).is_none_or(|index| kinds.has(self.cells[index] >> KIND_SHIFT))
     }
 
     /// The cell that holds a point.
@@ -245,9 +268,28 @@ impl Grid {
         self.walls_around(Self::cell_at(point)) != 0
     }
 
-    /// A hash of the cells, which tells one grid from another.
+    /// A hash of the cells and the fixtures, which tells one grid from another.
     pub(crate) fn fingerprint(&self) -> u64 {
+        self.routes_fingerprint().wrapping_add(self.loose.fingerprint().rotate_left(32))
+    }
+
+    /// The same for all that routes know.
+    pub(crate) fn routes_fingerprint(&self) -> u64 {
+        self.fingerprint.wrapping_add(self.routed.fingerprint())
+    }
+
+    pub(crate) fn cells_fingerprint(&self) -> u64 {
         self.fingerprint
+    }
+
+    /// The fixtures that routes know.
+    pub(crate) fn routed(&self) -> &Fixtures {
+        &self.routed
+    }
+
+    /// With those in place of its own.
+    pub(crate) fn with_routed(self, routed: &Fixtures) -> Self {
+        Self { routed: routed.clone(), hosts_sum: None, ..self }
     }
 
     /// The fingerprint of the grid as it was made, which tells one level from another.

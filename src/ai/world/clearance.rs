@@ -3,9 +3,11 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::CELL;
+use super::{CELL, CellKind, Grid};
 
 const HALF_CELL: u16 = CELL as u16 / 2;
+/// Set in the class of a body that flies.
+const FLIES: u16 = 1 << 15;
 /// Classes are this many centimetres apart.
 const STEP: u16 = 5;
 /// A gap that a body passes leaves its centre a lane, and a move is cut into steps shorter than the margin.
@@ -27,10 +29,20 @@ const BY_RADIUS: [(f32, u16); 11] = [
     (450.0, 410),
 ];
 
-/// How far walls hold a body's centre off, along the axes. Bodies of one clearance share a navmesh.
+/// How far walls and obstacles hold a body's centre off, and whether pits do. Bodies of one clearance share a navmesh.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(from = "u16")]
+#[serde(from = "Stored")]
 pub struct Clearance(u16);
+
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct Stored(u16);
+
+impl From<Stored> for Clearance {
+    fn from(Stored(bits): Stored) -> Self {
+        Self::from(bits & !FLIES).flying(bits & FLIES != 0)
+    }
+}
 
 impl Default for Clearance {
     fn default() -> Self {
@@ -49,8 +61,6 @@ impl Clearance {
     pub const SMALL: Self = Self(20);
     pub(crate) const LARGEST_SMALL_RADIUS: f32 = BY_RADIUS[0].0;
     const LARGEST: Self = Self(510);
-    pub(crate) const CLASSES: usize = Self::LARGEST.class() + 1;
-    pub(crate) const WIDEST_SPAN: usize = Self::LARGEST.span() as usize;
 
     /// The class of a body that never passes a gap narrower than itself, and passes every wider one.
     #[inline]
@@ -68,31 +78,55 @@ impl Clearance {
     /// In centimetres.
     #[inline]
     pub fn cm(self) -> f32 {
-        f32::from(self.0)
+        f32::from(self.size())
+    }
+
+    #[inline(always)]
+    const fn size(self) -> u16 {
+        self.0 & !FLIES
+    }
+
+    /// For a body that crosses pits, or one that does not.
+    #[inline]
+    #[must_use]
+    pub fn flying(self, flies: bool) -> Self {
+        Self(self.size() | (FLIES * u16::from(flies)))
+    }
+
+    /// Whether it crosses pits.
+    #[inline]
+    pub const fn flies(self) -> bool {
+        self.0 & FLIES != 0
+    }
+
+    /// On a level with no pits, those who fly share the others' routes.
+    #[inline]
+    pub(crate) fn on(self, grid: &Grid) -> Self {
+        self.flying(self.flies() && grid.count(CellKind::Pit) > 0)
+    }
+
+    /// A small body that flies if this one does.
+    #[inline]
+    pub(crate) fn as_small(self) -> Self {
+        Self::SMALL.flying(self.flies())
     }
 
     /// The width of the narrowest gap that it passes, in cells.
     #[inline]
     pub const fn span(self) -> i32 {
-        (self.0 / HALF_CELL) as i32 + 1
+        (self.size() / HALF_CELL) as i32 + 1
     }
 
     /// What is left of it after [`Self::shift`].
     #[inline]
     pub(crate) fn margin(self) -> i32 {
-        i32::from(self.0 % HALF_CELL)
+        i32::from(self.size() % HALF_CELL)
     }
 
     /// How far the middle of a block of `span` cells square is from that of its bottom-left cell, along each axis.
     #[inline]
     pub(crate) fn shift(self) -> i32 {
-        i32::from(self.0) - self.margin()
-    }
-
-    /// For tables with a row for each class.
-    #[inline]
-    pub(crate) const fn class(self) -> usize {
-        (self.0 / STEP) as usize
+        i32::from(self.size()) - self.margin()
     }
 }
 

@@ -2,25 +2,31 @@
 //!
 //! A body that needs a gap of `span` cells sees the level as blocks of that many cells square, each
 //! named by its bottom-left cell. Among the blocks it is a small body, so one set of rules serves every size.
+//! Obstacles come after the cells, in [`shaped_floor`](super::shaped_floor).
 
 use std::collections::{BTreeSet, VecDeque};
 
 use bevy::prelude::*;
 use fearless_simd::{i32x8, prelude::*};
 
-use super::{CELL, CellKind, Clearance, Grid, SIDES, cells::neighbour_bit, sight::cast};
+use super::{
+    CELL, CellKind, Clearance, Grid, SIDES,
+    cell_kind::KindSet,
+    cells::neighbour_bit,
+    sight::{cast, longest},
+};
 use crate::ai::math::lanes::{Mask, Vectors};
 
 /// A moving body that does not fit where it is looks through this many cells for room.
-const ROOM_SEARCH: usize = 256;
+pub(super) const ROOM_SEARCH: usize = 256;
 /// Routes know whole centimetres, so they may clip a corner by nearly this many.
 const GRAZE: f32 = 2.5;
 
 /// The level as a body of one size meets it, in centimetres. From [`Grid::floor_for`].
 #[derive(Clone, Copy)]
 pub struct SizedFloor<'a> {
-    grid: &'a Grid,
-    clearance: Clearance,
+    pub(super) grid: &'a Grid,
+    pub(super) clearance: Clearance,
 }
 
 impl Grid {
@@ -50,10 +56,10 @@ impl Grid {
     /// A grid with no floor leaves the point as it is.
     #[inline(always)]
     pub fn nearest_floor(&self, point: Vec2) -> Vec2 {
-        self.floor_for(Clearance::SMALL).held_off(point, point).unwrap_or_else(|| self.escape_wall(point))
+        self.floor_for(Clearance::SMALL).nearest_floor(point)
     }
 
-    /// Set for at least those of eight small bodies whose `step` to `end` a wall has a say in.
+    /// Set for at least those of eight small bodies whose `step` to `end` a cell has a say in.
     #[inline(always)]
     pub(crate) fn may_stop<S: Simd>(&self, step: Vectors<S>, end: Vectors<S>) -> Mask<S> {
         let (simd, floor, size) = (end.x.simd, self.floor_for(Clearance::SMALL), self.extent());
@@ -77,51 +83,95 @@ impl Grid {
     pub(crate) fn block(&self, corner: IVec2, span: i32) -> impl Iterator<Item = CellKind> {
         (0..span).flat_map(move |y| (0..span).map(move |x| self.kind(corner + IVec2::new(x, y))))
     }
-
-    #[cold]
-    fn escape_wall(&self, point: Vec2) -> Vec2 {
-        let (inside, floor) = (point.max(Vec2::ZERO).min(self.extent() - 1.0), self.floor_for(Clearance::SMALL));
-        let centre = Self::cell_at(inside);
-        let in_ring = |ring: i32| {
-            let sides = (-ring..=ring).flat_map(|along| [(along, -ring), (along, ring), (-ring, along), (ring, along)]);
-            floor.nearest_among(inside, sides.map(|offset| centre + IVec2::from(offset)))
-        };
-        // Sides come before corners, or a closing door could squeeze a body between two walls.
-        let beside = || floor.nearest_among(inside, SIDES.into_iter().map(|side| centre + side));
-        let farther = || (1..self.width().max(self.height()) as i32).find_map(in_ring);
-        in_ring(0).or_else(beside).or_else(farther).unwrap_or(point)
-    }
 }
 
 impl SizedFloor<'_> {
     /// Whether the body may stand with its centre here.
     pub fn fits(self, point: Vec2) -> bool {
-        point.is_finite() && self.grid.is_swept_clear(point, point, self.clearance.cm() - 0.05)
+        point.is_finite() && !self.is_in_wall(point) && !self.meets_shape(point, point)
     }
 
-    /// Whether it can walk straight from one point to the other.
+    /// Whether the cells alone keep it from a point.
+    pub(crate) fn is_in_wall(self, point: Vec2) -> bool {
+        !self.is_swept_clear(point, point, self.clearance.cm() - 0.05)
+    }
+
+    #[inline(always)]
+    fn is_swept_clear(self, from: Vec2, to: Vec2, margin: f32) -> bool {
+        self.grid.is_swept_clear(from, to, margin, KindSet::walls(self.clearance.flies()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_small(self) -> Self {
+        Self { clearance: self.clearance.as_small(), ..self }
+    }
+
+    /// Whether a line touches no cell that stops it.
+    pub(super) fn is_between_walls(self, from: Vec2, to: Vec2) -> bool {
+        self.is_swept_clear(from, to, 0.05)
+    }
+
+    /// Whether nothing that stops it lies right across a line, however narrow the gaps.
+    pub(crate) fn is_open(self, from: Vec2, to: Vec2) -> bool {
+        self.is_between_walls(from, to) && !self.grid.has_barrier_across(from, to, 0.05)
+    }
+
+    /// Whether a cell stops it.
+    #[inline(always)]
+    pub(crate) fn is_wall(self, cell: IVec2) -> bool {
+        self.grid.is_among(cell, KindSet::walls(self.clearance.flies()))
+    }
+
+    /// As [`Grid::nearest_floor`], over pits too if it flies.
+    #[inline(always)]
+    pub(crate) fn nearest_floor(self, point: Vec2) -> Vec2 {
+        let point = self.nearest_floor_cell(point);
+        self.as_small().off_shapes(point, usize::MAX).unwrap_or(point)
+    }
+
+    #[inline(always)]
+    fn nearest_floor_cell(self, point: Vec2) -> Vec2 {
+        self.as_small().held_off(point, point).unwrap_or_else(|| self.as_small().escape_wall(point))
+    }
+
+    #[cold]
+    fn escape_wall(self, point: Vec2) -> Vec2 {
+        let inside = point.max(Vec2::ZERO).min(self.grid.extent() - 1.0);
+        let centre = Grid::cell_at(inside);
+        let in_ring = |ring: i32| {
+            let sides = (-ring..=ring).flat_map(|along| [(along, -ring), (along, ring), (-ring, along), (ring, along)]);
+            self.nearest_among(inside, sides.map(|offset| centre + IVec2::from(offset)))
+        };
+        // Sides come before corners, or a closing door could squeeze a body between two walls.
+        let beside = || self.nearest_among(inside, SIDES.into_iter().map(|side| centre + side));
+        let farther = || (1..self.grid.width().max(self.grid.height()) as i32).find_map(in_ring);
+        in_ring(0).or_else(beside).or_else(farther).unwrap_or(point)
+    }
+
+    /// Whether it can walk straight from one point to the other. An obstacle that is moving does not count.
     #[inline]
     pub fn can_walk(self, from: Vec2, to: Vec2) -> bool {
-        self.grid.is_swept_clear(from, to, self.clearance.cm() - 1.0)
+        self.is_swept_clear(from, to, self.clearance.cm() - 1.0) && self.passes_barriers(from, to)
     }
 
     /// Whether a body could set off straight for a point, and only have to slide past a corner or two.
     #[inline]
     pub(crate) fn has_line(self, from: Vec2, to: Vec2) -> bool {
-        self.grid.is_swept_clear(from, to, self.shift() + 0.05)
+        self.is_swept_clear(from, to, self.shift() + 0.05) && self.only_grazes_barriers(from, to)
     }
 
     /// The point itself if it fits there, else the nearest place where it does, by way of the floor.
     /// Where a room has no such place, it is left wedged there.
     pub fn nearest(self, point: Vec2) -> Vec2 {
-        self.find_room(point, usize::MAX).unwrap_or_else(|| self.grid.nearest_floor(point))
+        self.find_room(point, usize::MAX).unwrap_or_else(|| self.nearest_floor(point))
     }
 
     /// The farthest place that it could stand on the straight line from `from` toward `to`.
     pub fn farthest_toward(self, from: Vec2, to: Vec2) -> Vec2 {
         let (distance, direction) = (from.distance(to), (to - from).normalize_or_zero());
         let free = cast(from - self.shift(), direction, distance + 1.0, |block| self.is_blocked(block)) - 1.0;
-        self.settled(from + direction * free.clamp(0.0, distance), from)
+        let free = longest(free.clamp(0.0, distance), |length| !self.meets_shape(from, from + direction * length));
+        self.settled(from + direction * free, from)
     }
 
     /// Pulls a way straight. Both its `steps` and the corners that are left come last first.
@@ -150,15 +200,20 @@ impl SizedFloor<'_> {
     /// Where it ends up when it tries to move by `delta`, sliding along any wall it meets.
     #[inline(always)]
     pub fn slide(self, from: Vec2, delta: Vec2) -> Vec2 {
+        if self.grid.has_barriers()
+            && let Some(end) = self.slide_among_shapes(from, delta)
+        {
+            return end;
+        }
         let is_short = delta.x.abs() <= self.safe_step() && delta.y.abs() <= self.safe_step();
-        if is_short { self.settled(from + delta, from) } else { self.slide_far(from, delta) }
+        if is_short { self.settled_by_cells(from + delta, from) } else { self.slide_far(from, delta) }
     }
 
     #[inline(never)]
     fn slide_far(self, from: Vec2, delta: Vec2) -> Vec2 {
         let delta = if delta.is_finite() { delta.clamp_length_max(self.grid.extent().length()) } else { Vec2::ZERO };
         let steps = (delta.abs().max_element() / self.safe_step()) as u32 + 1;
-        (0..steps).fold(from, |at, _| self.settled(at + delta / steps as f32, at))
+        (0..steps).fold(from, |at, _| self.settled_by_cells(at + delta / steps as f32, at))
     }
 
     /// Less than the margin, so a move this long cannot reach a blocked block from a legal place.
@@ -170,9 +225,14 @@ impl SizedFloor<'_> {
     /// The nearest legal place for a body that comes `from` another, which it keeps if there is none close by.
     #[inline(always)]
     pub(crate) fn settled(self, point: Vec2, from: Vec2) -> Vec2 {
+        self.off_shapes(self.settled_by_cells(point, from), ROOM_SEARCH).unwrap_or(from)
+    }
+
+    #[inline(always)]
+    pub(super) fn settled_by_cells(self, point: Vec2, from: Vec2) -> Vec2 {
         match self.held_off(point, from) {
             Some(point) => point,
-            None => self.search_room(point, ROOM_SEARCH).unwrap_or_else(|| self.grid.nearest_floor(from)),
+            None => self.search_room(point, ROOM_SEARCH).unwrap_or_else(|| self.nearest_floor_cell(from)),
         }
     }
 
@@ -190,9 +250,33 @@ impl SizedFloor<'_> {
     #[inline(always)]
     pub(crate) fn is_blocked(self, block: IVec2) -> bool {
         match self.clearance.span() {
-            1 => self.grid.is_wall(block),
-            span => self.grid.block(block, span).any(CellKind::is_wall),
+            1 => self.is_wall(block),
+            span => self.has_wall_in(block, span),
         }
+    }
+
+    /// Whether a block, the one a diagonal step from it and the two between are all free.
+    #[inline]
+    pub(crate) fn is_square_free(self, block: IVec2, step: IVec2) -> bool {
+        let square =
+            neighbour_bit(0, 0) | neighbour_bit(step.x, 0) | neighbour_bit(0, step.y) | neighbour_bit(step.x, step.y);
+        self.blocked_around(block, square) & square == 0
+    }
+
+    /// Each cell knows the nine round it, so a large block takes few lookups.
+    fn has_wall_in(self, block: IVec2, span: i32) -> bool {
+        if span < 3 || self.clearance.flies() {
+            return self.grid.block(block, span).any(|kind| kind.stops(self.clearance.flies()));
+        }
+        let middles = || (1..span + 1).step_by(3).map(|along| along.min(span - 2));
+        middles().any(|y| middles().any(|x| self.grid.walls_around(block + IVec2::new(x, y)) != 0))
+    }
+
+    /// Which of the `wanted` blocks round one are blocked, as [`neighbour_bit`]s. It may tell of others too.
+    #[inline(always)]
+    pub(super) fn blocked_around(self, block: IVec2, wanted: u16) -> u16 {
+        let is_usual = self.clearance.span() == 1 && !self.clearance.on(self.grid).flies();
+        if is_usual { self.grid.walls_around(block) } else { self.blocked_of(block, wanted) }
     }
 
     /// The place in a free block that is nearest to a point.
@@ -222,16 +306,13 @@ impl SizedFloor<'_> {
         // The columns within reach, repeated in each row within reach. One test spares most bodies.
         let rows = near(within.y);
         let in_reach = near(within.x) * (rows & 1 | (rows & 2) << 2 | (rows & 4) << 4);
-        let walls =
-            if self.clearance.span() == 1 { self.grid.walls_around(block) } else { self.blocked_of(block, in_reach) };
-        match walls & in_reach {
+        match self.blocked_around(block, in_reach) & in_reach {
             0 => Some(point),
             walls if walls & neighbour_bit(0, 0) == 0 => Some(hold_off(point, point - from, corner, margin, walls)),
             _ => None,
         }
     }
 
-    /// Which of the `wanted` blocks round one are blocked, as [`neighbour_bit`]s.
     #[inline(never)]
     fn blocked_of(self, block: IVec2, wanted: u16) -> u16 {
         let is_blocked =
@@ -242,16 +323,16 @@ impl SizedFloor<'_> {
     /// The nearest legal place, if the floor leads to one within `limit` cells.
     #[inline]
     pub(crate) fn find_room(self, point: Vec2, limit: usize) -> Option<Vec2> {
-        self.held_off(point, point).or_else(|| self.search_room(point, limit))
+        self.off_shapes(self.held_off(point, point).or_else(|| self.search_room(point, limit))?, limit)
     }
 
     /// Spreads over the floor from the point until a cell lies in a free block.
     #[cold]
     fn search_room(self, point: Vec2, limit: usize) -> Option<Vec2> {
-        let (span, point) = (self.clearance.span(), self.grid.nearest_floor(point));
+        let (span, point) = (self.clearance.span(), self.nearest_floor_cell(point));
         let first = Grid::cell_at(point);
-        let search = (first.to_array(), span, limit);
-        if self.grid.no_room.has(self.grid.fingerprint(), search) {
+        let search = (first.to_array(), self.clearance, limit);
+        if self.grid.no_room[0].has(self.grid.cells_fingerprint(), search) {
             return None;
         }
         let (mut open, mut seen) = (VecDeque::from([first]), BTreeSet::from([first.to_array()]));
@@ -261,9 +342,9 @@ impl SizedFloor<'_> {
                 return Some(place);
             }
             let beside = SIDES.map(|side| cell + side);
-            open.extend(beside.into_iter().filter(|&cell| !self.grid.is_wall(cell) && seen.insert(cell.to_array())));
+            open.extend(beside.into_iter().filter(|&cell| !self.is_wall(cell) && seen.insert(cell.to_array())));
         }
-        self.grid.no_room.add(self.grid.fingerprint(), search);
+        self.grid.no_room[0].add(self.grid.cells_fingerprint(), search);
         None
     }
 }
@@ -309,11 +390,11 @@ mod tests {
             // Multiples of 50 cm land on cell edges and corners, where rounding would show.
             let mut anywhere = || Vec2::new(rng.gen_range(0..28) as f32, rng.gen_range(0..28) as f32) * 50.0;
             let Some(mut at) = floor.find_room(anywhere(), usize::MAX) else { continue };
-            let home = regions.label(floor.block_at(at));
+            let home = regions.at(at);
             for step in 0..200 {
                 at = floor.slide(at, (anywhere() - 675.0) * ((step % 10) as f32 / 9.0).powi(3));
-                assert!(grid.is_swept_clear(at, at, clearance.cm() - 0.01), "{at}");
-                assert_eq!(regions.label(floor.block_at(at)), home);
+                assert!(grid.is_swept_clear(at, at, clearance.cm() - 0.01, KindSet::walls(false)), "{at}");
+                assert_eq!(regions.at(at), home);
             }
             tried += 1;
         }

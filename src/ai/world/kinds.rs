@@ -30,8 +30,8 @@ pub enum AtDoors {
 settings_section! {
     /// What all enemies of one kind share. Start from `Kind::default()` and change fields.
     ///
-    /// Serde knows `turn_rate`, `acceleration`, `notice_seconds`, `muffle`, `search_for`, `attackers`, `cover`, `shield`
-    /// and `becomes` with `ai:` before them, as in `ai:muffle`. The bare names may be a host's own, and stay in `other`.
+    /// Serde knows `turn_rate`, `acceleration`, `notice_seconds`, `muffle`, `search_for`, `attackers`, `cover`, `shield`,
+    /// `becomes`, `flies` and `keys` with `ai:` before them, as in `ai:muffle`. The bare names may be a host's own, and stay in `other`.
     #[derive(Reflect)]
     #[serde(default, remote = "Self")]
     #[non_exhaustive]
@@ -56,6 +56,10 @@ settings_section! {
         pub doors: AtDoors => Choice(&["stop", "open", "batter"]),
         /// Whether it breaks a weak wall in its way, unless it is idling.
         pub breaks_walls: bool => Flag,
+        /// Whether it crosses pits.
+        pub flies: bool => Flag; serde(rename = "ai:flies"),
+        /// The names of its keys. It opens the doors that they fit, whatever it does about others.
+        pub keys: Vec<String> => Texts; serde(rename = "ai:keys", skip_serializing_if = "Vec::is_empty"),
         /// How far it sees. 0: it sees nothing.
         pub sight: f32 => Number(0.0, 200_000.0, "cm"),
         /// The width of its view until it has noticed a target.
@@ -136,6 +140,8 @@ impl Default for Kind {
             ignores_terrain: false,
             doors: AtDoors::Stop,
             breaks_walls: false,
+            flies: false,
+            keys: Vec::new(),
             sight: 900.0,
             view_angle: 130.0,
             hearing: 350.0,
@@ -161,7 +167,9 @@ impl Default for Kind {
 
 impl Kind {
     /// The keys that serde knows with [`Self::PREFIX`] before them, and settings without.
-    pub(crate) const PREFIXED: [&str; 9] = [
+    pub(crate) const PREFIXED: [&str; 11] = [
+        "flies",
+        "keys",
         "turn_rate",
         "acceleration",
         "notice_seconds",
@@ -188,7 +196,7 @@ impl Kind {
 
     /// How far walls hold its bodies off.
     pub fn size_class(&self) -> Clearance {
-        self.clearance.map_or_else(|| Clearance::for_radius(self.radius), Clearance::of)
+        self.clearance.map_or_else(|| Clearance::for_radius(self.radius), Clearance::of).flying(self.flies)
     }
 }
 

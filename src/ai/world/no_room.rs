@@ -2,8 +2,10 @@
 
 use std::{collections::BTreeSet, sync::RwLock};
 
-/// The cell that a search starts from, the span of the body, and the most cells that it looks at.
-type RoomSearch = ([i32; 2], i32, usize);
+use super::Clearance;
+
+/// Where a search starts, the size of the body, and the most cells that it looks at.
+type RoomSearch = ([i32; 2], Clearance, usize);
 
 /// Only a cache: it changes no result. It holds the searches of one grid, which it knows by fingerprint.
 #[derive(Debug, Default)]
@@ -35,7 +37,7 @@ mod tests {
         let (mut grid, at) = (Grid::parse("...\n##.").unwrap(), Vec2::new(50.0, 150.0));
         let room = |grid: &Grid| grid.floor_for(Clearance::for_radius(70.0)).find_room(at, 99);
         assert_eq!(room(&grid), None);
-        assert!(grid.no_room.has(grid.fingerprint(), ([0, 1], 2, 99)));
+        assert!(grid.no_room[0].has(grid.cells_fingerprint(), ([0, 1], Clearance::for_radius(70.0), 99)));
         grid.set(IVec2::new(1, 0), CellKind::Floor);
         assert!(room(&grid).is_some());
     }

@@ -78,6 +78,18 @@ impl GridScale {
         point * self.units_per_cm() + self.origin
     }
 
+    /// A place in three dimensions, as a point of the world.
+    #[inline]
+    pub(crate) fn flatten(&self, place: Vec3) -> Vec2 {
+        place.truncate()
+    }
+
+    /// A point of the world, at a height.
+    #[inline]
+    pub(crate) fn lift(&self, point: Vec2, height: f32) -> Vec3 {
+        point.extend(height)
+    }
+
     /// The cell that holds a point of the world.
     pub fn cell_at(&self, point: Vec2) -> IVec2 {
         Grid::cell_at(self.to_cm(point))

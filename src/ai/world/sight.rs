@@ -1,35 +1,66 @@
-//! What walls hide: sight and rays.
+//! What walls and obstacles stop: sight, shots and sound.
 
 use bevy::prelude::*;
 
-use super::{CELL, Grid, floor};
+use super::{Blocks, CELL, Grid, cell_kind::KindSet, floor};
+
+/// A line that comes this near to anything touches it, in centimetres.
+const TOUCH: f32 = 0.05;
+/// The end of a ray is found to within this many centimetres of an obstacle.
+const RAY_PRECISION: f32 = 0.25;
 
 impl Grid {
-    /// Whether the line between two points touches no wall. It is the same in both directions, and
+    /// Whether nothing that stops sight lies between two points. It is the same in both directions, and
     /// two walls that meet at a corner block it.
     pub fn sees(&self, from: Vec2, to: Vec2) -> bool {
-        self.is_swept_clear(from, to, 0.05)
+        self.is_clear(from, to, Blocks::Sight, const { KindSet::blocking(Blocks::Sight) })
+    }
+
+    /// As [`Self::sees`], for a shot or a blow. Only what stops both feet and sight stops that.
+    pub fn has_line_of_fire(&self, from: Vec2, to: Vec2) -> bool {
+        self.is_clear(from, to, Blocks::Both, const { KindSet::blocking(Blocks::Both) })
+    }
+
+    /// As [`Self::sees`], for a body of no size that walks.
+    pub(crate) fn is_open_to_feet(&self, from: Vec2, to: Vec2) -> bool {
+        self.is_clear(from, to, Blocks::Feet, KindSet::walls(false))
+    }
+
+    /// Whether a sound that carries `reach` in the open gets from one point to another. Behind anything that would stop
+    /// a shot, the share `muffle` of that is left.
+    #[inline(always)]
+    pub fn carries(&self, from: Vec2, to: Vec2, reach: f32, muffle: f32) -> bool {
+        let distance = from.distance(to);
+        distance < reach
+            && if distance < reach * muffle {
+                self.are_on_one_storey(from, to)
+            } else {
+                self.has_line_of_fire(from, to)
+            }
+    }
+
+    #[inline(always)]
+    fn is_clear(&self, from: Vec2, to: Vec2, blocks: Blocks, kinds: KindSet) -> bool {
+        self.is_swept_clear(from, to, TOUCH, kinds)
+            && !self.has_shape_across(from, to, TOUCH, blocks)
+            && self.are_on_one_storey(from, to)
     }
 
     /// Whether a square that reaches `margin` each way from its centre can slide between the points.
-    pub(super) fn is_swept_clear(&self, a: Vec2, b: Vec2, margin: f32) -> bool {
-        // Always working upward makes rounding, and so the answer, the same both ways.
-        let (low, high) = if (a.y, a.x) <= (b.y, b.x) { (a, b) } else { (b, a) };
-        let rise = high.y - low.y;
-        let run_per_rise = (high.x - low.x) / rise;
-        let x_at = |y: f32| low.x + (y - low.y) * run_per_rise;
-        (floor((low.y - margin) / CELL)..=floor((high.y + margin) / CELL)).all(|row| {
-            let bottom = (row as f32 * CELL - margin).max(low.y);
-            let top = ((row + 1) as f32 * CELL + margin).min(high.y);
-            let (x0, x1) = if rise > 1e-3 { (x_at(bottom), x_at(top)) } else { (low.x, high.x) };
-            let mut columns = floor((x0.min(x1) - margin) / CELL)..=floor((x0.max(x1) + margin) / CELL);
-            columns.all(|column| !self.is_wall(IVec2::new(column, row)))
-        })
+    pub(super) fn is_swept_clear(&self, a: Vec2, b: Vec2, margin: f32, kinds: KindSet) -> bool {
+        all_swept(a, b, margin, |cell| !self.is_among(cell, kinds))
     }
 
-    /// How far a ray goes along the unit vector `direction` before it meets a wall, up to `limit`.
+    /// How far a shot goes along the unit vector `direction` before something stops it, up to `limit`.
     pub fn cast(&self, from: Vec2, direction: Vec2, limit: f32) -> f32 {
-        cast(from, direction, limit, |cell| self.is_wall(cell))
+        self.cast_against(Blocks::Both, from, direction, limit)
+    }
+
+    /// As [`Self::cast`], up to the first thing that stops so much.
+    pub fn cast_against(&self, blocks: Blocks, from: Vec2, direction: Vec2, limit: f32) -> f32 {
+        let kinds = KindSet::blocking(blocks);
+        let free = cast(from, direction, limit, |cell| self.is_among(cell, kinds));
+        longest(free, |length| !self.has_shape_across(from, from + direction * length, TOUCH, blocks))
     }
 
     /// The share of the 6×6 cells round a point that are floor.
@@ -38,6 +69,37 @@ impl Grid {
         let walls = blocks.map(|offset| self.walls_around(Self::cell_at(point + offset * CELL)).count_ones().min(9));
         1.0 - walls.iter().sum::<u32>() as f32 / 36.0
     }
+}
+
+/// Whether a test passes for every cell that a square touches as it slides between two points. The square reaches
+/// `margin` each way from its centre.
+#[inline(always)]
+pub(super) fn all_swept(a: Vec2, b: Vec2, margin: f32, mut test: impl FnMut(IVec2) -> bool) -> bool {
+    // Always working upward makes rounding, and so the answer, the same both ways.
+    let (low, high) = if (a.y, a.x) <= (b.y, b.x) { (a, b) } else { (b, a) };
+    let rise = high.y - low.y;
+    let run_per_rise = (high.x - low.x) / rise;
+    let x_at = |y: f32| low.x + (y - low.y) * run_per_rise;
+    (floor((low.y - margin) / CELL)..=floor((high.y + margin) / CELL)).all(|row| {
+        let bottom = (row as f32 * CELL - margin).max(low.y);
+        let top = ((row + 1) as f32 * CELL + margin).min(high.y);
+        let (x0, x1) = if rise > 1e-3 { (x_at(bottom), x_at(top)) } else { (low.x, high.x) };
+        let mut columns = floor((x0.min(x1) - margin) / CELL)..=floor((x0.max(x1) + margin) / CELL);
+        columns.all(|column| test(IVec2::new(column, row)))
+    })
+}
+
+/// The longest line up to `limit` that is clear, by bisection.
+pub(super) fn longest(limit: f32, is_clear: impl Fn(f32) -> bool) -> f32 {
+    if limit <= 0.0 || is_clear(limit) {
+        return limit;
+    }
+    let (mut clear, mut blocked) = (0.0, limit);
+    while blocked - clear > RAY_PRECISION {
+        let middle = f32::midpoint(clear, blocked);
+        *if is_clear(middle) { &mut clear } else { &mut blocked } = middle;
+    }
+    clear
 }
 
 /// How far a ray goes before it enters a cell that `stops` it, up to `limit`.

@@ -8,8 +8,9 @@ use super::{CellKind, Grid, check_size};
 use crate::ai::files::{InputError, excerpt};
 
 const SYMBOLS: &str = "floor is one of .GS, wall one of #@OTW, the start P, a door + (shut) or / (open), \
-    a wall that can be broken %, mud ~, water =, tall grass \"";
+    a wall that can be broken %, mud ~, water =, tall grass \", a window |, a pit _, smoke *, a chest $";
 const START: char = 'P';
+pub(crate) const CHEST: char = '$';
 
 /// A line's number, from 1, and its text without the space round it.
 type Line<'a> = (usize, &'a str);
@@ -18,11 +19,20 @@ impl Grid {
     /// Reads a Moving AI map, or rows typed in the symbols of [`CellKind`], top row first.
     /// Indentation and blank lines are ignored, so a map can sit in a string literal.
     pub fn parse(text: &str) -> Result<Grid, InputError> {
-        parse("map", text).map(|(grid, _)| grid)
+        parse("map", text).map(|map| map.grid)
     }
+}
 
-    /// With the start's cell, if one is marked. Errors name `file`.
-    pub(crate) fn parse_with_start(file: &str, text: &str) -> Result<(Grid, Option<IVec2>), InputError> {
+/// A grid, and the cells that its text marks.
+pub(crate) struct TextMap {
+    pub(crate) grid: Grid,
+    pub(crate) start: Option<IVec2>,
+    pub(crate) chests: Vec<IVec2>,
+}
+
+impl TextMap {
+    /// Errors name `file`.
+    pub(crate) fn parse(file: &str, text: &str) -> Result<Self, InputError> {
         parse(file, text)
     }
 }
@@ -33,8 +43,7 @@ pub(crate) fn filled_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
 
-/// The grid, and the start's cell if one is marked.
-fn parse(file: &str, text: &str) -> Result<(Grid, Option<IVec2>), InputError> {
+fn parse(file: &str, text: &str) -> Result<TextMap, InputError> {
     let mut lines = filled_lines(text).peekable();
     let declared = read_header(file, &mut lines)?;
     let mut rows: Vec<Line> = Vec::new();
@@ -44,7 +53,7 @@ fn parse(file: &str, text: &str) -> Result<(Grid, Option<IVec2>), InputError> {
         for (column, symbol) in row.chars().enumerate() {
             let cause = match symbol {
                 START if start.replace((column, rows.len())).is_some() => "a second start; keep one `P`".to_owned(),
-                _ if symbol == START || CellKind::from_symbol(symbol).is_some() => continue,
+                _ if symbol == START || symbol == CHEST || CellKind::from_symbol(symbol).is_some() => continue,
                 _ => format!("unknown symbol {symbol:?}; {SYMBOLS}"),
             };
             let indent =
@@ -81,7 +90,8 @@ fn parse(file: &str, text: &str) -> Result<(Grid, Option<IVec2>), InputError> {
         let error = InputError::new(file, "there is no floor; mark some cells with `.`");
         return Err(error.at(format!("lines {} to {last_line}", rows[0].0)));
     }
-    Ok((grid, start.map(|(column, row)| IVec2::new(column as i32, (top - row) as i32))))
+    let chests = grid.cells().filter(|cell| symbol(cell.x as u32, cell.y as u32) == CHEST).collect();
+    Ok(TextMap { grid, start: start.map(|(column, row)| IVec2::new(column as i32, (top - row) as i32)), chests })
 }
 
 /// Takes the header's lines, and gives the width and height if there is a header.
@@ -136,7 +146,7 @@ mod tests {
 
     #[test]
     fn the_first_row_is_the_top() {
-        let (grid, start) = parse("map", "\n    #..\n    ..P\n  ").unwrap();
+        let TextMap { grid, start, .. } = parse("map", "\n    #..\n    ..P\n  ").unwrap();
         assert_eq!(grid.rows(), ["@..", "..."]);
         assert!(grid.is_wall(IVec2::new(0, 1)));
         assert_eq!(start, Some(IVec2::new(2, 0)));
@@ -190,7 +200,7 @@ mod tests {
         #[test]
         fn a_mangled_map_is_playable_or_refused(text in mangled("type octile\nheight 3\nwidth 4\nmap\n@..T\n.P..\n..@@\n")) {
             match parse("room.map", &text) {
-                Ok((grid, start)) => prop_assert!(start.is_none_or(|cell| !grid.is_wall(cell))),
+                Ok(TextMap { grid, start, .. }) => prop_assert!(start.is_none_or(|cell| !grid.is_wall(cell))),
                 Err(error) => prop_assert!(error.to_string().starts_with("room.map: ")),
             }
         }

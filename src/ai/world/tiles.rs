@@ -40,10 +40,12 @@ impl Tiles {
 
     /// The tiles that come within `border` of a block of `span` that holds one of the cells.
     pub(crate) fn touched_by(self, cells: &[IVec2], span: i32, border: i32) -> BTreeSet<usize> {
-        let corners = cells.iter().flat_map(|&cell| {
-            let (low, high) = (cell - (span - 1) - border, cell + border);
-            [low, high, low.with_x(high.x), low.with_y(high.y)]
-        });
-        corners.filter_map(|cell| self.holding(cell)).map(|(tile, _)| tile).collect()
+        let (mut tiles, last) = (BTreeSet::new(), self.0.as_ivec2() - 1);
+        for &cell in cells {
+            let [low, high] =
+                [cell - (span - 1) - border, cell + border].map(|end| (end / TILE).clamp(IVec2::ZERO, last));
+            tiles.extend((low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| (y * (last.x + 1) + x) as usize)));
+        }
+        tiles
     }
 }

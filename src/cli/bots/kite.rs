@@ -102,7 +102,7 @@ impl<'a> Sight<'a> {
             .resource::<Drops>()
             .0
             .iter()
-            .filter(|drop| !drop.flying && on_screen(drop.at) && grid.sees(at, drop.at));
+            .filter(|drop| !drop.flying && on_screen(drop.at) && grid.is_open_to_feet(at, drop.at));
         let worth = drops.map(|drop| {
             let value = match drop.kind {
                 DropKind::Experience => (drop.value as f32).sqrt(),

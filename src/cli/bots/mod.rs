@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use crate::{
     ai::{
-        locomotion::Body,
+        locomotion::{Body, Crossing},
         nav::{Mobility, NavMesh},
         sim::{Player, SimClock},
         world::{CellKind, Grid},
@@ -74,7 +74,7 @@ impl Bot {
 
     /// The controls for the next tick.
     pub(super) fn play(&mut self, world: &mut World) -> PlayerInput {
-        let body = *world.query_filtered::<&Body, With<Player>>().single(world);
+        let (&body, is_crossing) = world.query_filtered::<(&Body, Has<Crossing>), With<Player>>().single(world);
         let mut input = PlayerInput::default();
         match &mut self.filter {
             PathQueryFilter::Still => {}
@@ -87,9 +87,9 @@ impl Bot {
                 let (grid, mobility) = (world.resource::<Grid>(), Mobility::default().slowed_by(world.resource()));
                 // A wall has appeared in the way. A door it opens.
                 let is_blocked = |corner: &Vec2| {
-                    !grid.sees(body.position, *corner) && grid.kind(Grid::cell_at(*corner)) != CellKind::Door
+                    !grid.is_open_to_feet(body.position, *corner) && grid.kind(Grid::cell_at(*corner)) != CellKind::Door
                 };
-                if corners.last().is_some_and(is_blocked) {
+                if corners.last().is_some_and(|corner| is_crossing || is_blocked(corner)) {
                     (*next_stop, *corners) = (*next_stop - 1, Vec::new());
                 }
                 // A stop that cannot be reached is skipped.
@@ -100,8 +100,8 @@ impl Bot {
                         break;
                     }
                     let stop = settings.route[*next_stop % settings.route.len()];
-                    let route = world.resource::<NavMesh>().route_for(mobility.through_doors(0.0), stop, body.position);
-                    *corners = route.unwrap_or_default();
+                    let route = world.resource::<NavMesh>().route_for(mobility.through_doors(0.0), body.position, stop);
+                    *corners = route.into_iter().flatten().rev().collect();
                     *next_stop += 1;
                 }
             }

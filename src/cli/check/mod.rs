@@ -47,7 +47,7 @@ pub(super) struct CheckArgs {
     #[arg(long, value_name = "N")]
     ticks: Option<u32>,
     /// Invent this many small scenes, one from each seed from --seed on
-    #[arg(long, value_name = "N", conflicts_with_all = ["seeds", "level", "wall_layers", "wall_classes", "wall_properties", "no_markers"], value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", conflicts_with_all = ["seeds", "level", "wall_layers", "wall_classes", "wall_properties", "no_markers", "exact_shapes"], value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     random: Option<u32>,
     /// Cut each fault down, and write its scene and a picture into this folder
     #[arg(long, value_name = "DIR")]

@@ -9,7 +9,7 @@ use crate::ai::{
     locomotion::Body,
     sim::{SimClock, SimId},
     watchdogs::AiFault,
-    world::{CELL, CellKind, Grid},
+    world::{Blocks, CELL, CellKind, Fixture, Grid},
 };
 
 /// In pixels.
@@ -66,11 +66,33 @@ pub(super) fn draw(app: &mut App, case: &Case, fault: &AiFault) -> String {
                 CellKind::Mud => "#42301f",
                 CellKind::Water => "#1b4270",
                 CellKind::TallGrass => "#24492b",
+                CellKind::Window => "#5c8fb0",
+                CellKind::Pit => "#000000",
+                CellKind::Smoke => "#55586e",
             };
             let ([x, y], side) = (place((run[0] + IVec2::Y).as_vec2() * CELL).to_array(), CELL * scale);
             let width = side * run.len() as f32;
             svg += &format!("<rect x='{x}' y='{y}' width='{width:.1}' height='{:.1}' fill='{fill}'/>\n", side + 0.6);
         }
+    }
+    for fixture in grid.fixtures() {
+        let points: Vec<String> =
+            fixture.points().into_iter().map(|at| format!("{},{}", place(at).x, place(at).y)).collect();
+        let style = match fixture {
+            Fixture::Obstacle(it) => {
+                let colour = if it.blocks == Blocks::Both {
+                    "#3d4363"
+                } else if it.blocks == Blocks::Feet {
+                    "#5c8fb0"
+                } else {
+                    "#55586e"
+                };
+                format!("fill='{colour}' stroke='{colour}' stroke-width='{:.1}'", (2.0 * it.radius * scale).max(2.0))
+            }
+            Fixture::Link(_) => "stroke='#7be0a0' stroke-dasharray='4 6'".into(),
+            _ => continue,
+        };
+        svg += &format!("<path d='M{}Z' stroke-linejoin='round' stroke-linecap='round' {style}/>\n", points.join(" "));
     }
     // The culprit is drawn last, on top.
     let mut trails: Vec<_> = trails.into_iter().collect();

@@ -30,7 +30,21 @@ const BUDGET: u64 = 150_000_000;
 const TICK_COST: u64 = 100;
 const CELL_COST: u64 = 40;
 /// Keys that say what the scene is, and are no tuning to undo.
-const SCENE_KEYS: [&str; 7] = ["seed", "level", "place", "change", "hazard", "expect", "check"];
+const SCENE_KEYS: [&str; 13] = [
+    "obstacle",
+    "link",
+    "storey",
+    "lock",
+    "key",
+    "route_cost",
+    "seed",
+    "level",
+    "place",
+    "change",
+    "hazard",
+    "expect",
+    "check",
+];
 
 /// The smallest case found, and its fault. It needs no other file than its own grid. Without `is_thorough`, only its time is cut.
 pub(super) fn shrink(app: &mut App, case: Case, fault: AiFault, is_thorough: bool) -> (Case, AiFault) {
@@ -52,7 +66,9 @@ fn self_contained(case: &Case) -> Case {
     with(case, settings, level.grid.clone()).unwrap_or_else(|| case.clone())
 }
 
-fn with(case: &Case, settings: Settings, grid: Grid) -> Option<Case> {
+fn with(case: &Case, settings: Settings, mut grid: Grid) -> Option<Case> {
+    // The settings list them.
+    grid.retain_fixtures(|_| false);
     let scenario = Scenario::new(&settings.into(), Level::bare(&case.scenario.level.name, grid)).ok()?;
     Some(Case { scenario, ..case.clone() })
 }
@@ -131,6 +147,11 @@ impl Shrinker<'_> {
             | self.crop()
             | self.drop_entries(|settings| &mut settings.change)
             | self.drop_entries(|settings| &mut settings.hazard)
+            | self.drop_entries(|settings| &mut settings.obstacle)
+            | self.drop_entries(|settings| &mut settings.link)
+            | self.drop_entries(|settings| &mut settings.storey)
+            | self.drop_entries(|settings| &mut settings.lock)
+            | self.drop_entries(|settings| &mut settings.route_cost)
             | self.drop_walls()
             | self.undo_settings()
             | self.round_places()
@@ -211,7 +232,7 @@ impl Shrinker<'_> {
         let size = UVec2::try_from(UVec2::new(grid.width(), grid.height()).as_ivec2() - cut.abs())
             .ok()
             .filter(|size| size.min_element() > 0)?;
-        points_of(&mut settings).for_each(|point| *point += shift.as_vec2() * CELL);
+        move_points(&mut settings, |point| point + shift.as_vec2() * CELL);
         with(
             &self.case,
             settings,
@@ -233,7 +254,7 @@ impl Shrinker<'_> {
 
     fn round_places(&mut self) -> bool {
         let mut settings = self.settings();
-        points_of(&mut settings).for_each(|point| *point = point.round());
+        move_points(&mut settings, Vec2::round);
         self.attempt_settings(settings)
     }
 }
@@ -246,14 +267,17 @@ fn split(patch: &Value, wrap: &dyn Fn(Value) -> Value, patches: &mut Vec<Value>)
     }
 }
 
-fn points_of(settings: &mut Settings) -> impl Iterator<Item = &mut Vec2> {
+fn move_points(settings: &mut Settings, moved: impl Fn(Vec2) -> Vec2) {
+    settings.fixture_points().for_each(|point| *point = moved(*point));
     let places = settings.place.iter_mut().flat_map(|place| {
         [&mut place.at, &mut place.go_to, &mut place.goal].into_iter().flatten().chain(Arc::make_mut(&mut place.beat))
     });
     let changes = settings.change.iter_mut().flat_map(|change| &mut change.at);
     let changes = changes.chain(settings.hazard.iter_mut().flat_map(|hazard| &mut hazard.at));
     let entrances = &mut settings.waves.entrances;
-    settings.player.at.iter_mut().chain(&mut settings.player.route).chain(places).chain(changes).chain(entrances)
+    let points =
+        settings.player.at.iter_mut().chain(&mut settings.player.route).chain(places).chain(changes).chain(entrances);
+    points.for_each(|point| *point = moved(*point));
 }
 
 /// The start of a run, with a place for each enemy. A moment would round their positions, and so play differently.

@@ -151,6 +151,7 @@ impl Variant {
             wall_classes,
             wall_properties,
             no_markers,
+            exact_shapes,
             settings,
             set,
         } = &self.flags;
@@ -170,6 +171,7 @@ impl Variant {
         }
         command
             + if *no_markers { " --no-markers" } else { "" }
+            + if *exact_shapes { " --exact-shapes" } else { "" }
             + if args.play.no_upgrades { " --no-upgrades" } else { "" }
     }
 }

@@ -16,7 +16,7 @@ use crate::{
 };
 
 const NAMES: [&str; CellKind::ALL.len()] =
-    ["floor", "wall", "door", "open door", "weak wall", "mud", "water", "tall grass"];
+    ["floor", "wall", "door", "open door", "weak wall", "mud", "water", "tall grass", "window", "pit", "smoke"];
 
 #[derive(Resource, Default)]
 pub(super) struct Brush {

@@ -43,6 +43,12 @@ impl Edit {
         match self {
             Self::Settings(patch) => {
                 let settings = world.resource::<Tuning>().patched(patch).map_err(|fault| fault.to_string())?;
+                let old = world.resource::<Tuning>().fixtures().map_err(|fault| fault.to_string())?;
+                if settings.fixtures().as_ref() != Ok(&old) {
+                    let mut grid = world.resource::<Grid>().clone();
+                    grid.retain_fixtures(|fixture| !old.contains(fixture));
+                    world.insert_resource(settings.furnished(&grid).map_err(|fault| fault.to_string())?);
+                }
                 Arc::new(settings).apply(world);
             }
             Self::Spawn { kind, at, alert } => {

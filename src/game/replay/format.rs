@@ -21,7 +21,7 @@ use crate::{
     ai::{
         files::{InputError, MIB, read_limited},
         level::{Level, LevelRequest, Marker, is_built_in},
-        world::Grid,
+        world::{Fixture, Grid},
     },
     game::{
         rules::Input,
@@ -54,6 +54,10 @@ struct Header {
     chests: Vec<Vec2>,
     #[serde(default)]
     entrances: Vec<Vec2>,
+    #[serde(default)]
+    fixtures: Vec<Fixture>,
+    #[serde(default)]
+    keys: Vec<(String, Vec2)>,
     /// Where this run was taken over from a replay that was being followed.
     #[serde(default)]
     followed: Vec<RangeInclusive<u32>>,
@@ -83,6 +87,8 @@ pub(super) fn encode_start(scenario: &Scenario, tape: &Tape) -> Vec<u8> {
         markers: scenario.level.markers.clone(),
         chests: scenario.level.chests.clone(),
         entrances: scenario.level.entrances.clone(),
+        fixtures: scenario.level.grid.fixtures().cloned().collect(),
+        keys: scenario.level.keys.clone(),
         followed: tape.followed.clone(),
     };
     let header = serde_json::to_vec(&header).expect("a header serialises");
@@ -212,7 +218,8 @@ impl Replay {
 fn scenario_of(header: Header, name: &str) -> Result<Scenario, InputError> {
     let damaged = |cause: String| InputError::new(name, format!("cannot be played: {cause}"));
     let settings = Settings::from_tree(&header.settings).map_err(|fault| damaged(fault.to_string()))?;
-    let grid = Grid::parse(&header.rows).map_err(|error| damaged(error.to_string()))?;
+    let mut grid = Grid::parse(&header.rows).map_err(|error| damaged(error.to_string()))?;
+    grid.add_fixtures(header.fixtures).map_err(|error| damaged(error.to_string()))?;
     let built_in = LevelRequest::new(&header.level, settings.seed.unwrap_or_default());
     let original = is_built_in(&header.level).then(|| Level::load(&built_in).ok()).flatten();
     let plain = header.enemies.into_iter().map(|(kind, at)| Marker { kind, at, ..default() });
@@ -222,11 +229,17 @@ fn scenario_of(header: Header, name: &str) -> Result<Scenario, InputError> {
         markers: plain.chain(header.markers).collect(),
         chests: header.chests,
         entrances: header.entrances,
+        keys: header.keys,
         ..Level::bare(&header.level, grid)
     };
     let of_markers = level.markers.iter().flat_map(|marker| marker.beat.iter().chain([&marker.at]));
     let is_outside = |&at: &Vec2| level.grid.index(Grid::cell_at(at)).is_none();
-    if of_markers.chain(&level.chests).chain(&level.entrances).any(is_outside) {
+    if of_markers
+        .chain(&level.chests)
+        .chain(&level.entrances)
+        .chain(level.keys.iter().map(|(_, at)| at))
+        .any(is_outside)
+    {
         return Err(damaged("its level places something outside itself".into()));
     }
     Scenario::new(&SettingsFile::from(settings), level).map_err(|error| damaged(error.to_string()))

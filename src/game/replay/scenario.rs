@@ -10,10 +10,10 @@ use crate::{
         files::InputError,
         level::{Level, Marker},
         sim::{DEFAULT_SEED, SimTick, StateRegistry},
-        world::{Grid, Regions},
+        world::{CellKind, Grid, Regions},
     },
     game::{
-        rules::{LevelEntrances, MAX_ENEMIES, Moment, Place},
+        rules::{LevelEntrances, LevelKeys, MAX_ENEMIES, Moment, Place},
         settings::{Fault, Settings, SettingsFile},
     },
 };
@@ -62,13 +62,16 @@ impl Scenario {
         // A replay stores only the cells, so the run must owe nothing to how a host arrived at them.
         level.grid = level.grid.as_new_level();
         let settings = &file.settings;
-        let grid = settings.moment.changed(&level.grid);
+        let grid = settings.furnished(&settings.moment.changed(&level.grid)).map_err(|fault| file.error(&fault))?;
         let require = |at: Vec2, path: &[&str], on_floor: bool| {
             let (cell, size) = (Grid::cell_at(at), level.grid.extent());
             let place = match level.grid.index(cell) {
                 _ if !on_floor && at.clamp(Vec2::ZERO, size) == at => return Ok(()),
                 None => format!("outside {}, which is {} by {} cm", level.name, size.x, size.y),
-                Some(_) if level.grid.is_wall(cell) && grid.is_wall(cell) => format!("inside a wall of {}", level.name),
+                // One that flies may be over a pit, and any other is moved off it.
+                Some(_) if [&level.grid, &grid].iter().all(|grid| grid.kind(cell).stops(path[0] == "place")) => {
+                    format!("inside a wall of {}", level.name)
+                }
                 Some(_) => return Ok(()),
             };
             Err(file.error(&Fault::new(path, format!("is [{}, {}], {place}", at.x, at.y))))
@@ -95,6 +98,19 @@ impl Scenario {
         for (index, change) in settings.change.iter().enumerate() {
             change.at.map_or(Ok(()), |at| require(at, &["change", &index.to_string(), "at"], false))?;
         }
+        for (index, link) in settings.link.iter().enumerate() {
+            for (key, end) in [("from", link.from), ("to", link.to)] {
+                end.map_or(Ok(()), |at| require_floor(at, &["link", &index.to_string(), key]))?;
+            }
+        }
+        for (index, key) in settings.key.iter().enumerate() {
+            key.at.map_or(Ok(()), |at| require_floor(at, &["key", &index.to_string(), "at"]))?;
+        }
+        let is_off_door = |at: Vec2| !matches!(level.grid.kind(Grid::cell_at(at)), CellKind::Door | CellKind::OpenDoor);
+        if let Some(index) = settings.lock.iter().position(|lock| lock.at.is_some_and(is_off_door)) {
+            return Err(file
+                .error(&Fault::new(&["lock", &index.to_string(), "at"], format!("is in no door of {}", level.name))));
+        }
         for (list, index, at, on_floor) in settings.moment.points() {
             require(at, &["moment", list, &index.to_string(), "at"], on_floor)?;
         }
@@ -118,6 +134,11 @@ impl Scenario {
 
     pub(crate) fn seed(&self) -> u32 {
         self.settings.seed.unwrap_or(DEFAULT_SEED)
+    }
+
+    /// The level's, with the fixtures that the settings add.
+    pub(crate) fn grid(&self) -> Grid {
+        self.settings.furnished(&self.level.grid).expect("a scenario's fixtures have been checked")
     }
 
     pub(crate) fn start(&self) -> Vec2 {
@@ -154,7 +175,8 @@ impl Scenario {
     pub(super) fn set_up(&self, world: &mut World) {
         StateRegistry::reset(world);
         self.settings.clone().apply(world);
-        world.insert_resource(self.level.grid.clone());
+        world.insert_resource(self.grid());
+        world.insert_resource(LevelKeys(self.settings.keys_on(&self.level)));
         world.insert_resource(LevelEntrances(self.level.entrances.clone()));
         let (moment, marked) = self.furnishings();
         populate(world, self.seed(), self.start(), &moment, self.settings.place.iter().chain(&marked));

@@ -137,7 +137,8 @@ impl Field<'_, '_> {
         let AbilityEvent { at, aim, .. } = *blow.event;
         self.foes.game_events.note(GameEvent::Slam { at: aim, radius });
         let is_caught = |place: Vec2, size: f32| {
-            aim.distance(place) < radius + size && [at, aim].into_iter().all(|from| self.foes.grid.sees(from, place))
+            aim.distance(place) < radius + size
+                && [at, aim].into_iter().all(|from| self.foes.grid.has_line_of_fire(from, place))
         };
         let catches_player =
             self.foes.are_hostile(blow.side, Faction::PLAYER) && is_caught(self.player.position, self.player.radius);
@@ -154,7 +155,7 @@ impl Field<'_, '_> {
             at.distance(event.at) <= ability.radius + size
                 && patient != event.entity
                 && !self.foes.are_hostile(side, theirs)
-                && self.foes.grid.sees(event.at, at)
+                && self.foes.grid.has_line_of_fire(event.at, at)
         };
         for &(patient, ..) in wounded.iter().filter(is_reached).take(MOST_HEALED).collect::<Vec<_>>() {
             self.foes.heal(patient, ability.amount);

@@ -23,7 +23,7 @@ pub(super) fn touch(mut wounds: Wounds, mut foes: Foes, player: PlayerBody) {
     let touching = foes.near(player.position, player.radius + Body::TOUCH);
     let in_sight = touching
         .iter()
-        .filter(|body| foes.hurts_by_touch(body.entity) && foes.grid.sees(body.position, player.position));
+        .filter(|body| foes.hurts_by_touch(body.entity) && foes.grid.has_line_of_fire(body.position, player.position));
     let blows =
         in_sight.filter_map(|body| foes.kind_of(body.entity)).map(|kind| (FoeKind::of(&foes.kinds[kind]).damage, kind));
     if let Some((damage, kind)) = blows.min_by(|a, b| b.0.total_cmp(&a.0)) {
@@ -49,7 +49,8 @@ pub(super) fn brawl(
         let victim = brain.target().and_then(|victim| Some((victim, brains.get(victim).ok()?.3.position)));
         let is_fair = |&(victim, at): &(Entity, Vec2)| {
             let sides = foes.side_of(entity).zip(foes.side_of(victim));
-            sides.is_some_and(|(own, theirs)| foes.are_hostile(own, theirs)) && foes.grid.sees(body.position, at)
+            sides.is_some_and(|(own, theirs)| foes.are_hostile(own, theirs))
+                && foes.grid.has_line_of_fire(body.position, at)
         };
         blows.extend(victim.filter(is_fair).map(|victim| (id, entity, body.position, victim)));
     }

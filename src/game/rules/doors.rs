@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{GameEvent, GameEvents, Input, PlayerBody};
+use super::{GameEvent, GameEvents, Input, Keyring, PlayerBody};
 use crate::ai::api::*;
 
 /// Walking opens a door that is this near ahead of the player's middle, in centimetres.
@@ -15,7 +15,7 @@ const WIDEST: usize = 8;
 pub(super) fn work_doors(
     (mut grid, mut game_events): (ResMut<Grid>, ResMut<GameEvents>),
     mut breached: EventReader<Breached>,
-    input: Res<Input>,
+    (input, clock, mut keyring): (Res<Input>, Res<SimClock>, ResMut<Keyring>),
     player: PlayerBody,
 ) {
     for &Breached { cell, now, .. } in breached.read() {
@@ -32,7 +32,9 @@ pub(super) fn work_doors(
             .collect(),
         None => return,
     };
-    if let Some(&first) = cells.first() {
+    if let Some(key) = cells.iter().find_map(|&cell| keyring.lacks_for(&grid, cell)) {
+        keyring.remind(key, &clock, &mut game_events);
+    } else if let Some(&first) = cells.first() {
         let now = if grid.kind(first) == CellKind::Door { CellKind::OpenDoor } else { CellKind::Door };
         cells.iter().for_each(|&cell| _ = grid.set(cell, now));
         game_events.note(GameEvent::Door { at: Grid::centre(first) });
@@ -47,7 +49,7 @@ pub(crate) fn door_in_reach(grid: &Grid, player: &Body) -> Vec<IVec2> {
         let face = at.clamp(Grid::centre(cell) - CELL / 2.0 - 1.0, Grid::centre(cell) + CELL / 2.0 + 1.0);
         matches!(grid.kind(cell), CellKind::Door | CellKind::OpenDoor)
             && Grid::centre(cell).distance(at) <= REACH
-            && grid.sees(at, face)
+            && grid.has_line_of_fire(at, face)
     };
     let around = (0..25).map(|index| Grid::cell_at(at) + IVec2::new(index % 5 - 2, index / 5 - 2));
     let mut cells =

@@ -74,7 +74,7 @@ pub(super) fn collect(
             DropKind::Heart if health.current >= health.max || health.current <= 0.0 => return true,
             DropKind::Heart | DropKind::Chest => 2.0 * PICK_UP,
         };
-        drop.flying |= distance < pull && grid.sees(drop.at, player.position);
+        drop.flying |= distance < pull && grid.has_line_of_fire(drop.at, player.position);
         if !drop.flying {
             return true;
         }

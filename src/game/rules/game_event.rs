@@ -28,6 +28,7 @@ pub(crate) enum GameEvent {
     LureThrown { from: Vec2, to: Vec2 },
     LureRang { at: Vec2, loudness: f32 },
     Door { at: Vec2 },
+    FoundKey { at: Vec2 },
     Smashed { at: Vec2 },
     News(String),
 }

@@ -17,6 +17,7 @@ mod input;
 mod ledger;
 mod moment;
 mod offers;
+mod passages;
 mod place;
 mod player;
 mod run;
@@ -43,6 +44,7 @@ pub use input::PlayerInput;
 pub(crate) use ledger::Ledger;
 pub(crate) use moment::{Moment, on_floor, seconds_until};
 pub(crate) use offers::{Offers, Reward};
+pub(crate) use passages::{Key, Keyring, LevelKeys};
 pub(crate) use place::{Place, STATES};
 pub(crate) use player::{PlayerBody, PlayerSettings, PlayerTimers, player_position};
 pub(crate) use run::begin_run;
@@ -81,6 +83,8 @@ impl Plugin for SurvivalPlugin {
             .track_resource::<Director>("director")
             .track_resource::<Stealth>("stealth")
             .track_resource::<Changes>("changes")
+            .track_resource::<Keyring>("keyring")
+            .init_resource::<LevelKeys>()
             .init_resource::<Input>()
             .init_resource::<LevelEntrances>()
             .init_resource::<GameEvents>()
@@ -88,7 +92,9 @@ impl Plugin for SurvivalPlugin {
         let combat = (
             offers::take_pick,
             player::act,
-            (doors::work_doors, weapons::fire).chain().run_if(player::is_awake),
+            (doors::work_doors, passages::pick_up_keys, passages::take_links, weapons::fire)
+                .chain()
+                .run_if(player::is_awake),
             stealth::use_lure,
             (stealth::keep_contact, stealth::lead_search, stealth::pass_on_callouts).chain(),
             abilities::land,

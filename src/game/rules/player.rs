@@ -64,6 +64,9 @@ pub(crate) struct PlayerTimers {
     pub(super) stunned_until: u32,
     #[serde(default)]
     pub(super) asleep_until: u32,
+    /// Whether the player stood on no end of a link in the last tick.
+    #[serde(default)]
+    pub(super) is_off_links: bool,
 }
 
 impl PlayerTimers {

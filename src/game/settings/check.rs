@@ -125,6 +125,10 @@ pub(super) fn accept(mut tree: Value, patch: &Value, names: &Names) -> Result<Se
     }
 
     check_places(&settings.place)?;
+    settings.fixtures()?;
+    if let Some(index) = settings.key.iter().position(|key| key.at.is_none() || key.name.is_empty()) {
+        return Err(Fault::new(&["key", &index.to_string()], "needs an `at` and a `name`"));
+    }
     if let Some(index) = settings.change.iter().position(|change| change.at.is_none()) {
         return Err(Fault::new(&["change", &index.to_string()], "needs an `at`"));
     }

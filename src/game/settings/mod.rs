@@ -3,6 +3,7 @@
 mod check;
 mod expect;
 mod file;
+mod fixtures;
 mod like;
 mod look;
 mod lookalikes;
@@ -23,6 +24,7 @@ use serde_json::Value;
 pub(crate) use check::{Fault, Names, check_moment};
 pub(crate) use expect::{CheckSettings, Expect};
 pub(crate) use file::SettingsFile;
+use fixtures::{LinkEntry, LockEntry, ObstacleEntry, RouteCostEntry, StoreyEntry};
 #[cfg(test)]
 pub(crate) use look::SPRITES;
 pub(crate) use look::{Look, read_picture};
@@ -39,7 +41,7 @@ use crate::{
         world::{ENEMY_DEFAULTS, Enemy, Kind, Kinds, TERRAIN_DEFAULTS, TerrainSettings},
     },
     game::rules::{
-        self, Armory, Change, Changes, DirectorSettings, FoeKind, Hazard, LevelHazards, Loadout, Moment,
+        self, Armory, Change, Changes, DirectorSettings, FoeKind, Hazard, Key, LevelHazards, Loadout, Moment,
         PlayerSettings, StealthSettings, Upgrade, WaveSettings, Weapon,
     },
 };
@@ -83,6 +85,8 @@ settings_section! {
         pub(crate) wall_properties: Vec<String> => Texts,
         /// Whether a map's objects place what they are named after.
         pub(crate) markers: bool => Flag,
+        /// Whether a map's collision shapes become obstacles, and not the cells that they cover.
+        pub(crate) exact_shapes: bool => Flag; serde(default),
         /// The player.
         pub(crate) player: PlayerSettings => Section(PlayerSettings::FIELDS),
         /// What the player gains by going unnoticed.
@@ -119,6 +123,18 @@ settings_section! {
         pub(crate) change: Vec<Change> => List(Change::FIELDS),
         /// Ground that enemies keep out of.
         pub(crate) hazard: Vec<Hazard> => List(Hazard::FIELDS); serde(default),
+        /// Circles, thin walls and polygons.
+        pub(crate) obstacle: Vec<ObstacleEntry> => List(ObstacleEntry::FIELDS); serde(default),
+        /// Stairs, teleporters and ledges.
+        pub(crate) link: Vec<LinkEntry> => List(LinkEntry::FIELDS); serde(default),
+        /// The floors of a building. No sense or call crosses the edge of one.
+        pub(crate) storey: Vec<StoreyEntry> => List(StoreyEntry::FIELDS); serde(default),
+        /// Doors that open only for those with a key.
+        pub(crate) lock: Vec<LockEntry> => List(LockEntry::FIELDS); serde(default),
+        /// Keys for the player to pick up.
+        pub(crate) key: Vec<Key> => List(Key::FIELDS); serde(default),
+        /// Areas that routes avoid, and that slow nobody.
+        pub(crate) route_cost: Vec<RouteCostEntry> => List(RouteCostEntry::FIELDS); serde(default),
         /// What `check` holds the enemies of a kind to.
         pub(crate) expect: Vec<Expect> => List(Expect::FIELDS),
         /// How `check` plays this scene.
@@ -179,6 +195,7 @@ impl Settings {
                 properties: &self.wall_properties,
             },
             markers: self.markers,
+            exact_shapes: self.exact_shapes,
             kinds: self.kinds.keys().map(String::as_str).collect(),
             ..LevelRequest::new(&self.level, self.seed.unwrap_or(DEFAULT_SEED))
         }
@@ -186,14 +203,23 @@ impl Settings {
 
     /// Takes the level, and the way that it is read, from other settings.
     pub(crate) fn with_level_of(self, other: &Self) -> Self {
-        let Self { level, wall_layers, wall_classes, wall_properties, markers, .. } = other.clone();
-        Self { level, wall_layers, wall_classes, wall_properties, markers, ..self }
+        let Self { level, wall_layers, wall_classes, wall_properties, markers, exact_shapes, .. } = other.clone();
+        Self { level, wall_layers, wall_classes, wall_properties, markers, exact_shapes, ..self }
     }
 
-    /// For a text map of `level`'s cells, called `map`. It has no layers to choose from, and marks no entrances.
+    /// For a text map of `level`'s cells, called `map`. It has no layers to choose from, and marks no entrances,
+    /// fixtures or keys.
     pub(crate) fn for_text_map(mut self, map: &str, level: &Level) -> Self {
         self.waves.entrances = self.waves.entrances_on(&level.entrances).to_vec();
+        self.take_in(level.grid.fixtures().collect::<Vec<_>>().into_iter());
+        self.key = self.keys_on(level);
         Self { level: map.to_owned(), ..self.with_level_of(&DEFAULTS) }
+    }
+
+    /// A level's own keys, and then these.
+    pub(crate) fn keys_on(&self, level: &Level) -> Vec<Key> {
+        let own = level.keys.iter().map(|(name, at)| Key { at: Some(*at), name: name.clone() });
+        own.chain(self.key.iter().cloned()).collect()
     }
 
     pub(crate) fn armory(&self) -> Armory {

@@ -24,3 +24,12 @@ const fn hex(rgb: u32) -> Color {
     let [_, red, green, blue] = rgb.to_be_bytes();
     Color::srgb(red as f32 / 255.0, green as f32 / 255.0, blue as f32 / 255.0)
 }
+
+/// A key and its locks have one colour, which its name decides.
+pub(super) fn key_colour(name: &str) -> Color {
+    match name {
+        "iron" | "silver" => MUTED,
+        "gold" => GOLD,
+        _ => [EMBER, ICE, LEAF, VENOM, BLOOD, GOLD][name.bytes().map(usize::from).sum::<usize>() % 6],
+    }
+}

@@ -11,7 +11,7 @@ use bevy::{
 use bevy_rand::prelude::{ChaCha8Rng, EntropyComponent, ForkableRng, GlobalEntropy};
 
 pub(crate) use baker::triangulate;
-pub(crate) use bevy::prelude::{Event as Message, EventReader as MessageReader, Events as Messages};
+pub(crate) use bevy::prelude::{Event as Message, EventReader as MessageReader, Events as Messages, Parent as ChildOf};
 pub(crate) use clock::{Instant, wall_clock};
 
 /// The run's root generator. It is only ever forked.
@@ -45,6 +45,10 @@ pub(crate) fn despawn_with_children(world: &mut World, entity: Entity) {
     if let Ok(entity) = world.get_entity_mut(entity) {
         entity.despawn_recursive();
     }
+}
+
+pub(crate) fn parent_of(child: &ChildOf) -> Entity {
+    child.get()
 }
 
 pub(crate) fn exists(entities: &Entities, entity: Entity) -> bool {

@@ -22,6 +22,12 @@ pub fn open_floor(width: u32, height: u32) -> Grid {
     Grid::from_fn(width, height, |_, _| false)
 }
 
+pub fn floor_with(width: u32, height: u32, fixtures: impl IntoIterator<Item = impl Into<Fixture>>) -> Grid {
+    let mut grid = open_floor(width, height);
+    grid.add_fixtures(fixtures).unwrap();
+    grid
+}
+
 pub fn weights<const N: usize>(pairs: [(&str, f32); N]) -> BTreeMap<String, f32> {
     pairs.map(|(name, weight)| (name.to_owned(), weight)).into()
 }
@@ -61,7 +67,7 @@ impl Host {
     fn stepping<M>(step: Duration, plugins: impl bevy::app::Plugins<M>, grid: Grid) -> Self {
         let mut app = App::new();
         app.add_plugins((TimePlugin, plugins, listen::<StateChanged>, listen::<Arrived>, listen::<NoRoute>))
-            .add_plugins((listen::<Breached>, listen::<Callout>, listen::<Became>))
+            .add_plugins((listen::<Breached>, listen::<Callout>, listen::<Became>, listen::<LinkEvent>))
             .insert_resource(Time::<Fixed>::from_duration(step))
             .insert_resource(TimeUpdateStrategy::ManualDuration(step))
             .insert_resource(grid);

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use bevy::{
     platform::time::Instant,
-    prelude::{Message, MessageReader, Messages},
+    prelude::{ChildOf, Message, MessageReader, Messages},
 };
 
 /// The root generator. `bevy_rand` now keeps its own on an entity, so ours takes that one's seed.
@@ -83,6 +83,10 @@ pub(crate) fn despawn_with_children(world: &mut World, entity: Entity) {
     if let Ok(entity) = world.get_entity_mut(entity) {
         entity.despawn();
     }
+}
+
+pub(crate) fn parent_of(child: &ChildOf) -> Entity {
+ child.parent()
 }
 
 pub(crate) fn exists(entities: &Entities, entity: Entity) -> bool {

@@ -147,7 +147,7 @@ impl Scene<'_> {
             AbilityAction::Summon => Some(from),
             AbilityAction::Heal => self.has_hurt_ally(user, ability.radius).then_some(from),
             AbilityAction::Reposition => (user.kind.speed > 0.0 && user.state.is_hunting()).then_some(from),
-            _ if !self.grid.sees(from, target.position) => None,
+            _ if !self.grid.has_line_of_fire(from, target.position) => None,
             AbilityAction::Shoot => {
                 let around = Vicinity::of(Some(self.surroundings), user.entity, user.id, user.body);
                 Some(target.position).filter(|&aim| ability.is_ring() || !around.has_ally_in_line(from, aim, 0.0))
@@ -185,7 +185,7 @@ impl Scene<'_> {
         let rank = |index: u32| {
             let (id, at, radius, side) = hurt[index as usize];
             let is_ally = id != user.id && !alliances.are_hostile(side, user.faction);
-            (is_ally && from.distance(at) <= reach + radius && self.grid.sees(from, at)).then_some(0)
+            (is_ally && from.distance(at) <= reach + radius && self.grid.has_line_of_fire(from, at)).then_some(0)
         };
         let lot = clock.tick.wrapping_add(user.id.get());
         tree.best(&Seeker { from, range: reach + largest, lot, least_rank: |_| 0, rank }, Cost::WORST).is_some()

@@ -50,7 +50,7 @@ pub(super) fn perform(
         let at = it.body.position;
         let target = it.using.target.and_then(|id| target_index.get(id));
         let has_turned = target.is_some_and(|target| !alliances.are_hostile(*it.side, target.faction));
-        let target = target.filter(|target| mesh.grid().sees(at, target.position));
+        let target = target.filter(|target| mesh.grid().has_line_of_fire(at, target.position));
         let mut phases = Vec::from_iter((it.using.began_at == clock.tick).then_some(AbilityPhase::Began));
         let ability = it.using.ability(&kinds[it.enemy.kind]).filter(|ability| ability.enabled);
         let around = Vicinity::of(Some(&surroundings), it.entity, *it.id, &it.body);

@@ -1,5 +1,6 @@
 //! What enemies do once they know of a target.
 
+mod links;
 mod shooting;
 mod steer;
 mod studies;
@@ -12,8 +13,9 @@ pub(crate) use studies::Studies;
 
 use super::{EnemyPlugin, LearningSettings};
 use crate::ai::{
+    locomotion::Crossed,
     nav::NavMesh,
-    perception::SensesOn,
+    perception::{SensesOn, index_targets},
     sim::{Part, SimTick, Stage, Track, require},
 };
 
@@ -30,6 +32,8 @@ impl Plugin for PursuitPlugin {
             .register_type::<LearningSettings>()
             .track_fresh::<LearningSettings>(Part::Settings, "learning")
             .track_fresh::<Studies>(Part::Minds, "habits");
+        let follow = links::follow_through.run_if(|crossed: Res<Crossed>| !crossed.0.is_empty());
+        app.add_systems(SimTick, follow.in_set(Stage::Field).after(index_targets));
         let systems = (studies::study_targets, steer).chain();
         app.add_systems(SimTick, systems.in_set(Stage::Steer).run_if(resource_exists::<NavMesh>));
     }

@@ -8,7 +8,10 @@ use bevy::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Studies, shooting::better_spot};
+use super::{
+    Studies,
+    shooting::{better_spot, spot_across},
+};
 use crate::{
     ai::{
         decisions::{
@@ -157,7 +160,10 @@ impl Steering<'_, '_> {
             _ if sensed.is_none() => Aim::GoTo(brain.last_known),
             // A timid kind that a decision has made bold has no style for pursuing.
             _ if flees => Aim::Route,
-            _ => style(&chase),
+            _ => {
+                let across = (kind.range > 0.0 && !is_own).then(|| spot_across(&chase, kind.range)).flatten();
+                across.map_or_else(|| style(&chase), Aim::Toward)
+            }
         };
         let mut request = MoveRequest::to(chase.prey_position).chasing(aim, chase.target);
         request = match (brain.state, sensed) {

@@ -139,7 +139,7 @@ impl item!(WaryItem<'_>) {
             let route: Vec<Vec2> = once(at).chain(corners).chain(self.walker.walk.goal).collect();
             let skirting = Skirting::of(&route, radius, &hazards).filter(|_| may_search());
             let query = navigation.query(&self.walker, intent.speed, self.walker.walk.may_breach);
-            let way = skirting.map_or_else(Vec::new, |it| it.way(query.mesh.grid(), query.mobility));
+            let way = skirting.map_or_else(Vec::new, |it| it.way(query.mesh, query.mobility));
             let crosses =
                 legs(&way, at).any(|(from, to)| hazards.iter().any(|hazard| hazard.is_across(from, to, radius)));
             if !way.is_empty() {

@@ -178,6 +178,9 @@ impl Scene<'_> {
         let status = walker.go(request, REPLAN_PERIOD, navigation);
         if status == MoveStatus::Arrived && !is_last {
             manoeuvre.way.pop();
+        } else if status == MoveStatus::Arrived && matches!(purpose, Purpose::WaitForTurn { .. }) {
+            // One that a crowd keeps from its spot waits where it is, and leaves the spot to others.
+            manoeuvre.way.iter_mut().filter(|spot| spot.distance(at) > THERE + SLACK).for_each(|spot| *spot = at);
         }
         let facing = if let Purpose::Directed { facing } = purpose { facing } else { None };
         let facing = facing.or(self.brain.state.is_aware().then_some(self.target));

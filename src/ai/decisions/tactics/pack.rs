@@ -12,7 +12,7 @@ use super::{
 use crate::ai::{
     decisions::{EnemyState, PursuitMemory},
     perception::{PlaceQuery, Room, is_doorway},
-    world::{CELL, Grid},
+    world::{Blocks, CELL, Grid},
 };
 
 /// The ring that a pack spreads over, and the distance at which each member chooses its part. In centimetres.
@@ -112,7 +112,7 @@ impl Fighter<'_> {
         if pace <= self.speed() || is_coming {
             return None;
         }
-        let clear = self.grid.cast(target.position, heading, AHEAD as f32 * CELL) / CELL;
+        let clear = self.grid.cast_against(Blocks::Feet, target.position, heading, AHEAD as f32 * CELL) / CELL;
         let ahead = (2..=clear as i32 + 1).flat_map(|far| {
             let across =
                 move |side: i32| target.position + (heading * far as f32 + heading.perp() * side as f32) * CELL;

@@ -17,9 +17,10 @@ use crate::ai::{
     world::CellKind,
 };
 
-/// Parts of the words that people use for what blocks.
+/// Parts of the words that people use for what blocks. A property with one of the first `BLOCKING` says that it does.
 const HINTS: [&str; 13] =
     ["wall", "colli", "block", "solid", "obsta", "barri", "bound", "border", "pass", "walk", "fence", "cliff", "rock"];
+const BLOCKING: usize = 6;
 /// How many layers, classes or properties a message lists, and how many are weighed for it.
 const MAX_LISTED: usize = 8;
 const MAX_WEIGHED: usize = 4096;
@@ -58,10 +59,49 @@ pub(super) fn judge_walls(map: &Map, cells: &Cells, roles: &Roles) -> Result<Opt
              no tile has collision shapes"
                 .to_owned(),
         ),
-        _ if cells.grid.count(CellKind::Wall) == 0 => Some("what is marked as wall covers no cell".to_owned()),
-        _ => None,
+        _ if cells.grid.count(CellKind::Wall) == 0 && !cells.grid.has_barriers() => {
+            Some("what is marked as wall covers no cell".to_owned())
+        }
+        WallRule::Usual => return Ok(doubt_walls(map, cells, roles)),
+        WallRule::Chosen(_) => None,
     }
     .map(advised))
+}
+
+/// A warning if the tiles' own properties tell of other walls than the usual rules found.
+fn doubt_walls(map: &Map, cells: &Cells, roles: &Roles) -> Option<String> {
+    // How many tiles each property calls blocking, and how many on a wall layer it calls open.
+    let (mut blocking, mut open) = (BTreeMap::<&str, u32>::new(), BTreeMap::<&str, u32>::new());
+    for layer in &map.layers {
+        let (is_walls, mut counts) = (roles.walls.takes_layer(layer).is_some(), BTreeMap::new());
+        layer.painted().for_each(|tile| counts.entry(tile.number).or_insert((tile.labels(), 0)).1 += 1);
+        for (labels, count) in counts.into_values() {
+            for (name, value) in
+                labels.properties.iter().take(32).filter(|(name, _)| has_hint(name, &HINTS[..BLOCKING]))
+            {
+                let tally = match is_walls {
+                    true if is_false(value) => &mut open,
+                    false if is_true(value) && roles.walls.takes(labels, false).is_none() => &mut blocking,
+                    _ => continue,
+                };
+                *tally.entry(name).or_default() += count;
+            }
+        }
+    }
+    let most = |tally: BTreeMap<&str, u32>| {
+        tally.into_iter().max_by_key(|(_, count)| *count).map(|(name, count)| (quoted(name), count))
+    };
+    let walls = cells.grid.count(CellKind::Wall);
+    let missed = most(blocking).filter(|(_, count)| *count > walls).map(|(name, count)| {
+        format!("{count} tiles have {name}, but the walls take only {walls} of the cells; to take those, try --wall-property {name}")
+    });
+    missed.or(most(open).map(|(name, count)| {
+        format!("{count} tiles on the wall layer have a false {name}, and are wall all the same; to go by that, try --wall-property {name}")
+    }))
+}
+
+fn has_hint(word: &str, hints: &[&str]) -> bool {
+    hints.iter().any(|hint| word.to_lowercase().contains(hint))
 }
 
 fn list_layers(map: &Map) -> String {
@@ -93,6 +133,11 @@ fn likely_flags(map: &Map, roles: &Roles) -> String {
             });
         }
     }
+    let values = || map.layers.iter().flat_map(|layer| layer.painted()).filter(|tile| tile.set.is_legend);
+    if values().next().is_some() && values().all(|tile| roles.of_tile(tile.labels(), true).is_some()) {
+        // Only the floor is painted.
+        classes.add("0");
+    }
     let lists = [("--wall-layer", layers), ("--wall-class", classes), ("--wall-property", properties)];
     let lists: Vec<String> =
         lists.into_iter().map(|(flag, tally)| tally.as_flags(flag)).filter(|list| !list.is_empty()).collect();
@@ -116,7 +161,8 @@ impl Tally {
     fn as_flags(&self, flag: &str) -> String {
         let mut words: Vec<(&String, &u32)> = self.0.iter().collect();
         words.sort_by_cached_key(|(word, count)| {
-            std::cmp::Reverse((HINTS.iter().any(|hint| word.to_lowercase().contains(hint)), **count))
+            // A number is the name of an IntGrid's value.
+            std::cmp::Reverse((has_hint(word, &HINTS), word.parse::<u32>().is_ok(), **count))
         });
         let with_flag = |(word, _): (&String, _)| format!("{flag} {}", quoted(word));
         listed(words.into_iter().map(with_flag).collect(), MAX_LISTED)

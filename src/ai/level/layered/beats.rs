@@ -42,8 +42,8 @@ pub(super) fn find_beats(
     let line_of =
         |layer, object: &Object, shape: &Shape| Outline::of(shape, DVec2::ZERO, object_to_cells(map, layer, object));
     let mut by_name = HashMap::new();
-    for (layer, object) in map.objects().filter(|(_, object)| !object.shape.points().is_empty()) {
-        for name in object.id.map(|id| id.to_string()).into_iter().chain([object.labels.name.to_lowercase()]) {
+    for (layer, object) in map.objects().filter(|(_, object)| !object.line().points().is_empty()) {
+        for name in object.references() {
             by_name.entry(name).or_insert((layer, object));
         }
     }
@@ -65,7 +65,7 @@ pub(super) fn find_beats(
             walk(guard, &line)?;
         } else if let Some(&(layer, other)) = named.and_then(|name| by_name.get(&name.to_lowercase())) {
             claimed.insert(std::ptr::from_ref(other));
-            line_of(layer, other, &other.shape).map_or(Ok(()), |line| walk(guard, &line))?;
+            line_of(layer, other, other.line()).map_or(Ok(()), |line| walk(guard, &line))?;
         } else if let Some(name) = named {
             let (guard, name) = (describe(object, guard.at), excerpt(name));
             warnings.push(format!("{guard} has the beat `{name}`, but no polyline has that name or id"));
@@ -87,7 +87,7 @@ pub(super) fn find_beats(
                     .push("there are too many lines to match with guards; give each guard a `beat` property".into());
                 return Ok(());
             }
-            let line = line_of(layer, object, &object.shape);
+            let line = line_of(layer, object, object.line());
             match line.as_ref().and_then(|line| Some((nearest_guard(guards, line, &mut work)?, line))) {
                 Some((index, line)) => walk(&mut guards[index], line)?,
                 None if is_spare => {}

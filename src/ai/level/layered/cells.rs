@@ -9,7 +9,7 @@ use super::{
     frame::Frame,
     outline::Outline,
     placement::{PlacedTile, middle_of, outline_of, stretch},
-    raster::{Paint, Raster, is_fixture},
+    raster::{Paint, Raster, is_set_into_walls},
     roles::{Role, Roles},
     tiles::Painted,
     walls::Because,
@@ -44,20 +44,22 @@ impl Effect {
 
     /// A door is a door even on the wall layer, but water there is meant to block.
     fn of(own: Option<CellKind>, wall: Option<Because>, layer: Option<Self>) -> Option<Self> {
-        let fixture = own.or(layer.map(Self::kind)).filter(|&kind| is_fixture(kind));
+        let set_in = own.or(layer.map(Self::kind)).filter(|&kind| is_set_into_walls(kind));
         let walled_layer = layer.filter(|layer| matches!(layer, Self::Wall(_)));
-        fixture.map(Self::Other).or(walled_layer).or(wall.map(Self::Wall)).or(own.map(Self::Other)).or(layer)
+        set_in.map(Self::Other).or(walled_layer).or(wall.map(Self::Wall)).or(own.map(Self::Other)).or(layer)
     }
 
     pub(super) fn of_layer(layer: &Layer, roles: &Roles) -> Option<Self> {
         roles.walls.takes_layer(layer).map(Self::Wall).or_else(|| roles.of_layer(layer).map(Self::Other))
     }
 
-    fn of_tile(tile: &Painted, layer: Option<Self>, roles: &Roles) -> Option<Self> {
+    fn of_tile(tile: &Painted, is_generated: bool, layer: Option<Self>, roles: &Roles) -> Option<Self> {
         let (labels, is_value) = (tile.labels(), tile.set.is_legend);
         let own = roles.of_tile(labels, is_value);
         match (roles.walls.chooses(labels), own) {
             (Some(because), _) => Some(Self::Wall(because)),
+            // What the editor's rules paint is only a picture, whatever its tags.
+            _ if is_generated => layer,
             // One IntGrid often holds every kind of cell, whatever it is called.
             (None, Some(kind)) if is_value => Some(Self::Other(kind)),
             _ if is_value => Self::of(None, roles.walls.takes_value(labels), layer),
@@ -81,7 +83,8 @@ impl Effect {
 }
 
 pub(super) fn paint_cells(map: &Map, frame: Frame, roles: &Roles) -> Result<Cells, String> {
-    let (mut raster, mut wall_sources, mut warnings) = (Raster::new(frame), Vec::new(), Vec::new());
+    let (mut raster, mut wall_sources, mut warnings) =
+        (Raster::new(frame, roles.has_exact_shapes), Vec::new(), Vec::new());
     let is_scenery = |layer: &Layer| {
         layer.opacity > 0.0 && Effect::of_layer(layer, roles).is_none() && layer.painted().next().is_some()
     };
@@ -98,7 +101,9 @@ pub(super) fn paint_cells(map: &Map, frame: Frame, roles: &Roles) -> Result<Cell
             |effect: Effect| reasons.extend(if let Effect::Wall(because) = effect { Some(because) } else { None });
         let mut known = HashMap::new();
         for tile in layer.painted() {
-            if let Some(effect) = *known.entry(tile.number).or_insert_with(|| Effect::of_tile(&tile, whole, roles)) {
+            if let Some(effect) =
+                *known.entry(tile.number).or_insert_with(|| Effect::of_tile(&tile, layer.is_generated, whole, roles))
+            {
                 let is_drawn = layer.opacity > 0.0 && tile.set.has_picture_of(tile.id);
                 paint_tile(map, &tile, Paint { kind: effect.kind(), is_drawn }, &mut raster)?;
                 note(effect);
@@ -113,21 +118,24 @@ pub(super) fn paint_cells(map: &Map, frame: Frame, roles: &Roles) -> Result<Cell
         }
         wall_sources.extend(reasons.into_iter().map(|because| (layer.path(), because)));
     }
-    let (grid, is_drawn) = raster.finish();
+    let obstacles = raster.obstacles.take().unwrap_or_default();
+    let (mut grid, is_drawn) = raster.finish();
+    grid.add_fixtures(obstacles).map_err(|error| error.cause().to_owned())?;
     Ok(Cells { grid, is_drawn, wall_sources, warnings })
 }
 
 /// Many maps are islands painted over one whole layer of water.
 fn is_sea(layer: &Layer, effect: Option<Effect>, frame: Frame) -> bool {
     let is_seen = layer.opacity > 0.0 && matches!(effect, Some(Effect::Other(CellKind::Water)));
-    is_seen && layer.painted().filter(|tile| !tile.set.is_legend).count() >= frame.size.element_product() as usize
+    let areas = layer.painted().filter(|tile| !tile.set.is_legend).map(|tile| tile.pitch * tile.pitch);
+    is_seen && areas.sum::<f64>() >= f64::from(frame.size.element_product())
 }
 
 fn paint_tile(map: &Map, tile: &Painted, paint: Paint, raster: &mut Raster) -> Result<(), String> {
     if paint.kind == CellKind::Wall && !tile.set.shapes_of(tile.id).is_empty() {
         let placed = PlacedTile::painted(map, tile);
         // So that a tall tree blocks where its trunk is.
-        if placed.is_larger_than_a_cell() {
+        if placed.is_larger_than_a_cell() || raster.obstacles.is_some() {
             return placed.collision_shapes().try_for_each(|outline| raster.paint_shape(&outline, paint));
         }
     }

@@ -7,8 +7,8 @@ use super::{
     frame::Frame,
     images::Images,
     placement::{PlacedTile, stretch},
-    raster::is_fixture,
-    roles::{Role, Roles},
+    raster::is_set_into_walls,
+    roles::{Mark, Role, Roles},
 };
 use crate::ai::level::{ArtLayer, ArtTile, LevelArt, files::Files};
 
@@ -61,7 +61,7 @@ impl Painter<'_> {
             let source = backdrop.crop.map_or(whole, |crop| crop.intersect(whole));
             let to_cells = stretch(layer.offset, source.size().as_dvec2() * backdrop.scale);
             tiles.push(self.art_tile(image, source, to_cells, layer.opacity));
-            self.has_scenery |= matches!(backdrop.image, Image::File { .. });
+            self.has_scenery |= !matches!(backdrop.image, Image::Colour(_));
         }
         let mut painted: Vec<_> = layer.painted().collect();
         if let Some(order) = layer.tiles.as_ref().and_then(|tiles| tiles.order) {
@@ -95,7 +95,11 @@ impl Painter<'_> {
     /// The game draws the player, enemies, chests and doors itself.
     fn is_scenery(&self, object: &Object) -> bool {
         let role = self.roles.of_object(&object.labels);
-        object.is_visible && role.is_none_or(|role| matches!(role, Role::Cell(kind) if !is_fixture(kind)))
+        object.is_visible
+            && role.is_none_or(|role| match role {
+                Role::Cell(kind) => !is_set_into_walls(kind),
+                role => role == Role::Marked(Mark::Obstacle),
+            })
     }
 
     fn size_of(&self, image: u32) -> UVec2 {

@@ -12,6 +12,8 @@ const MAX_IMAGE_SIDE: u32 = 8192;
 /// For all of a map's images together, at four bytes a pixel.
 const MAX_DECODED_BYTES: u64 = 256 * MIB;
 
+const ASEPRITE: [&str; 2] = ["ase", "aseprite"];
+
 pub(super) struct Images<'a> {
     files: Files<'a>,
     /// By image and tint.
@@ -32,6 +34,16 @@ impl<'a> Images<'a> {
             return Ok(index);
         }
         let (mut pixels, clear) = match image {
+            Image::File { path, .. }
+                if path.extension().is_some_and(|it| ASEPRITE.iter().any(|own| it.eq_ignore_ascii_case(own))) =>
+            {
+                let advice =
+                    "in Aseprite choose File > Export > Export As, save a PNG, and make that the tileset's image";
+                return Err(format!("image {} is an Aseprite file; {advice}", path.display()));
+            }
+            Image::Embedded(bytes) => {
+                (self.decode(&bytes.0).map_err(|cause| format!("an embedded image {cause}"))?, None)
+            }
             Image::File { path, clear } => {
                 let bytes = self.files.read(path).map_err(|error| format!("image {error}"))?;
                 (self.decode(&bytes).map_err(|cause| format!("image {}: {cause}", path.display()))?, *clear)

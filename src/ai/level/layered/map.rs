@@ -97,6 +97,8 @@ pub(in crate::ai::level) struct Backdrop {
 pub(in crate::ai::level) struct Object {
     /// The number that the editor shows, if it has one.
     pub id: Option<u32>,
+    /// What links to it call it, where that is not its number.
+    pub key: Option<Text>,
     pub labels: Labels,
     /// In pixels, in its layer.
     pub at: DVec2,
@@ -111,10 +113,24 @@ pub(in crate::ai::level) struct Object {
     pub path: Option<Shape>,
 }
 
+impl Object {
+    /// Each text by which a property may name it, in lower case.
+    pub(super) fn references(&self) -> impl Iterator<Item = String> {
+        let texts = self.key.iter().chain([&self.labels.name]).map(|text| text.to_lowercase());
+        self.id.map(|id| id.to_string()).into_iter().chain(texts)
+    }
+
+    /// The line that it is, or else has.
+    pub(super) fn line(&self) -> &Shape {
+        self.path.as_ref().filter(|_| self.shape.points().is_empty()).unwrap_or(&self.shape)
+    }
+}
+
 impl Default for Object {
     fn default() -> Self {
         Self {
             id: None,
+            key: None,
             labels: Labels::default(),
             at: DVec2::ZERO,
             size: DVec2::ZERO,

@@ -137,7 +137,7 @@ impl Spot {
 }
 
 /// The floor for what is marked at `point`, with a warning if that is elsewhere or nowhere.
-fn settle(level: &mut Level, frame: Frame, point: DVec2, described: impl Fn() -> String) -> Option<Vec2> {
+pub(super) fn settle(level: &mut Level, frame: Frame, point: DVec2, described: impl Fn() -> String) -> Option<Vec2> {
     let spot = Spot::near(&level.grid, frame.to_world(point));
     let outcome = match spot {
         Spot::There(at) => return Some(at),

@@ -4,6 +4,7 @@ mod advice;
 mod beats;
 mod cells;
 mod drawing;
+mod fixtures;
 mod frame;
 mod images;
 mod labels;
@@ -13,14 +14,20 @@ mod outline;
 mod placement;
 mod raster;
 mod roles;
+mod start;
 mod tiles;
 mod walls;
 
-use std::sync::Arc;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 pub(super) use labels::{Labels, Properties};
 pub(super) use map::{Backdrop, Layer, MAX_OBJECTS, Map, Object, Shape, tinted};
-pub(super) use tiles::{Block, FLIPS, Image, LooseTile, NUMBER_BITS, Sheet, Tile, TileEntry, Tiles, Tileset, Tilesets};
+pub(super) use tiles::{
+    Block, Embedded, FLIPS, Image, LooseTile, NUMBER_BITS, Sheet, Tile, TileEntry, Tiles, Tileset, Tilesets,
+};
 pub(super) use walls::is_wall_layer;
 
 use super::{Level, LevelRequest, files::Files};
@@ -51,8 +58,13 @@ pub(super) fn to_level(map: &Map, request: &LevelRequest, files: Files) -> Resul
     let bare = Level::bare(request.level, cells.grid);
     let mut level = Level { art: art.map(Arc::new), wall_sources: cells.wall_sources, warnings, ..bare };
     markers::place_markers(&mut level, map, frame, &roles).map_err(fail)?;
-    let mut labels = map.layers.iter().map(|layer| &layer.labels).chain(map.labels_in_use());
-    level.hints.extend(labels.find_map(|labels| roles.hint_for(labels)));
+    fixtures::place_fixtures(&mut level, map, frame, &roles).map_err(fail)?;
+    if level.start.is_none() {
+        start::choose_start(&mut level, map, frame);
+    }
+    let labels = || map.layers.iter().map(|layer| &layer.labels).chain(map.labels_in_use());
+    level.hints.extend(labels().filter_map(|labels| roles.hint_for(labels)).collect::<BTreeMap<_, _>>().into_values());
+    level.warnings.extend(labels().filter_map(|labels| roles.misspelt_marker(labels)).collect::<BTreeSet<_>>());
 
     let unlisted = level.warnings.len().saturating_sub(MAX_WARNINGS);
     level.warnings.truncate(MAX_WARNINGS);

@@ -4,15 +4,23 @@ use std::f64::consts::TAU;
 
 use bevy::math::{DAffine2, DVec2};
 
-use super::Shape;
+use super::{Shape, frame::Frame};
+use crate::ai::world::{MOST_POINTS, Obstacle};
 
 /// Keeps a round shape within a ten-thousandth of its radius.
 const ROUND_POINTS: u32 = 256;
+
+/// As an obstacle it keeps one in so many of those, and a line is twice so many centimetres thick.
+const THINNED: usize = 8;
+const LINE_RADIUS: f32 = 5.0;
+/// A corner this near a grid line is on it, in cells.
+const ON_LINE: f64 = 0.01;
 
 pub(super) struct Outline {
     /// Never empty.
     pub points: Vec<DVec2>,
     pub closed: bool,
+    is_round: bool,
 }
 
 impl Outline {
@@ -26,18 +34,45 @@ impl Outline {
             _ => vec![DVec2::ZERO, size.with_y(0.0), size, size.with_x(0.0)],
         };
         let points = points.into_iter().map(|point| to_cells.transform_point2(point)).collect();
-        Some(Self { points, closed: !matches!(shape, Shape::Polyline(_)) })
+        Some(Self {
+            points,
+            closed: !matches!(shape, Shape::Polyline(_)),
+            is_round: matches!(shape, Shape::Ellipse | Shape::Capsule),
+        })
     }
 
     /// The box that `to_cells` makes of the unit square.
     pub(super) fn of_box(to_cells: DAffine2) -> Self {
         let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y];
-        Self { points: corners.map(|corner| to_cells.transform_point2(corner)).into(), closed: true }
+        Self { points: corners.map(|corner| to_cells.transform_point2(corner)).into(), closed: true, is_round: false }
     }
 
     pub(super) fn edges(&self) -> impl Iterator<Item = (DVec2, DVec2)> + Clone {
         let ends = self.points.iter().skip(1).chain(self.points.first().filter(|_| self.closed));
         self.points.iter().copied().zip(ends.copied())
+    }
+
+    /// Whether each side runs along a grid line.
+    pub(super) fn is_whole_cells(&self) -> bool {
+        let is_on_line = |(a, b): (DVec2, DVec2)| {
+            (a - a.round()).abs().max_element() < ON_LINE && (a.round() - b.round()).abs().min_element() == 0.0
+        };
+        self.closed && self.signed_area().abs() > 0.5 && self.edges().all(is_on_line)
+    }
+
+    /// In centimetres. A line gives one for each of its stretches.
+    pub(super) fn obstacles(&self, frame: Frame, radius: Option<f32>) -> Vec<Obstacle> {
+        let ((least, most), step) = (self.bounds(), if self.is_round { THINNED } else { 1 });
+        let (middle, first) = (frame.to_world(least.midpoint(most)), frame.to_world(self.points[0]));
+        let points: Vec<_> = self.points.iter().step_by(step).map(|&point| frame.to_world(point)).collect();
+        if self.is_round && points.iter().all(|point| (point.distance(middle) - first.distance(middle)).abs() < 0.5) {
+            vec![Obstacle::new([middle], first.distance(middle) + radius.unwrap_or(0.0))]
+        } else if self.closed && (3..=MOST_POINTS).contains(&points.len()) {
+            vec![Obstacle::new(points, radius.unwrap_or(0.0))]
+        } else {
+            let wall = |(a, b)| Obstacle::new([a, b].map(|end| frame.to_world(end)), radius.unwrap_or(LINE_RADIUS));
+            self.edges().map(wall).collect()
+        }
     }
 
     /// The least and greatest coordinates.

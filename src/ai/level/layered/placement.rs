@@ -60,9 +60,14 @@ fn object_to_layer(object: &Object) -> DAffine2 {
     DAffine2::from_cols_array(&[cos, sin, -sin, cos, object.at.x, object.at.y])
 }
 
+/// The tile that gives an object its shape. An editor's icon does not.
+fn picture_of<'map>(map: &Map, layer: &Layer, object: &'map Object) -> Option<PlacedTile<'map>> {
+    PlacedTile::of_object(map, layer, object).filter(|tile| !tile.set.is_legend)
+}
+
 /// `None` if it covers nothing.
 pub(super) fn outline_of(map: &Map, layer: &Layer, object: &Object) -> Option<Outline> {
-    match PlacedTile::of_object(map, layer, object) {
+    match picture_of(map, layer, object) {
         Some(tile) => Some(Outline::of_box(tile.to_cells)),
         None => Outline::of(&object.shape, object.size, object_to_cells(map, layer, object)),
     }
@@ -70,7 +75,7 @@ pub(super) fn outline_of(map: &Map, layer: &Layer, object: &Object) -> Option<Ou
 
 pub(super) fn middle_of(map: &Map, layer: &Layer, object: &Object) -> DVec2 {
     let to_cells = object_to_cells(map, layer, object);
-    match (PlacedTile::of_object(map, layer, object), &object.shape) {
+    match (picture_of(map, layer, object), &object.shape) {
         (Some(tile), _) => tile.to_cells.transform_point2(DVec2::splat(0.5)),
         (None, Shape::Point | Shape::Polygon(_) | Shape::Polyline(_)) => {
             Outline::of(&object.shape, object.size, to_cells)

@@ -3,7 +3,7 @@
 use bevy::math::{DVec2, IVec2};
 
 use super::{frame::Frame, outline::Outline};
-use crate::ai::world::{CellKind, Grid, SIDES};
+use crate::ai::world::{CellKind, Grid, MOST_OBSTACLES, Obstacle, SIDES};
 
 /// Less than this, in cells, is rounding and not overlap.
 const SLACK: f64 = 1e-4;
@@ -21,17 +21,17 @@ pub(super) struct Paint {
 }
 
 impl Paint {
-    /// Walls stand on any ground, and doors and weak walls are set into walls. Among equals the upper layer wins.
+    /// Walls stand on any ground, and doors, windows and the like are set into walls. Among equals the upper layer wins.
     fn cover(&mut self, above: Self) {
-        let rank = |kind| if is_fixture(kind) { 2 } else { u8::from(kind == CellKind::Wall) };
+        let rank = |kind| if is_set_into_walls(kind) { 2 } else { u8::from(kind == CellKind::Wall) };
         if rank(above.kind) >= rank(self.kind) {
             *self = above;
         }
     }
 }
 
-pub(super) fn is_fixture(kind: CellKind) -> bool {
-    matches!(kind, CellKind::Door | CellKind::OpenDoor | CellKind::WeakWall)
+pub(super) fn is_set_into_walls(kind: CellKind) -> bool {
+    matches!(kind, CellKind::Door | CellKind::OpenDoor | CellKind::WeakWall | CellKind::Window | CellKind::Pit)
 }
 
 /// The cells painted so far, with y down.
@@ -42,12 +42,14 @@ pub(super) struct Raster {
     /// The cells on either side of each piece of a wall line that runs between two.
     borders: Vec<[IVec2; 2]>,
     work: usize,
+    /// The walls that are kept exact, if any are.
+    pub(super) obstacles: Option<Vec<Obstacle>>,
 }
 
 impl Raster {
-    pub(super) fn new(frame: Frame) -> Self {
+    pub(super) fn new(frame: Frame, has_exact_shapes: bool) -> Self {
         let cells = vec![Paint::default(); frame.size.element_product() as usize];
-        Self { frame, cells, borders: Vec::new(), work: 0 }
+        Self { frame, cells, borders: Vec::new(), work: 0, obstacles: has_exact_shapes.then(Vec::new) }
     }
 
     /// The grid, and for each of its cells whether the map's own art shows what it is.
@@ -79,6 +81,15 @@ impl Raster {
     /// Paints the cells whose centres the shape covers and, if it is thin enough to slip between
     /// centres, every cell that it passes through.
     pub(super) fn paint_shape(&mut self, shape: &Outline, paint: Paint) -> Result<(), String> {
+        if let Some(obstacles) =
+            self.obstacles.as_mut().filter(|_| paint.kind == CellKind::Wall && !shape.is_whole_cells())
+        {
+            obstacles.extend(shape.obstacles(self.frame, None));
+            return match obstacles.len() {
+                ..=MOST_OBSTACLES => Ok(()),
+                _ => Err(format!("the shapes pass the limit of {MOST_OBSTACLES} obstacles; leave out --exact-shapes")),
+            };
+        }
         let covers_a_centre = shape.closed && self.fill(shape, paint);
         let (area, (least, most)) = (shape.signed_area(), shape.bounds());
         // A wall drawn freehand is often a little under a cell thick. If it is upright, the

@@ -1,8 +1,8 @@
 //! The names that mean something to the game.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Labels, Layer, raster::is_fixture, walls::WallRule};
+use super::{Labels, Layer, raster::is_set_into_walls, walls::WallRule};
 use crate::ai::{
     files::{excerpt, nearest_name},
     level::LevelRequest,
@@ -18,6 +18,18 @@ pub(super) enum Role<'a> {
     /// A line for a guard to walk.
     Beat,
     Cell(CellKind),
+    Marked(Mark),
+}
+
+/// What an object with a `marker` property is, other than a kind of cell.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mark {
+    Obstacle,
+    Link,
+    Storey,
+    Lock,
+    Key,
+    RouteCost,
 }
 
 const START_NAME: &str = "player";
@@ -39,8 +51,22 @@ const NAMES: [(&str, Role); 15] = [
     ("water", Role::Cell(CellKind::Water)),
     ("bridge", Role::Cell(CellKind::Floor)),
 ];
-/// Maps had layers called `Grass` before it hid anybody, so it counts only as the value of a `marker` property.
-const TALL_GRASS: &str = "tall_grass";
+/// Maps had layers called `Grass` and objects called `key` before those meant anything, so these count only as the value
+/// of a `marker` property. Each has the bare names that get a hint.
+const MARKERS: [(&str, Role, &[&str]); 10] = [
+    ("tall_grass", Role::Cell(CellKind::TallGrass), &["grass", "tallgrass"]),
+    ("window", Role::Cell(CellKind::Window), &["window"]),
+    ("pit", Role::Cell(CellKind::Pit), &["pit", "hole", "chasm"]),
+    ("smoke", Role::Cell(CellKind::Smoke), &["smoke"]),
+    ("obstacle", Role::Marked(Mark::Obstacle), &["fence"]),
+    ("link", Role::Marked(Mark::Link), &["link", "stair", "teleporter", "teleport", "ledge", "warp"]),
+    ("storey", Role::Marked(Mark::Storey), &["storey"]),
+    ("lock", Role::Marked(Mark::Lock), &["lock"]),
+    ("key", Role::Marked(Mark::Key), &["key"]),
+    ("route_cost", Role::Marked(Mark::RouteCost), &["routecost"]),
+];
+/// Most words this short are one letter from another.
+const SHORT: usize = 5;
 /// Too common to mean anything as the name of a layer or an object.
 const FLOOR_NAMES: [&str; 2] = ["floor", "ground"];
 
@@ -48,6 +74,7 @@ pub(super) struct Roles<'a> {
     pub walls: WallRule<'a>,
     /// Whether objects place what they are named after.
     pub has_markers: bool,
+    pub has_exact_shapes: bool,
     /// By name, and by its [`key`].
     known: BTreeMap<String, (&'a str, Role<'a>)>,
 }
@@ -57,7 +84,12 @@ impl<'a> Roles<'a> {
         let kinds = request.kinds.iter().map(|&kind| (kind, Role::Enemy(kind)));
         let loose = NAMES.into_iter().chain(kinds.clone()).chain([(START_NAME, Role::Start)]);
         let known = loose.map(|entry| (key(entry.0), entry)).chain(kinds.map(|entry| (entry.0.to_owned(), entry)));
-        Self { walls: WallRule::of(request.walls), has_markers: request.markers, known: known.collect() }
+        Self {
+            walls: WallRule::of(request.walls),
+            has_markers: request.markers,
+            has_exact_shapes: request.exact_shapes,
+            known: known.collect(),
+        }
     }
 
     pub(super) fn named(&self, name: &str) -> Option<Role<'a>> {
@@ -70,9 +102,19 @@ impl<'a> Roles<'a> {
             return None;
         }
         let stated = ["kind", "type"].into_iter().filter_map(|name| labels.properties.get(name));
-        match labels.words().chain(stated).find_map(|word| self.named(word))? {
+        let named = labels.words().chain(stated).find_map(|word| self.named(word));
+        // A door with a lock is still a door.
+        let mark = self.mark_of(labels).filter(|&mark| mark != Mark::Lock || !matches!(named, Some(Role::Cell(_))));
+        match mark.map(Role::Marked).or(named)? {
             Role::Cell(CellKind::Door) if labels.properties.is_true("open") => Some(Role::Cell(CellKind::OpenDoor)),
             role => Some(role),
+        }
+    }
+
+    pub(super) fn mark_of(&self, labels: &Labels) -> Option<Mark> {
+        match marked(labels.properties.get("marker").filter(|_| self.has_markers)?)? {
+            Role::Marked(mark) => Some(mark),
+            _ => None,
         }
     }
 
@@ -91,18 +133,36 @@ impl<'a> Roles<'a> {
     pub(super) fn terrain_property(&self, labels: &Labels) -> Option<CellKind> {
         let flagged = || ["mud", "water"].into_iter().find(|name| labels.properties.is_true(name));
         let stated = labels.properties.get("terrain").and_then(|name| self.terrain_named(name));
-        let marked = labels.properties.get("marker").filter(|name| key(name) == key(TALL_GRASS));
-        marked.map(|_| CellKind::TallGrass).or(stated).or_else(|| self.cell_named(flagged()?))
+        // An IntGrid's value has no properties, so it is called `marker_pit`.
+        let by_name = || labels.words().find_map(|word| marked(key(word).strip_prefix("marker")?));
+        match labels.properties.get("marker").and_then(marked).or_else(by_name) {
+            Some(Role::Cell(kind)) => Some(kind),
+            _ => stated.or_else(|| self.cell_named(flagged()?)),
+        }
     }
 
-    /// Advice for something that has only the name of what needs a `marker` property.
-    pub(super) fn hint_for(&self, labels: &Labels) -> Option<String> {
-        let name = labels.words().find(|word| matches!(&*key(word), "grass" | "tallgrass"))?;
-        let hint = format!(
-            "`{}` is only a name; if it should hide people, give it the property marker = {TALL_GRASS}",
-            excerpt(name)
-        );
-        labels.properties.get("marker").is_none().then_some(hint)
+    /// The marker that something has only the name of, and advice for that.
+    pub(super) fn hint_for(&self, labels: &Labels) -> Option<(&'static str, String)> {
+        let marker_for = |word: &str| {
+            let word = key(word);
+            MARKERS
+                .iter()
+                .find(|(.., names)| names.contains(&word.strip_suffix('s').unwrap_or(&word)) || names.contains(&&*word))
+        };
+        let mut words =
+            labels.words().filter(|word| labels.properties.get("marker").is_none() && self.named(word).is_none());
+        let (name, &(marker, ..)) = words.find_map(|word| Some((word, marker_for(word)?)))?;
+        Some((
+            marker,
+            format!("`{}` is only a name; for it to count, give it the property marker = {marker}", excerpt(name)),
+        ))
+    }
+
+    /// Why a `marker` property does nothing, if it is a slip for one that would.
+    pub(super) fn misspelt_marker(&self, labels: &Labels) -> Option<String> {
+        let typed = labels.properties.get("marker").filter(|typed| marked(typed).is_none())?;
+        let known = nearest_name(typed, MARKERS.map(|(name, ..)| name))?;
+        Some(format!("the marker `{}` is unknown; did you mean `{known}`?", excerpt(typed)))
     }
 
     fn terrain_named(&self, name: &str) -> Option<CellKind> {
@@ -114,7 +174,7 @@ impl<'a> Roles<'a> {
         let name = key(name);
         let singular = name.strip_suffix('s').unwrap_or(&name);
         match NAMES.iter().find(|(known, _)| key(known) == singular)? {
-            &(_, Role::Cell(kind)) if self.has_markers || !is_fixture(kind) => Some(kind),
+            &(_, Role::Cell(kind)) if self.has_markers || !is_set_into_walls(kind) => Some(kind),
             _ => None,
         }
     }
@@ -123,8 +183,21 @@ impl<'a> Roles<'a> {
     pub(super) fn nearly_named(&self, name: &str) -> Option<&'a str> {
         let typed = key(name);
         let stem = typed.trim_end_matches(|letter: char| letter.is_ascii_digit());
-        Some(self.known[nearest_name(stem, self.known.keys().map(String::as_str))?].0)
+        let sorted = |word: &str| word.chars().collect::<BTreeSet<_>>();
+        // A short name with another letter in it is more likely another word: `rat` is no slip for `bat`.
+        let could_be = |known: &&str| {
+            stem.len() > SHORT
+                || known.starts_with(stem)
+                || sorted(known).is_superset(&sorted(stem))
+                || stem.strip_suffix('s') == Some(known)
+        };
+        Some(self.known[nearest_name(stem, self.known.keys().map(String::as_str).filter(could_be))?].0)
     }
+}
+
+fn marked(value: &str) -> Option<Role<'static>> {
+    let value = key(value);
+    MARKERS.iter().find(|(name, ..)| key(name) == value).map(|&(_, role, _)| role)
 }
 
 /// `Weak wall`, `weak_wall` and `WeakWall` are one name.

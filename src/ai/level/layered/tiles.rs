@@ -1,6 +1,11 @@
 //! Tilesets, and the tiles that are painted on a layer.
 
-use std::{collections::BTreeMap, path::Path, rc::Rc};
+use std::{
+    collections::BTreeMap,
+    hash::{Hash, Hasher},
+    path::Path,
+    rc::Rc,
+};
 
 use bevy::math::{DVec2, IVec2, URect, UVec2};
 
@@ -15,8 +20,26 @@ pub(in crate::ai::level) const NUMBER_BITS: u32 = (1 << 28) - 1;
 pub(in crate::ai::level) enum Image {
     /// With the colour in it that is see-through.
     File { path: Rc<Path>, clear: Option<[u8; 3]> },
+    /// A file that the map holds.
+    Embedded(Embedded),
     /// One pixel.
     Colour([u8; 4]),
+}
+
+/// Its bytes are compared by address, as an image is looked up for every tile.
+#[derive(Clone, Eq)]
+pub(in crate::ai::level) struct Embedded(pub Rc<[u8]>);
+
+impl PartialEq for Embedded {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Hash for Embedded {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.len().hash(state);
+    }
 }
 
 #[derive(Default)]

@@ -41,6 +41,9 @@ pub(super) struct LayerDefinition {
     pub uid: Uid,
     pub int_grid_values: Vec<GridValue>,
     pub int_grid_values_groups: Vec<ValueGroup>,
+    /// The point of a square that a larger tile is set by.
+    pub tile_pivot_x: Decimal,
+    pub tile_pivot_y: Decimal,
 }
 
 #[derive(Default, Deserialize)]
@@ -65,6 +68,10 @@ pub(super) struct ValueGroup {
 pub(super) struct EntityDefinition {
     pub uid: Uid,
     pub tile_render_mode: Option<Text>,
+    pub render_mode: Option<Text>,
+    /// Before LDtk 0.8 an instance had no size of its own.
+    pub width: Option<Decimal>,
+    pub height: Option<Decimal>,
     pub field_defs: Vec<FieldDefinition>,
 }
 
@@ -85,6 +92,14 @@ pub(super) struct TilesetDefinition {
     pub spacing: Pixels,
     pub padding: Pixels,
     pub enum_tags: Vec<TileTag>,
+    pub custom_data: Vec<TileNote>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct TileNote {
+    pub tile_id: u32,
+    pub data: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -161,9 +176,11 @@ pub(super) struct OldValue {
 
 #[derive(Deserialize)]
 pub(super) struct TilePart {
-    /// In the layer and in the tileset, in pixels.
+    /// In the layer and in the tileset, in pixels. A tile of a deleted tileset has a negative `src`.
     pub px: [i32; 2],
-    pub src: [u32; 2],
+    pub src: [i32; 2],
+    /// Its id. Old projects do not state it.
+    pub t: Option<i64>,
     /// Bit 0 flips it across, and bit 1 down.
     #[serde(default)]
     pub f: u8,
@@ -182,6 +199,7 @@ pub(super) struct EntityPart {
     pub pivot: [Decimal; 2],
     #[serde(rename = "__tile")]
     pub picture: Option<EntityPicture>,
+    pub iid: Option<Text>,
     pub def_uid: Option<Uid>,
     pub px: [Decimal; 2],
     pub width: Option<Decimal>,

@@ -15,23 +15,42 @@ use crate::ai::level::{
 };
 
 /// A field with one of these names is the path, whatever other points the entity has.
-const PATH_NAMES: [&str; 4] = ["beat", "patrol", "path", "route"];
+const PATH_NAMES: [&str; 5] = ["to", "beat", "patrol", "path", "route"];
 
 impl Library<'_> {
     /// `grid` is the side of a square of the entity's layer, in pixels.
     pub(super) fn object_of(&self, entity: &EntityPart, grid: f64) -> Object {
         let definition = entity.def_uid.and_then(|uid| self.entities.get(&uid).copied());
         let vector = |[x, y]: [Decimal; 2]| DVec2::new(x.0, y.0);
-        let size = vector([entity.width, entity.height].map(|side| side.unwrap_or(Decimal(grid))));
+        let sides = [
+            entity.width.or(definition.and_then(|it| it.width)),
+            entity.height.or(definition.and_then(|it| it.height)),
+        ];
+        let size = vector(sides.map(|side| side.unwrap_or(Decimal(grid))));
         let at = vector(entity.px) - vector(entity.pivot) * size;
         let fields = entity.field_instances.iter();
-        let properties = fields.filter_map(|field| Some((field.name.clone(), field.value.text()?.clone()))).collect();
+        let properties = fields
+            .filter_map(|field| {
+                Some((field.name.clone(), field.value.member("entityIid").unwrap_or(&field.value).text()?.clone()))
+            })
+            .collect();
         let path = path_of(entity, definition).map(|(squares, is_loop)| {
             let points = once(size / 2.0).chain(squares.into_iter().map(|square| (square + 0.5) * grid - at)).collect();
             if is_loop { Shape::Polygon(points) } else { Shape::Polyline(points) }
         });
         let labels = Labels::new(Some(entity.name.clone()), entity.tags.iter().cloned(), properties);
-        Object { labels, at, size, path, tile: self.icon_of(entity, definition), ..Object::default() }
+        let is_round = definition.is_some_and(|it| it.render_mode.as_deref() == Some("Ellipse"));
+        let shape = if is_round { Shape::Ellipse } else { Shape::Rectangle };
+        Object {
+            labels,
+            at,
+            size,
+            shape,
+            path,
+            key: entity.iid.clone(),
+            tile: self.icon_of(entity, definition),
+            ..Object::default()
+        }
     }
 
     fn icon_of(&self, entity: &EntityPart, definition: Option<&EntityDefinition>) -> Option<Tile> {
@@ -42,7 +61,7 @@ impl Library<'_> {
         let part = URect { min: UVec2::new(x, y), max: UVec2::new(x + width, y + height) };
         let entry = TileEntry { picture: Some((image, part)), ..TileEntry::default() };
         let mode = definition.and_then(|definition| definition.tile_render_mode.as_deref());
-        // A resized entity blocks its whole box, so its picture must fill that.
+
         let is_stretched = matches!(mode, Some("Stretch" | "Repeat" | "NineSlice" | "Cover"));
         let set = Tileset {
             entries: [(0, entry)].into(),

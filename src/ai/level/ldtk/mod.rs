@@ -4,7 +4,7 @@ mod document;
 mod entities;
 mod layers;
 
-use std::path::Path;
+use std::{collections::HashSet, path::Path};
 
 use bevy::math::{DVec2, IVec2, URect};
 
@@ -19,7 +19,7 @@ use crate::ai::{
     files::{InputError, excerpt},
     world::check_size,
 };
-use document::{LayerPart, LevelPart, Project};
+use document::{GridValue, LayerPart, LevelPart, Project};
 use layers::Library;
 
 /// How many levels a message lists.
@@ -74,7 +74,8 @@ fn map_of(project: &Project, mut level: LevelPart, path: &Path, walls: WallChoic
     if parts.iter().map(|part| 1 + part.entity_instances.len()).sum::<usize>() > MAX_OBJECTS {
         return Err(format!("the level passes the limit of {MAX_OBJECTS} objects"));
     }
-    let cell = cell_layer(&parts, walls).and_then(|part| part.grid_size).or(project.default_grid_size);
+    let cells = cell_layer(project, &parts, walls);
+    let cell = cells.and_then(|index| parts[index].grid_size).or(project.default_grid_size);
     let cell = cell.ok_or("the level has no layer with a `__gridSize`")?.unsigned();
     let (width, height) = level.px_wid.zip(level.px_hei).ok_or("the level has no `pxWid` and `pxHei`")?;
     let [width, height] = [width, height].map(|pixels| pixels.unsigned().div_ceil(cell));
@@ -83,19 +84,34 @@ fn map_of(project: &Project, mut level: LevelPart, path: &Path, walls: WallChoic
 
     let (mut layers, mut library) =
         (background(&level, path, size, cell.into()), Library::new(&project.defs, path, cell.into()));
-    for part in parts.into_iter().rev() {
+    for (index, part) in parts.into_iter().enumerate().rev() {
         let name = excerpt(&part.name);
-        library.add_layers(part, &mut layers).map_err(|cause| format!("layer `{name}`: {cause}"))?;
+        let has_zero = cells == Some(index) && walls.classes.iter().any(|class| class.trim() == "0");
+        library.add_layers(part, has_zero, &mut layers).map_err(|cause| format!("layer `{name}`: {cause}"))?;
     }
     Ok(Map { cell_pixels: DVec2::splat(cell.into()), size: Some(size), layers })
 }
 
 /// Layers may differ in their grids. A cell is a square of the one that is likeliest to hold the walls.
-fn cell_layer<'a>(parts: &'a [LayerPart], walls: WallChoice) -> Option<&'a LayerPart> {
-    parts.iter().min_by_key(|part| {
-        let is_painted = matches!(&*part.kind, "IntGrid" | "Tiles");
-        let is_walls = is_painted && is_wall_layer(&part.name, walls);
-        (!is_walls, &*part.kind != "IntGrid", &*part.kind == "Entities", part.grid_size.map(|side| side.0))
+fn cell_layer(project: &Project, parts: &[LayerPart], walls: WallChoice) -> Option<usize> {
+    let is_wall_value = |value: &GridValue| {
+        let is_chosen = |name: &str| walls.classes.iter().any(|class| class.eq_ignore_ascii_case(name));
+        value.identifier.as_deref().is_some_and(|name| {
+            is_chosen(name) || (walls.classes.is_empty() && is_wall_layer(name, WallChoice::default()))
+        })
+    };
+    let definitions = project.defs.layers.iter().filter(|layer| layer.int_grid_values.iter().any(is_wall_value));
+    let with_walls: HashSet<_> = definitions.map(|layer| Some(layer.uid)).collect();
+    (0..parts.len()).min_by_key(|&index| {
+        let (part, kind) = (&parts[index], &*parts[index].kind);
+        let is_walls = matches!(kind, "IntGrid" | "Tiles") && is_wall_layer(&part.name, walls);
+        (
+            !is_walls,
+            !with_walls.contains(&part.layer_def_uid),
+            kind != "IntGrid",
+            kind == "Entities",
+            part.grid_size.map(|side| side.0),
+        )
     })
 }
 

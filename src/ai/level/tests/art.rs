@@ -101,3 +101,24 @@ fn tiles_and_objects_are_drawn_in_the_order_that_the_map_asks_for() {
     assert_eq!(pictures(&props), [(2, 1.0), (1, 0.25)]);
     assert_eq!(pictures(&props.replace(r#"name="props""#, r#"draworder="index""#)), [(1, 0.25), (2, 1.0)]);
 }
+
+#[test]
+fn a_picture_may_be_in_the_map_itself() {
+    use base64::Engine;
+
+    let mut png = std::io::Cursor::new(Vec::new());
+    image::RgbaImage::new(20, 20).write_to(&mut png, image::ImageFormat::Png).unwrap();
+    let data = base64::prelude::BASE64_STANDARD.encode(png.into_inner());
+    let embedded =
+        format!(r#"<image format="png" width="20" height="20"><data encoding="base64">{data}</data></image>"#);
+    let level = open(
+        &map(2, 1, &layer("walls", "1,0")).replace(r#"<image source="stone.png" width="20" height="20"/>"#, &embedded),
+    );
+    assert!(level.art.is_some() && level.warnings.is_empty(), "{:?}", level.warnings);
+}
+
+#[test]
+fn an_aseprite_tileset_gets_advice_to_export_it() {
+    let room = map(2, 1, &layer("walls", "1,0")).replace("stone.png", "stone.aseprite");
+    assert_warnings(&open_with(&room, &[("stone.aseprite", b"layers")], &[]).unwrap(), &["PNG"]);
+}

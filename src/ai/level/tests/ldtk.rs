@@ -172,3 +172,110 @@ proptest! {
         assert_sound(open_with(&text, &[], &[]));
     }
 }
+
+/// A level of these layers, in a project with one of its lists of `defs` replaced.
+fn with_defs(list: &str, defs: Value, layers: Value) -> String {
+    let mut project = project(json!([level("Hall", layers)]));
+    project["defs"][list] = defs;
+    project.to_string()
+}
+
+fn tiles(name: &str, list: &str, size: u32, places: &[[u32; 2]]) -> Value {
+    let tiles: Vec<_> = places.iter().map(|px| json!({ "px": px, "src": [10, 10] })).collect();
+    layer_of(name, "Tiles", json!({ list: tiles, "__gridSize": size, "__cWid": 40 / size, "__cHei": 20 / size }))
+}
+
+#[test]
+fn an_entity_has_its_own_size_and_shape_and_not_its_icons() {
+    let icon = json!({ "tilesetUid": 9, "x": 0, "y": 0, "w": 10, "h": 10 });
+    let door = |def: Value, own: Value| {
+        let mut door = json!({ "__identifier": "Door", "defUid": 3, "px": [0, 0], "__pivot": [0, 0] });
+        door.as_object_mut().unwrap().extend(own.as_object().unwrap().clone());
+        walls_of(&with_defs("entities", json!([def]), json!([entities(json!([door]))])))
+    };
+    let fitted = json!({ "uid": 3, "renderMode": "Tile", "tileRenderMode": "FitInside" });
+    assert_eq!(door(fitted, json!({ "width": 30, "height": 10, "__tile": icon })), "+++. ....");
+    assert_eq!(door(json!({ "uid": 3, "width": 20, "height": 10 }), json!({})), "++.. ....");
+    assert_eq!(door(json!({ "uid": 3, "renderMode": "Ellipse" }), json!({ "width": 80, "height": 80 })), "..++ .+++");
+}
+
+#[test]
+fn a_tile_of_a_deleted_tileset_is_left_out() {
+    let lost = json!({ "gridTiles": [{ "px": [0, 0], "src": [-1, -1] }], "__tilesetDefUid": null });
+    let layers = json!([layer_of("Trim", "Tiles", lost), int_grid("Walls", [0, 1, 0, 0, 0, 0, 0, 0])]);
+    assert_eq!(walls_of(&one_level(layers)), ".@.. ....");
+}
+
+#[test]
+fn a_finer_layer_neither_sets_the_size_of_a_cell_nor_passes_for_a_backdrop() {
+    let lamps = layer_of(
+        "Lamps",
+        "IntGrid",
+        json!({ "layerDefUid": 2,  "__gridSize": 5, "__cWid": 8, "__cHei": 4, "intGridCsv": vec![1; 32] }),
+    );
+    let pond = tiles("Water", "gridTiles", 5, &[[0, 0], [5, 0], [0, 5], [5, 5], [10, 0], [15, 0], [10, 5], [15, 5]]);
+    let layers =
+        json!([lamps, tiles("Trim", "gridTiles", 5, &[[30, 10]]), int_grid("Plan", [0, 0, 0, 2, 0, 0, 0, 0]), pond]);
+    let small = json!([{ "uid": 9, "relPath": "stone.png", "pxWid": 20, "tileGridSize": 5 }]);
+    assert_eq!(walls_of(&with_defs("tilesets", small, layers)), "==.@ ....");
+}
+
+#[test]
+fn a_tag_or_custom_data_tells_of_a_painted_tile_and_an_automatic_one_is_a_picture() {
+    let tileset = json!([{
+        "uid": 9, "relPath": "stone.png", "pxWid": 20, "tileGridSize": 10,
+        "enumTags": [{ "enumValueId": "Water", "tileIds": [3] }], "customData": [{ "tileId": 3, "data": "hard" }],
+    }]);
+    let with = |list: &str| {
+        let mut layer = tiles("Trim", list, 10, &[[10, 0]]);
+        layer["__type"] = if list == "gridTiles" { "Tiles" } else { "AutoLayer" }.into();
+        with_defs("tilesets", tileset.clone(), json!([layer]))
+    };
+    assert_eq!(walls_of(&with("gridTiles")), ".=.. ....");
+    assert_eq!(walls_of(&with("autoLayerTiles")), ".... ....");
+    assert_eq!(rows_with(&with("gridTiles"), &["--wall-property hard"]), ".@.. ....");
+}
+
+#[test]
+fn the_empty_cells_of_an_int_grid_may_be_the_walls() {
+    let values = json!([{ "uid": 1, "intGridValues": [{ "value": 1, "identifier": "floor", "color": "#808080" }] }]);
+    let floor = with_defs("layers", values, json!([int_grid("Plan", [0, 1, 1, 0, 0, 1, 1, 1])]));
+    assert_eq!(rows_with(&floor, &["--wall-class 0"]), "@..@ @...");
+    assert_warnings(&open(&floor), &["--wall-class 0"]);
+}
+
+#[test]
+fn a_large_tile_hangs_from_its_layers_pivot() {
+    let mut project: Value =
+        serde_json::from_str(&one_level(json!([tiles("Walls", "gridTiles", 10, &[[20, 10]])]))).unwrap();
+    project["defs"]["layers"] = json!([{ "uid": 1, "tilePivotX": 1, "tilePivotY": 1 }]);
+    project["defs"]["tilesets"][0]["tileGridSize"] = 20.into();
+    assert_eq!(walls_of(&project.to_string()), ".@@. .@@.");
+}
+
+#[test]
+fn a_beat_may_be_an_entity_of_its_own() {
+    let stops = json!([{ "__identifier": "points", "__value": [{ "cx": 3, "cy": 0 }, { "cx": 3, "cy": 1 }] }]);
+    let reference = json!([{ "__identifier": "beat", "__value": { "entityIid": "way" } }]);
+    for (name, fields) in [("Patrol", json!([])), ("Route", reference)] {
+        let things = entities(json!([
+            { "__identifier": "Sentry", "px": [0, 0], "fieldInstances": fields },
+            { "__identifier": name, "iid": "way", "px": [0, 0], "fieldInstances": stops },
+        ]));
+        assert!(open(&one_level(json!([things]))).markers[0].beat.contains(&Vec2::new(350.0, 50.0)), "{name}");
+    }
+}
+
+#[test]
+fn marked_entities_and_values_place_links_and_pits() {
+    let field = |name: &str, value: Value| json!({ "__identifier": name, "__value": value });
+    let stairs = |iid: &str, px: [u32; 2], to: &str| {
+        let fields = [field("marker", "Link".into()), field("to", json!({ "entityIid": to }))];
+        json!({ "__identifier": "Stairs", "iid": iid, "px": px, "fieldInstances": fields })
+    };
+    let values = json!([{ "uid": 1, "intGridValues": [{ "value": 1, "identifier": "marker_pit" }, { "value": 2, "identifier": "pit" }] }]);
+    let things = entities(json!([stairs("up", [0, 0], "down"), stairs("down", [30, 10], "up")]));
+    let grid = open(&with_defs("layers", values, json!([things, int_grid("Plan", [0, 1, 2, 0, 0, 0, 0, 0])]))).grid;
+    assert_eq!(grid.rows().join(" "), "._.. ....");
+    assert_eq!(grid.links(), [crate::ai::world::Link::new(Vec2::new(50.0, 150.0), Vec2::new(350.0, 50.0))]);
+}

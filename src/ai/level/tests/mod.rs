@@ -3,6 +3,7 @@
 mod art;
 mod bad_files;
 mod cells;
+mod fixtures;
 mod formats;
 mod json;
 mod ldtk;
@@ -59,7 +60,8 @@ fn open_with(map: &str, others: &[(&str, &[u8])], flags: &[&str]) -> Result<Leve
         .map(|name| Vec::from_iter(flags.iter().filter_map(|flag| flag.strip_prefix(name)).map(str::to_owned)));
     let level = [path.to_str().unwrap().to_owned()].iter().chain(part).cloned().collect::<Vec<_>>().join("#");
     let (walls, markers) = (WallChoice { layers, classes, properties }, !flags.contains(&"--no-markers"));
-    Level::load(&LevelRequest { walls, markers, ..LevelRequest::named(&level) })
+    let exact_shapes = flags.contains(&"--exact-shapes");
+    Level::load(&LevelRequest { walls, markers, exact_shapes, ..LevelRequest::named(&level) })
 }
 
 fn open(map: &str) -> Level {

@@ -165,3 +165,50 @@ fn without_markers_objects_place_nothing() {
     assert_eq!(level.grid.rows()[0], "@....");
     assert_warnings(&level, &[]);
 }
+
+#[test]
+fn a_short_name_is_not_taken_for_a_misspelt_kind() {
+    let hints = |name: &str| {
+        let things = objects("walls", r#"<object width="10" height="10"/>"#)
+            + &objects("a", &format!(r#"<object name="{name}"/>"#));
+        open(&map(3, 3, &things)).warnings.len()
+    };
+    assert_eq!(["Warp", "rat", "hund", "sentyr"].map(hints), [0, 0, 1, 1]);
+}
+
+#[test]
+fn a_map_with_no_player_starts_on_painted_floor_and_not_in_the_void() {
+    let rows = |inner: &str| format!("1,1,1,1,1,{0}1,{inner},1,{0}1,{inner},1,{0}1,1,1,1,1,{0}", "0,".repeat(7));
+    let walls = layer("walls", rows("0,0,0").trim_end_matches(','));
+    let floor = layer("floor", rows("2,2,2").trim_end_matches(','));
+    assert!(open(&map(12, 4, &(floor + &walls))).start.is_some_and(|start| start.x < 400.0));
+    assert_warnings(&open(&map(12, 4, &walls)), &["may be outside the walls"]);
+}
+
+#[test]
+fn a_class_has_the_members_that_its_project_gives_it() {
+    let project =
+        br#"{"propertyTypes": [{"name": "Rock", "members": [{"name": "solid", "type": "bool", "value": true}]}]}"#;
+    let rocks = format!(
+        r#"<object type="Rock" width="10" height="10"/><object type="Rock" x="10" width="10" height="10">{}</object>"#,
+        properties("solid=false")
+    );
+    let level = open_with(&map(3, 1, &objects("a", &rocks)), &[("game.tiled-project", project)], &[]).unwrap();
+    assert_eq!(level.grid.rows(), ["@.."]);
+}
+
+#[test]
+fn a_nested_member_an_empty_type_and_a_numbered_enum_mislead_nothing() {
+    let with = |object: &str| open(&map(3, 3, &(layer("walls", "1,0,0,0,0,0,0,0,0") + &objects("a", object))));
+    let nested = format!(r#"<property name="summons" type="class">{}</property>"#, properties("kind=hound"));
+    assert_eq!(
+        with(&format!(r#"<object name="lever" x="15" y="15"><properties>{nested}</properties></object>"#))
+            .markers
+            .len(),
+        0
+    );
+    assert_eq!(with(r#"<object type="" class="hound" x="15" y="15"/>"#).markers.len(), 1);
+    let facing = r#"<properties><property name="facing" type="int" propertytype="Compass" value="2"/></properties>"#;
+    let level = with(&format!(r#"<object name="sentry" x="15" y="15">{facing}</object>"#));
+    assert_warnings(&level, &["neither degrees nor a word"]);
+}

@@ -82,3 +82,15 @@ fn collision_in_a_layers_name_is_a_last_resort_and_is_owned_up_to() {
     assert!(level.warnings[0].contains(&format!("--wall-layer {}", quoted("Collision Layer"))));
     assert_eq!(walls_of(&map(4, 1, &(layers + &layer("ground", "0,0,0,3")))), "...@");
 }
+
+#[test]
+fn tiles_that_say_otherwise_than_the_walls_that_were_found_are_worth_advice() {
+    let with = |pairs: &str, layers: &str| {
+        open(
+            &map(5, 1, layers)
+                .replace(r#"<tile id="2">"#, &format!(r#"<tile id="0">{}</tile><tile id="2">"#, properties(pairs))),
+        )
+    };
+    assert_warnings(&with("my_collide=true", &layer("ground", "1,1,1,4,2")), &["try --wall-property my_collide"]);
+    assert_warnings(&with("collides=false", &layer("walls", "3,1,1,3,0")), &["try --wall-property collides"]);
+}

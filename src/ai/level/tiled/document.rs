@@ -8,6 +8,7 @@ use serde::{
 };
 
 use crate::ai::level::{
+    layered::Image,
     property::Property,
     values::{Colour, Decimal, Flag, Id, Pixels, RelativePath, Signed, Text, TileSide, Whole},
 };
@@ -57,6 +58,8 @@ pub(super) struct TilesetPart {
     pub margin: Option<Pixels>,
     pub columns: Option<Id>,
     pub image: Option<RelativePath>,
+    #[serde(skip)]
+    pub embedded: Option<Image>,
     pub transparentcolor: Option<Colour>,
     pub tileoffset: PointPart,
     pub objectalignment: Option<Text>,
@@ -75,6 +78,8 @@ pub(super) struct TilePart {
     pub class: Option<Text>,
     pub r#type: Option<Text>,
     pub properties: PropertyList,
+    #[serde(skip)]
+    pub embedded: Option<Image>,
     pub image: Option<RelativePath>,
     pub imagewidth: Option<Pixels>,
     pub imageheight: Option<Pixels>,
@@ -109,6 +114,8 @@ pub(super) struct LayerPart {
     pub chunks: Vec<ChunkPart>,
     pub draworder: Option<Text>,
     pub objects: Vec<ObjectPart>,
+    #[serde(skip)]
+    pub embedded: Option<Image>,
     pub image: Option<RelativePath>,
     pub transparentcolor: Option<Colour>,
     pub layers: Vec<LayerPart>,
@@ -164,16 +171,40 @@ pub(super) struct PointPart {
 #[serde(from = "Property")]
 pub(super) struct PropertyList(pub Vec<(Text, Text)>);
 
+/// These say what the object itself is. A member of a class that has such a name speaks of something else.
+pub(super) fn is_about_owner(name: &str) -> bool {
+    ["kind", "type"].iter().any(|own| name.eq_ignore_ascii_case(own))
+}
+
+/// Tiled may store an enum's value as its place in the list, which as a `facing` would pass for degrees.
+pub(super) fn unless_enum_index(name: &str, value: &str, kind: Option<&str>, custom_type: Option<&str>) -> Text {
+    match custom_type.filter(|_| kind == Some("int") && name.eq_ignore_ascii_case("facing")) {
+        Some(custom_type) => format!("value {value} of {custom_type}").as_str().into(),
+        None => value.into(),
+    }
+}
+
 impl From<Property> for PropertyList {
     fn from(list: Property) -> Self {
-        let listed = list.list().into_iter().flatten();
-        let listed = listed.filter_map(|property| Some((property.member("name")?.text()?, property.member("value")?)));
+        let (mut pairs, mut classes) = (Vec::new(), VecDeque::new());
+        let listed = list
+            .list()
+            .into_iter()
+            .flatten()
+            .filter_map(|it| Some((it.member("name")?.text()?, it.member("value")?, Some(it))));
         // Before Tiled 1.2 the list was a table.
-        let mut queue: VecDeque<_> = listed.chain(members_of(&list)).collect();
-        let mut pairs = Vec::new();
-        while let Some((name, value)) = queue.pop_front() {
-            queue.extend(members_of(value));
-            pairs.extend(value.text().map(|value| (name.clone(), value.clone())));
+        for (name, value, entry) in listed.chain(members_of(&list).map(|(name, value)| (name, value, None))) {
+            let about = |key: &str| entry?.member(key)?.text().map(|text| &**text);
+            pairs.extend(
+                value
+                    .text()
+                    .map(|value| (name.clone(), unless_enum_index(name, value, about("type"), about("propertytype")))),
+            );
+            classes.extend(members_of(value));
+        }
+        while let Some((name, value)) = classes.pop_front() {
+            classes.extend(members_of(value));
+            pairs.extend(value.text().filter(|_| !is_about_owner(name)).map(|value| (name.clone(), value.clone())));
         }
         Self(pairs)
     }

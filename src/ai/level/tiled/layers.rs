@@ -14,7 +14,7 @@ use crate::ai::{
     files::{InputError, MIB},
     level::{
         contents::MAX_LEVEL_BYTES,
-        layered::{Backdrop, Block, Labels, Layer, Tiles, Tilesets, tinted},
+        layered::{Backdrop, Block, Layer, Tiles, Tilesets, tinted},
         values::{Whole, opacity_of},
     },
 };
@@ -67,10 +67,11 @@ impl<'a, 'files> Layers<'a, 'files> {
     fn add(&mut self, part: LayerPart, group: Option<&Layer>) -> Result<(), InputError> {
         self.reader.count_part(self.source.place(part.offset, "layer", part.name.as_deref()))?;
         let tiles = self.tiles_of(&part)?;
-        let image = image_of(self.source.path, part.image.as_ref(), part.transparentcolor);
+        let image = image_of(self.source.path, part.image.as_ref(), part.transparentcolor).or(part.embedded);
+        let labels = self.reader.labels(part.name, [part.class, None], part.properties);
         let objects = part.objects.into_iter().map(|object| self.reader.read_object(object, &self.sets, self.source));
         let mut layer = Layer {
-            labels: Labels::new(part.name, part.class, part.properties.0.into_iter().collect()),
+            labels,
             offset: DVec2::new(part.offsetx.unwrap_or_default().0, part.offsety.unwrap_or_default().0)
                 / self.cell_pixels,
             opacity: if part.visible.is_none_or(|visible| visible.0) { opacity_of(part.opacity) } else { 0.0 },

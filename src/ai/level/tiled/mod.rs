@@ -2,6 +2,7 @@
 //!
 //! The `tiled` crate reads no JSON, gives no lines, drops much that is used here and trusts its input.
 
+mod classes;
 mod document;
 mod layers;
 mod objects;

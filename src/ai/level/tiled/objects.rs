@@ -5,6 +5,7 @@ use std::rc::Rc;
 use bevy::math::DVec2;
 
 use super::{
+    classes::class_of,
     document::{ObjectPart, PointPart, TemplateFile},
     reader::{Place, Reader, Source},
 };
@@ -32,6 +33,7 @@ impl Reader<'_> {
         if let Some(tile) = &object.tile {
             object.labels = object.labels.over(tile.set.labels_of(tile.id));
         }
+        object.labels = self.classes.completed(object.labels);
         Ok(object)
     }
 
@@ -48,9 +50,11 @@ impl Reader<'_> {
         }
         let number = |value: Option<Decimal>| value.map_or(0.0, |value| value.0);
         let side = |own, inherited| Some(number(own)).filter(|&side| side != 0.0).unwrap_or(inherited);
-        let labels = Labels::new(part.name, part.r#type.or(part.class), part.properties.0.into_iter().collect());
+        let labels =
+            Labels::new(part.name, class_of([part.r#type, part.class]), part.properties.0.into_iter().collect());
         Ok(Object {
             id,
+            key: None,
             labels: labels.over(&base.labels),
             at: DVec2::new(number(part.x), number(part.y)),
             size: DVec2::new(side(part.width, base.size.x), side(part.height, base.size.y)),

@@ -14,6 +14,7 @@ use serde::{
 };
 
 use super::{
+    classes::Classes,
     document::{MapFile, Offset},
     layers::Layers,
     tile_data::size_of,
@@ -108,6 +109,7 @@ impl Place<'_> {
 
 pub(super) struct Reader<'a> {
     pub files: Files<'a>,
+    pub classes: Classes,
     pub tilesets: HashMap<PathBuf, Rc<Tileset>>,
     pub templates: HashMap<PathBuf, Rc<Object>>,
     pub image_sizes: HashMap<Rc<Path>, Option<UVec2>>,
@@ -141,6 +143,7 @@ pub(in crate::ai::level) fn read_map(path: &Path, text: &str, files: Files) -> R
     };
     let mut reader = Reader {
         files,
+        classes: Classes::for_map(path, files),
         tilesets: HashMap::new(),
         templates: HashMap::new(),
         image_sizes: HashMap::new(),

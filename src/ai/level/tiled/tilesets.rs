@@ -12,7 +12,7 @@ use crate::ai::{
     files::InputError,
     level::{
         files::beside,
-        layered::{Image, Labels, Sheet, TileEntry, Tileset, Tilesets},
+        layered::{Image, Sheet, TileEntry, Tileset, Tilesets},
         values::{Colour, Id, Pixels, RelativePath},
     },
 };
@@ -45,7 +45,7 @@ impl Reader<'_> {
         let (width, height) =
             (place.require(part.tilewidth, "tilewidth")?, place.require(part.tileheight, "tileheight")?);
         let tile_pixels = UVec2::new(width.unsigned(), height.unsigned());
-        let labels = Labels::new(None, part.class, part.properties.0.into_iter().collect());
+        let labels = self.labels(None, [part.class, None], part.properties);
 
         let mut tiles = BTreeMap::new();
         for (key, tile) in part.tiles.0 {
@@ -60,12 +60,13 @@ impl Reader<'_> {
             entries.insert(id, TileEntry { labels: entry.labels.over(&labels), ..entry });
         }
 
-        let sheet = image_of(source.path, part.image.as_ref(), part.transparentcolor).map(|image| Sheet {
-            image,
-            margin: part.margin.map_or(0, Pixels::unsigned),
-            spacing: part.spacing.map_or(0, Pixels::unsigned),
-            columns: part.columns.map_or(0, Id::unsigned),
-        });
+        let sheet =
+            image_of(source.path, part.image.as_ref(), part.transparentcolor).or(part.embedded).map(|image| Sheet {
+                image,
+                margin: part.margin.map_or(0, Pixels::unsigned),
+                spacing: part.spacing.map_or(0, Pixels::unsigned),
+                columns: part.columns.map_or(0, Id::unsigned),
+            });
         Ok(Rc::new(Tileset {
             labels,
             tile_pixels,
@@ -82,12 +83,14 @@ impl Reader<'_> {
     fn read_tile(&mut self, tile: TilePart, usual_size: UVec2, source: Source) -> Result<TileEntry, InputError> {
         let pair =
             |x: Option<Pixels>, y: Option<Pixels>| UVec2::from([x, y].map(|side| side.map_or(0, Pixels::unsigned)));
-        let picture = image_of(source.path, tile.image.as_ref(), tile.transparentcolor).map(|image| {
-            // Tiled goes by the picture itself, so the size in the file may be stale or absent.
-            let sizes = [pair(tile.width, tile.height), self.measure(&image), pair(tile.imagewidth, tile.imageheight)];
-            let (corner, size) = (pair(tile.x, tile.y), sizes.into_iter().find(|size| size.min_element() > 0));
-            (image, URect { min: corner, max: corner.saturating_add(size.unwrap_or(usual_size)) })
-        });
+        let picture =
+            image_of(source.path, tile.image.as_ref(), tile.transparentcolor).or(tile.embedded).map(|image| {
+                // Tiled goes by the picture itself, so the size in the file may be stale or absent.
+                let sizes =
+                    [pair(tile.width, tile.height), self.measure(&image), pair(tile.imagewidth, tile.imageheight)];
+                let (corner, size) = (pair(tile.x, tile.y), sizes.into_iter().find(|size| size.min_element() > 0));
+                (image, URect { min: corner, max: corner.saturating_add(size.unwrap_or(usual_size)) })
+            });
         let mut shapes = Vec::new();
         for object in tile.objectgroup.into_iter().flat_map(|group| group.objects) {
             shapes.push(self.read_object(object, &Tilesets::default(), source)?);
@@ -95,13 +98,13 @@ impl Reader<'_> {
         // Points mark things like a torch's flame, and text is a note.
         shapes.retain(|object| object.shape.covers_something(object.size));
         shapes.truncate(MAX_SHAPES);
-        let labels = Labels::new(None, tile.r#type.or(tile.class), tile.properties.0.into_iter().collect());
+        let labels = self.labels(None, [tile.r#type, tile.class], tile.properties);
         Ok(TileEntry { labels, shapes, picture })
     }
 
     /// Zero if it cannot be read.
     fn measure(&mut self, image: &Image) -> UVec2 {
-        let Image::File { path, .. } = image else { return UVec2::ONE };
+        let Image::File { path, .. } = image else { return UVec2::ZERO };
         self.image_sizes.entry(path.clone()).or_insert_with(|| self.files.measure(path)).unwrap_or_default()
     }
 }

@@ -2,11 +2,15 @@
 
 use std::collections::VecDeque;
 
+use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use roxmltree::Node;
 use serde::de::IgnoredAny;
 
 use super::{document::*, tile_data::tile_number};
-use crate::ai::level::values::{Id, Text, Unfit, Written};
+use crate::ai::level::{
+    layered::{Embedded, Image},
+    values::{Id, Text, Unfit, Written},
+};
 
 /// Where in the file, in bytes, and what is wrong.
 pub(super) type Fault = (usize, String);
@@ -48,6 +52,7 @@ impl FromXml for TilesetPart {
             offset: offset_of(tileset),
             properties: properties_of(tileset),
             image: of_child(tileset, "image", "source")?,
+            embedded: embedded_in(tileset)?,
             transparentcolor: of_child(tileset, "image", "trans")?,
             tileoffset: PointPart {
                 x: of_child(tileset, "tileoffset", "x")?.unwrap_or_default(),
@@ -66,6 +71,7 @@ impl FromXml for TilePart {
             id: Some(required::<Id>(tile, "id")?),
             properties: properties_of(tile),
             image: of_child(tile, "image", "source")?,
+            embedded: embedded_in(tile)?,
             imagewidth: of_child(tile, "image", "width")?,
             imageheight: of_child(tile, "image", "height")?,
             transparentcolor: of_child(tile, "image", "trans")?,
@@ -91,6 +97,7 @@ impl FromXml for LayerPart {
             chunks,
             objects: all_in(layer, &["object"])?,
             image: of_child(layer, "image", "source")?,
+            embedded: embedded_in(layer)?,
             transparentcolor: of_child(layer, "image", "trans")?,
             layers: all_in(layer, LAYERS)?,
         }))
@@ -126,6 +133,15 @@ impl FromXml for ObjectPart {
     }
 }
 
+fn embedded_in(owner: Node) -> Result<Option<Image>, Fault> {
+    let Some(data) = child(owner, "image").and_then(|image| child(image, "data")) else { return Ok(None) };
+    let text: String = data.text().unwrap_or("").split_whitespace().collect();
+    let bytes = STANDARD_NO_PAD
+        .decode(text.trim_end_matches('='))
+        .map_err(|error| fault(data, format!("is damaged: {error}")))?;
+    Ok(Some(Image::Embedded(Embedded(bytes.into()))))
+}
+
 fn points_of(shape: Node) -> Result<Vec<PointPart>, Fault> {
     let point = |pair: &str| {
         let (x, y) = pair.split_once(',').unwrap_or((pair, ""));
@@ -155,9 +171,13 @@ fn properties_of(element: Node) -> PropertyList {
             match (property.attribute("name"), property.attribute("type")) {
                 (_, Some("class")) => owners.push_back(property),
                 (None, _) | (_, Some("list")) => {}
-                (Some(name), _) => {
+                (Some(name), _) if owner != element && is_about_owner(name) => {}
+                (Some(name), kind) => {
                     let value = property.attribute("value").or(property.text()).unwrap_or("");
-                    pairs.push((Text::from(name), Text::from(value)));
+                    pairs.push((
+                        Text::from(name),
+                        unless_enum_index(name, value, kind, property.attribute("propertytype")),
+                    ));
                 }
             }
         }

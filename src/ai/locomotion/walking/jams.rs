@@ -93,7 +93,7 @@ pub(super) fn find_detours(mut walkers: Query<Queuer>, navigation: Navigation) {
         (mobilities.of(&kinds[it.enemy.kind], it.body, it.walk.may_breach, grid), points)
     };
     let (congestion, (mobility, points)) = (CongestionCosts::around(centre, occupants.into_iter()), way_of(&first));
-    let Some(jam) = Jam::on(grid, mobility, &congestion, &points, first.intent.remaining(centre)) else {
+    let Some(jam) = Jam::on(mesh, mobility, &congestion, &points, first.intent.remaining(centre)) else {
         return;
     };
 

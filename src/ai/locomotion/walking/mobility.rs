@@ -9,7 +9,7 @@ use crate::ai::{
     world::{AtDoors, CellKind, ENEMY_DEFAULTS, Grid, Kind, TerrainSettings},
 };
 
-/// A door's delay is reckoned at the nearest multiple of this speed, in cm/s, so that like kinds share a field.
+/// The delay of a door or a link is reckoned at the nearest multiple of this speed, in cm/s, so that like kinds share a field.
 const SPEED_STEP: f32 = 300.0;
 
 settings_section! {
@@ -36,7 +36,17 @@ impl Default for BreachSettings {
 impl BreachSettings {
     /// The seconds that an enemy of this kind takes to get through a cell, and the cell that is left.
     #[inline]
-    pub(crate) fn task(&self, kind: &Kind, cell: CellKind) -> Option<(f32, CellKind)> {
+    pub(crate) fn task_at(&self, kind: &Kind, grid: &Grid, cell: IVec2) -> Option<(f32, CellKind)> {
+        let own = grid.kind(cell);
+        match (own == CellKind::Door).then(|| grid.lock_on(cell)).flatten() {
+            Some(key) => kind.keys.iter().any(|own| own == key).then_some((self.open_seconds, CellKind::OpenDoor)),
+            None => self.task(kind, own),
+        }
+    }
+
+    /// The same where there is no lock.
+    #[inline]
+    fn task(&self, kind: &Kind, cell: CellKind) -> Option<(f32, CellKind)> {
         match (cell, kind.doors) {
             (CellKind::Door, AtDoors::Open) => Some((self.open_seconds, CellKind::OpenDoor)),
             (CellKind::Door, AtDoors::Batter) => Some((self.batter_seconds, CellKind::Floor)),
@@ -56,8 +66,8 @@ impl Mobilities<'_> {
     /// Without `may_breach`, shut doors and weak walls are walls to it.
     #[inline]
     pub(crate) fn of(&self, kind: &Kind, body: &Body, may_breach: bool, grid: &Grid) -> Mobility {
-        let mut mobility = Mobility::of(body.size_class());
-        if grid.is_plain() {
+        let mut mobility = Mobility::of(body.size_class().on(grid));
+        if grid.is_plain() && grid.links().is_empty() {
             return mobility;
         } else if !body.ignores_terrain {
             mobility = mobility.slowed_by(&self.terrain);
@@ -65,6 +75,9 @@ impl Mobilities<'_> {
         let speed = Some((kind.speed / SPEED_STEP).round() * SPEED_STEP).filter(|&it| it > 0.0).unwrap_or(kind.speed);
         let delay = |cell| self.breach.task(kind, cell).filter(|_| may_breach).map(|task| task.0 * speed);
         mobility = delay(CellKind::Door).map_or(mobility, |delay| mobility.through_doors(delay));
-        delay(CellKind::WeakWall).map_or(mobility, |delay| mobility.through_weak_walls(delay)).on(grid)
+        if may_breach && !kind.keys.is_empty() {
+            mobility = mobility.with_keys(grid, &kind.keys, self.breach.open_seconds * speed);
+        }
+        delay(CellKind::WeakWall).map_or(mobility, |delay| mobility.through_weak_walls(delay)).at_speed(speed).on(grid)
     }
 }

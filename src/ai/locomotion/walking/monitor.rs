@@ -14,7 +14,7 @@ use crate::{
     ai::{
         locomotion::{Body, Handling, Intent, desired::OUTWEIGHS},
         math::direction_2d,
-        nav::{Firmness, Obstacle, RecoveryPath, RecoveryQuery, Route},
+        nav::{Bystander, Firmness, RecoveryPath, RecoveryQuery, Route},
         sim::{Neighbour, SimClock, SimId, TargetSnapshot},
     },
     platform::engine::item,
@@ -170,17 +170,17 @@ impl item!(MonitoredReadOnlyItem<'_>) {
     }
 
     /// The neighbours that would not yield, even to a walker that ignores avoidance.
-    fn obstacles(&self, goal: Vec2, walkers: &Query<Monitored>, navigation: &Navigation) -> Vec<Obstacle> {
+    fn obstacles(&self, goal: Vec2, walkers: &Query<Monitored>, navigation: &Navigation) -> Vec<Bystander> {
         let (at, reach) = (self.body.position, RecoveryPath::reach(self.body.footprint()));
         let is_goal = |it: &TargetSnapshot| it.position.distance(goal) < it.radius + it.velocity.length() * PERIOD;
         let mut obstacles: Vec<_> = (navigation.targets.iter())
             .filter(|it| !is_goal(it) && it.position.distance(at) < reach + it.radius)
-            .map(|it| Obstacle { position: it.position, radius: it.radius, firmness: Firmness::Solid })
+            .map(|it| Bystander { position: it.position, radius: it.radius, firmness: Firmness::Solid })
             .collect();
         navigation.crowd.visit_near(at, reach, |other| {
             let body = walkers.get(other.entity).ok().map(|other| other.body);
             let stays = |body: &&Body| body.is_fixed || body.mass >= OUTWEIGHS * self.body.mass;
-            let obstacle = |&Body { position, radius, is_fixed, .. }| Obstacle {
+            let obstacle = |&Body { position, radius, is_fixed, .. }| Bystander {
                 position,
                 radius,
                 firmness: if is_fixed { Firmness::Fixed } else { Firmness::Heavy },

@@ -7,7 +7,7 @@ use super::{BlockedBy, MoveRequest, MoveStatus, progress::Progress, separation::
 use crate::ai::{
     locomotion::Intent,
     nav::{Route, RouteFields},
-    world::GridScale,
+    world::{GridScale, LinkEnd},
 };
 
 /// The most corners of a route that a host is given.
@@ -35,6 +35,8 @@ pub struct Walk {
     pub(super) routed_since: Option<u32>,
     pub(super) progress: Progress,
     pub(super) separation: LateralSeparation,
+    /// The link at the end of its present stretch.
+    pub(in crate::ai::locomotion) link: Option<LinkEnd>,
 }
 
 impl Walk {
@@ -82,6 +84,11 @@ impl Walk {
         (self.progress, self.replan_at) = (Progress::from(at), tick);
     }
 
+    pub(in crate::ai::locomotion) fn pass_link(&mut self, at: Vec2, tick: u32) {
+        self.start_over(at, tick);
+        self.link = None;
+    }
+
     /// Work on a door counts as progress, although the body stands still.
     pub(crate) fn note_work(&mut self, at: Vec2) {
         self.progress = Progress::from(at);
@@ -97,7 +104,8 @@ pub struct WalkRoutes<'w, 's> {
 }
 
 impl WalkRoutes<'_, '_> {
-    /// The points that an enemy means to pass through, in world units: up to 1,024, and none if it stands.
+    /// The points that an enemy means to pass through, in world units, as far as its next link: up to 1,024, and
+    /// none if it stands.
     pub fn of(&self, enemy: Entity) -> Vec<Vec2> {
         let Some((intent, route)) = self.walkers.get(enemy).ok().filter(|(intent, _)| intent.speed > 0.0) else {
             return Vec::new();

@@ -132,6 +132,7 @@ impl item!(WalkerItem<'_>) {
         if self.walk.has_arrived {
             self.route.leave_recovery();
         }
+        self.walk.link = waypoint.and_then(|waypoint| waypoint.link);
         match (waypoint, self.route.along_recovery(query.from, clock.tick)) {
             (None, _) => self.wait(period, clock),
             (_, Some(turn)) => {
@@ -168,7 +169,7 @@ impl item!(WalkerItem<'_>) {
 
     /// As [`Self::stand`], but the host is not told again that there is no route.
     pub(crate) fn wait(&mut self, period: u32, clock: SimClock) {
-        self.walk.progress.has_failed = false;
+        (self.walk.progress.has_failed, self.walk.link) = (false, None);
         self.route.cancel();
         self.route.leave_recovery();
         (*self.intent, self.walk.replan_at) = (Intent::default(), clock.tick + self.ticks_to_turn(period, clock));
@@ -197,7 +198,7 @@ impl item!(WalkerItem<'_>) {
         let may_be_at_crowd = request.stops_at_crowd && (has_stopped || self.walk.is_held_up(LOOK_FOR_CROWD_AFTER));
         let is_near = query.from.distance(place) <= request.near_enough.max(AT_POINT)
             || (may_be_at_crowd && is_at_crowd(*self.id, &self.body, place, navigation));
-        let stops = is_near && grid.sees(query.from, place);
+        let stops = is_near && grid.floor_for(query.mobility.clearance()).is_open(query.from, place);
         (self.walk.heading, self.walk.has_arrived) = (Some(place), stops && !is_cut_off);
         let has_route = self.walk.has_arrived || !(is_cut_off || self.walk.has_no_speed);
         self.note_route(has_route, if goal.is_finite() { grid.nearest_floor(goal) } else { goal }, navigation);
@@ -242,7 +243,7 @@ impl item!(WalkerItem<'_>) {
                 self.route.cancel();
                 self.walk.is_cut_off &= !grid.can_walk(from, goal);
                 // However far ahead it aims, its claim to the way in a crowd is its distance from the goal.
-                Waypoint { to, beyond: from.distance(goal) - from.distance(to), is_last: true }
+                Waypoint { beyond: from.distance(goal) - from.distance(to), ..Waypoint::last(to) }
             }
             None => self.toward_target(target, goal, query, navigation),
         };
@@ -282,7 +283,9 @@ impl item!(WalkerItem<'_>) {
         // Where a large body does not fit, making straight for the target could lead along a wall.
         let clearance = query.mobility.clearance();
         let fits = clearance.span() == 1 || query.mesh.grid().floor_for(clearance).fits(at);
-        if fits || query.from.distance(waypoint.to) < AT_END {
+        // A target that has just crossed a link, or gone behind a thin wall, is not where its field ends.
+        let is_open = || !query.mesh.grid().needs_roadmap() || query.mesh.grid().is_open_to_feet(waypoint.to, at);
+        if (fits || query.from.distance(waypoint.to) < AT_END) && is_open() {
             return Waypoint::last(at);
         }
         Waypoint { beyond: waypoint.to.distance(at), ..waypoint }

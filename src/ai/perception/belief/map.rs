@@ -1,12 +1,14 @@
 //! One side's occupancy map: how belief spreads, and how sight clears it.
 
+use std::collections::BTreeSet;
+
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::ai::{
     perception::View,
     sim::SimClock,
-    world::{CELL, CellKind, Grid, SIDES, cells_in},
+    world::{CELL, CellKind, Grid, Roadmap, SIDES, Stop, cells_in},
 };
 
 /// Belief spreads over so many cells at most, and over about `CELLS_A_TICK` in a tick.
@@ -31,13 +33,25 @@ pub(crate) struct Lead {
     pub(crate) age: f32,
 }
 
-/// A cell that belief has reached: its column and row, its cost in tenths of a cell, and whether it has been cleared.
+/// A cell that belief has reached: its column and row, its cost in tenths of a cell, whether it has been cleared, and
+/// how far from its middle the target would stand, in centimetres. A cell that an obstacle parts is reached once for each
+/// part, and all but the first count as cleared.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Reached(u16, u16, u16, bool);
+struct Reached(u16, u16, u16, bool, [i8; 2]);
 
 impl Reached {
+    fn at(place: Vec2, cost: f32) -> Self {
+        let cell = Grid::cell_at(place);
+        let offset = (place - Grid::centre(cell)).round().min(Vec2::splat(CELL / 2.0 - 1.0)).to_array();
+        Self(cell.x as u16, cell.y as u16, (cost * 10.0 / CELL).round() as u16, false, offset.map(|cm| cm as i8))
+    }
+
     fn cell(self) -> IVec2 {
         IVec2::new(self.0.into(), self.1.into())
+    }
+
+    fn place(self) -> Vec2 {
+        Grid::centre(self.cell()) + Vec2::from(self.4.map(f32::from))
     }
 
     /// In centimetres.
@@ -57,6 +71,8 @@ pub(crate) struct BeliefMap {
     speed: f32,
     /// In the order that belief reached them.
     reached: Vec<Reached>,
+    /// The nodes of the roadmap that it has reached, in cells that an obstacle touches.
+    nodes: BTreeSet<u32>,
     /// Where the front begins in `reached`, and how many steps it has taken.
     front: usize,
     steps: u32,
@@ -78,6 +94,7 @@ impl BeliefMap {
             heading: Vec2::ZERO,
             speed: 0.0,
             reached: Vec::new(),
+            nodes: default(),
             front: 0,
             steps: 0,
             first_believed: 0,
@@ -96,13 +113,14 @@ impl BeliefMap {
 
     pub(super) fn index_cells(&mut self) {
         self.slots = vec![0; self.size.element_product() as usize];
-        for (slot, reached) in (1..).zip(&self.reached) {
-            self.slots[(reached.cell().y * self.size.x + reached.cell().x) as usize] = slot;
+        for (slot, reached) in self.reached.iter().enumerate().rev() {
+            self.slots[(reached.cell().y * self.size.x + reached.cell().x) as usize] = slot as u32 + 1;
         }
     }
 
     pub(super) fn start_over(&mut self, lead: Lead, grid: &Grid) {
         self.reached.drain(..).filter_map(|reached| grid.index(reached.cell())).for_each(|index| self.slots[index] = 0);
+        self.nodes.clear();
         let speed = lead.velocity.length();
         (self.heading, self.speed) =
             if speed > WALKING { (lead.velocity / speed, speed) } else { (Vec2::ZERO, RUNNING) };
@@ -111,28 +129,63 @@ impl BeliefMap {
     }
 
     pub(super) fn add_origin(&mut self, at: Vec2, grid: &Grid) {
-        self.reach(Grid::cell_at(grid.nearest_floor(at)), 0.0, grid);
+        let at = grid.nearest_floor(at);
+        let middle = Grid::centre(Grid::cell_at(at));
+        self.reach(if grid.can_walk(at, middle) || !grid.needs_roadmap() { middle } else { at }, 0.0, grid);
     }
 
     /// Only a cell of the front can still get a lower cost.
-    fn reach(&mut self, cell: IVec2, cost: f32, grid: &Grid) {
-        let (Some(index), tenths) = (grid.index(cell), (cost * 10.0 / CELL).round() as u16) else {
-            return;
-        };
+    fn reach(&mut self, place: Vec2, cost: f32, grid: &Grid) {
+        let Some(index) = grid.index(Grid::cell_at(place)) else { return };
+        let reached = Reached::at(place, cost);
         match self.slots[index] as usize {
             0 => {
-                self.reached.push(Reached(cell.x as u16, cell.y as u16, tenths, false));
+                self.reached.push(reached);
                 self.slots[index] = self.reached.len() as u32;
             }
-            slot if slot > self.front => self.reached[slot - 1].2 = self.reached[slot - 1].2.min(tenths),
+            slot if slot > self.front => self.reached[slot - 1].2 = self.reached[slot - 1].2.min(reached.2),
             _ => {}
         }
     }
 
-    /// Moves the front as far as the target could have gone. A target may open a door, so only walls stop it.
-    pub(super) fn spread(&mut self, grid: &Grid, seconds: f32) {
+    /// As [`Self::reach`], for the part of a cell that holds a node.
+    fn reach_stop(&mut self, roadmap: &Roadmap, (node, at): Stop, cost: f32, grid: &Grid) {
+        let middle = Grid::centre(node.block());
+        if !roadmap.is_touched(node.block()) {
+            self.reach(middle, cost, grid);
+        } else if !self.nodes.contains(&node.0) {
+            let piece = roadmap.piece_of((node, at));
+            self.nodes.extend(piece.iter().map(|(node, _)| node.0));
+            let place =
+                piece.iter().map(|(_, at)| *at).min_by_key(|at| at.distance_squared(middle).to_bits()).unwrap_or(at);
+            match self.slot_of(node.block()) {
+                None => self.reach(place, cost, grid),
+                Some(_) => self.reached.push(Reached { 3: true, ..Reached::at(place, cost) }),
+            }
+        }
+    }
+
+    /// Steps on from a cell near an obstacle, and through any link in it. `cost_of` is given each step.
+    fn spread_among_shapes(&mut self, roadmap: &Roadmap, from: Reached, cost_of: impl Fn(IVec2) -> f32, grid: &Grid) {
+        let Some(first) = roadmap.anchor(from.place()).or_else(|| roadmap.stops_in(from.cell()).next()) else { return };
+        let piece = roadmap.piece_of(first);
+        self.nodes.extend(piece.iter().map(|(node, _)| node.0));
+        for (node, _) in piece {
+            for &next in roadmap.edges(node).unwrap_or_default() {
+                if next.0.block() != node.block() && is_open(grid, next.0.block()) {
+                    self.reach_stop(roadmap, next, cost_of(next.0.block() - node.block()), grid);
+                }
+            }
+            let way_out = roadmap.link_at(node).filter(|end| end.way_in(grid.links()).is_some());
+            if let Some(exit) = way_out.and_then(|end| roadmap.stop_of(end.other())) {
+                self.reach_stop(roadmap, exit, from.cost() + CELL, grid);
+            }
+        }
+    }
+
+    /// Moves the front as far as the target could have gone.
+    pub(super) fn spread(&mut self, grid: &Grid, roadmap: Option<&Roadmap>, seconds: f32) {
         self.age += seconds;
-        let is_open = |cell: IVec2| !grid.is_wall(cell) || grid.kind(cell) == CellKind::Door;
         let most = self.reached.len() + CELLS_A_TICK;
         while !self.has_spread() && self.reached.len() < most && (self.steps + 1) as f32 * CELL <= self.age * self.speed
         {
@@ -141,12 +194,19 @@ impl BeliefMap {
             let corners = if self.steps % 2 == 1 { &CORNERS[..] } else { &[] };
             let momentum = if self.steps < MOMENTUM && self.heading != Vec2::ZERO { TURNING_BACK * CELL } else { 0.0 };
             for from in front {
-                let (cell, cost) = (self.reached[from].cell(), self.reached[from].cost());
+                let (from, heading) = (self.reached[from], self.heading);
+                let cost_of = |step: IVec2| {
+                    let (length, way) = (step.as_vec2().length(), step.as_vec2().normalize());
+                    from.cost() + length * CELL + momentum * (1.0 - way.dot(heading)) / 2.0
+                };
+                if let Some(roadmap) = roadmap.filter(|roadmap| roadmap.is_listed(from.cell())) {
+                    self.spread_among_shapes(roadmap, from, cost_of, grid);
+                    continue;
+                }
                 for &step in SIDES.iter().chain(corners) {
-                    if [step, step.with_x(0), step.with_y(0)].into_iter().all(|step| is_open(cell + step)) {
-                        let (length, way) = (step.as_vec2().length(), step.as_vec2().normalize());
-                        let turning = momentum * (1.0 - way.dot(self.heading)) / 2.0;
-                        self.reach(cell + step, cost + length * CELL + turning, grid);
+                    if [step, step.with_x(0), step.with_y(0)].into_iter().all(|step| is_open(grid, from.cell() + step))
+                    {
+                        self.reach(Grid::centre(from.cell() + step), cost_of(step), grid);
                     }
                 }
             }
@@ -170,6 +230,11 @@ impl BeliefMap {
         self.slot_of(cell).map(|slot| self.reached[slot]).filter(|reached| !reached.3).map(Reached::cost)
     }
 
+    /// Where in a cell the target would stand.
+    pub(crate) fn place_in(&self, cell: IVec2) -> Vec2 {
+        self.slot_of(cell).map_or(Grid::centre(cell), |slot| self.reached[slot].place())
+    }
+
     pub(crate) fn is_believed(&self, cell: IVec2) -> bool {
         self.cost_of(cell).is_some()
     }
@@ -190,7 +255,8 @@ impl BeliefMap {
         }
         self.first_believed += self.reached[self.first_believed..].iter().take_while(|it| it.3).count();
         if self.first_believed == self.reached.len() && self.has_spread() {
-            self.reached.iter_mut().for_each(|it| it.3 = false);
+            (0..self.reached.len())
+                .for_each(|slot| self.reached[slot].3 = self.slot_of(self.reached[slot].cell()) != Some(slot));
             self.first_believed = 0;
         }
     }
@@ -202,7 +268,7 @@ impl BeliefMap {
         for cell in cells_in(view.eye - view.sight, view.eye + view.sight) {
             // Nobody hides in a shut door, which no line of sight enters.
             if let Some(slot) = self.slot_of(cell).filter(|&slot| !self.reached[slot].3)
-                && (grid.is_wall(cell) || view.shows(Grid::centre(cell), grid))
+                && (grid.is_wall(cell) || view.shows(self.reached[slot].place(), grid))
             {
                 self.reached[slot].3 = true;
             }
@@ -211,13 +277,18 @@ impl BeliefMap {
     }
 }
 
+/// A target may open a door, so only walls stop belief.
+fn is_open(grid: &Grid, cell: IVec2) -> bool {
+    !grid.is_wall(cell) || grid.kind(cell) == CellKind::Door
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn after(seconds: f32, grid: &Grid, from: IVec2, velocity: Vec2) -> BeliefMap {
         let mut map = BeliefMap::from(Lead { at: Grid::centre(from), velocity, age: 0.0 }, grid, &SimClock::default());
-        (0..(seconds * 10.0) as u32).for_each(|_| map.spread(grid, 0.1));
+        (0..(seconds * 10.0) as u32).for_each(|_| map.spread(grid, None, 0.1));
         map
     }
 

@@ -18,7 +18,7 @@ pub(crate) use spot::{Scout, SpotFinder};
 use crate::ai::{
     nav::NavMesh,
     sim::{Faction, SimClock, SimTick, Stage, Track},
-    world::{Grid, GridScale},
+    world::{Clearance, Grid, GridScale},
 };
 
 /// A map that no searcher has used for this long is dropped, unless it is the host's. In seconds.
@@ -54,11 +54,15 @@ impl Beliefs {
         }
     }
 
-    /// The middle of each cell where a side believes that its target may be, and how far the target would have gone
+    /// A place in each cell where a side believes that its target may be, and how far the target would have gone
     /// to get there. Turning back from its heading counts as farther. They come in the order that belief reached them.
     pub fn places(&self, side: Faction) -> impl Iterator<Item = (Vec2, f32)> {
-        let places = self.maps.get(&side).into_iter().flat_map(BeliefMap::believed);
-        places.map(|(cell, cost)| (self.scale.to_world(Grid::centre(cell)), cost * self.scale.units_per_cm()))
+        let in_map = |map| BeliefMap::believed(map).map(move |(cell, cost)| (map.place_in(cell), cost));
+        self.maps
+            .get(&side)
+            .into_iter()
+            .flat_map(in_map)
+            .map(|(place, cost)| (self.scale.to_world(place), cost * self.scale.units_per_cm()))
     }
 
     /// Whether a side has a map, or will have in the next tick.
@@ -102,9 +106,8 @@ fn spread(mut beliefs: ResMut<Beliefs>, mesh: Res<NavMesh>, scale: Res<GridScale
     maps.retain(|_, map| map.is_for(grid) && (map.is_hosts || clock.seconds_since(map.used_at) < KEPT_FOR));
     for (side, (at, velocity, age)) in std::mem::take(given) {
         let lead = Lead { at: scale.to_cm(at), velocity: velocity / scale.units_per_cm(), age };
-        let map = maps.entry(side).or_insert_with(|| BeliefMap::from(lead, grid, &clock));
-        map.start_over(lead, grid);
-        map.is_hosts = true;
+        let map = maps.entry(side).and_modify(|map| map.start_over(lead, grid));
+        map.or_insert_with(|| BeliefMap::from(lead, grid, &clock)).is_hosts = true;
     }
-    maps.values_mut().for_each(|map| map.spread(grid, clock.dt));
+    maps.values_mut().for_each(|map| map.spread(grid, mesh.roadmap(Clearance::SMALL).map(|it| &**it), clock.dt));
 }

@@ -8,7 +8,7 @@ use super::BeliefMap;
 use crate::ai::{
     nav::{Mobility, NavMesh},
     perception::View,
-    world::{CELL, Grid, SIDES},
+    world::{CELL, Clearance, Grid, SIDES},
 };
 
 /// A spot's score is in centimetres of the searcher's own walk. Each centimetre that the target would have gone adds this.
@@ -47,7 +47,7 @@ pub(crate) struct SpotFinder {
 
 impl SpotFinder {
     pub(crate) fn find(&mut self, mut scout: Scout, map: &BeliefMap, mesh: &NavMesh) -> Option<Vec2> {
-        let (grid, from) = (mesh.grid(), scout.view.eye);
+        let (grid, roadmap, from) = (mesh.grid(), mesh.roadmap(Clearance::SMALL), scout.view.eye);
         self.work += scout.claims.len() / 4;
         if scout.claims.len() > MOST_CLAIMS {
             scout.claims.select_nth_unstable_by_key(MOST_CLAIMS, |it| {
@@ -60,9 +60,12 @@ impl SpotFinder {
         self.is_flooded.resize((grid.width() * grid.height()) as usize, false);
         self.flood_to(Grid::cell_at(from), 0.0, grid);
         while let Some((cell, walk)) = self.queue.pop_front().filter(|(_, walk)| *walk <= best.worth_walking) {
-            map.cost_of(cell).into_iter().for_each(|cost| best.consider(cell, walk, cost));
+            map.cost_of(cell).into_iter().for_each(|cost| best.consider(map.place_in(cell), walk, cost));
             for next in SIDES.map(|side| cell + side) {
-                if self.flooded.len() < MOST_FLOODED && scout.mobility.can_enter(grid.kind(next)) {
+                if self.flooded.len() < MOST_FLOODED
+                    && scout.mobility.can_enter(grid, next)
+                    && roadmap.is_none_or(|it| it.leads_into(cell, next))
+                {
                     self.flood_to(next, walk + CELL, grid);
                 }
             }
@@ -73,7 +76,7 @@ impl SpotFinder {
 
         if best.spot.is_none() {
             for (cell, cost) in map.believed().step_by(SAMPLE_STRIDE).take(SAMPLES) {
-                best.consider(cell, from.distance(Grid::centre(cell)), cost);
+                best.consider(map.place_in(cell), from.distance(Grid::centre(cell)), cost);
             }
         }
         best.spot
@@ -97,8 +100,8 @@ struct Best<'a> {
 }
 
 impl Best<'_> {
-    fn consider(&mut self, cell: IVec2, walk: f32, cost: f32) {
-        let (Scout { view, mobility, claims }, spot) = (self.scout, Grid::centre(cell));
+    fn consider(&mut self, spot: Vec2, walk: f32, cost: f32) {
+        let Scout { view, mobility, claims } = self.scout;
         let turn = ABOUT_TURN * (1.0 - (spot - view.eye).normalize_or_zero().dot(view.facing)) / 2.0;
         let alone = walk + turn + UNLIKELINESS * cost;
         if alone >= self.score {

@@ -30,12 +30,12 @@ impl Ways {
         while let Some((block, at, walk)) = open.pop_front() {
             for step in SIDES.into_iter().chain(SIDES.map(|side| side + side.perp())) {
                 let (next, place) = (block + step, floor.centre(block + step));
-                let square = [block, next, next.with_x(block.x), next.with_y(block.y)];
-                let cuts_corner = || step.x * step.y != 0 && square.iter().any(|&it| floor.is_blocked(it));
+                let cuts_corner = || step.x * step.y != 0 && !floor.is_square_free(block, step);
                 if let Some(index) = ways.index(next).filter(|&index| ways.steps[index].is_none())
                     && let walk = walk + at.distance(place) + delay_in(next)
                     && walk.is_finite()
                     && !cuts_corner()
+                    && floor.passes_barriers(at, place)
                     && may_step(at, place)
                 {
                     ways.steps[index] = Some((block, walk));

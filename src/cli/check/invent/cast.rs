@@ -160,7 +160,7 @@ impl<'a> Cast<'a> {
         };
         // A large body may be shut in a nook of the room.
         let nooks = Regions::through(self.grid, Passage::of(kind.size_class()));
-        let nook = nooks.label(sized.block_at(stand)).map_or(0, |nook| nooks.sizes[nook as usize]);
+        let nook = nooks.at(stand).map_or(0, |nook| nooks.sizes[nook as usize]);
         let room = self.room_at(at);
         let count = place.count.min((*room / area).min((nook as f32 * CELL * CELL / area).max(1.0)) as u32);
         *room -= count as f32 * area;
@@ -168,7 +168,7 @@ impl<'a> Cast<'a> {
     }
 
     fn room_at(&mut self, at: Vec2) -> &mut f32 {
-        &mut self.room[self.regions.label(Grid::cell_at(at)).unwrap_or_default() as usize]
+        &mut self.room[self.regions.at(at).unwrap_or_default() as usize]
     }
 }
 

@@ -1,6 +1,7 @@
 //! Small, awkward scenes, each from one seed.
 
 mod cast;
+mod fixtures;
 mod level;
 
 use bevy::prelude::*;
@@ -23,7 +24,7 @@ const TICKS: u32 = 45 * TICKS_PER_SECOND;
 /// A scene with the kinds and other settings of `settings`, from its seed.
 pub(super) fn scene(mut settings: Settings) -> Result<Scenario, InputError> {
     let rng = &mut ChaCha8Rng::seed_from_u64(settings.seed.unwrap_or_default().into());
-    let grid = level::level(rng);
+    let mut grid = level::level(rng);
     let floor: Vec<Vec2> = grid.floor_cells().map(Grid::centre).collect();
     let anywhere = |rng: &mut ChaCha8Rng| *floor.choose(rng).expect("a level has floor");
 
@@ -56,6 +57,10 @@ pub(super) fn scene(mut settings: Settings) -> Result<Scenario, InputError> {
         let mut limit = |values: [f32; 2]| values.choose(rng).copied().filter(|_| rng.gen_ratio(1, 6));
         kind.turn_rate = limit([120.0, 540.0]).or(kind.turn_rate);
         kind.acceleration = limit([400.0, 3000.0]).or(kind.acceleration);
+    }
+    // The two halves of any range of seeds tell what fixtures do to the rate of faults.
+    if settings.seed.is_some_and(|seed| seed % 2 == 1) {
+        fixtures::furnish(&mut settings, &mut grid, &floor, rng);
     }
     Scenario::new(&settings.into(), Level::bare("a random scene", grid))
 }

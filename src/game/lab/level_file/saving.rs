@@ -9,7 +9,7 @@ use crate::{
     ai::{
         files::{InputError, MIB, TextFile, read_limited},
         level::Level,
-        world::{CellKind, Grid},
+        world::{CellKind, Grid, TextMap},
     },
     game::{
         lab::{editing::unsaved_paint, file_status::in_full, reload::read_level},
@@ -98,8 +98,8 @@ fn check_target(target: &Target, path: &Path, is_own_file: bool, takes_paint: bo
 }
 
 fn check_reading(path: &Path, bytes: &[u8], wanted: &Grid) -> Result<(), String> {
-    match Grid::parse_with_start("it would not open", &TextFile::decode(path, bytes).text) {
-        Ok((grid, _)) if grid == *wanted => Ok(()),
+    match TextMap::parse("it would not open", &TextFile::decode(path, bytes).text) {
+        Ok(map) if map.grid.rows() == wanted.rows() => Ok(()),
         Ok(_) => Err("it would not read back as it was painted; name a new .map file".into()),
         Err(error) => Err(error.to_string()),
     }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::ai::world::{CellKind, Grid};
+use crate::ai::world::{CHEST, CellKind, Grid};
 
 const START: u8 = b'P';
 
@@ -19,7 +19,8 @@ pub(in crate::game::lab) fn written(grid: &Grid, start: Option<Vec2>) -> String 
 /// The `file` that holds `grid`, with one byte changed for each painted cell. So its header, its choice of
 /// symbols, its line endings and its encoding all stay.
 pub(super) fn repainted(mut file: Vec<u8>, grid: &Grid, paint: &[(IVec2, CellKind)]) -> Result<Vec<u8>, String> {
-    let is_cell = |&at: &usize| file[at] == START || CellKind::from_symbol(file[at].into()).is_some();
+    let is_cell =
+        |&at: &usize| file[at] == START || file[at] == CHEST as u8 || CellKind::from_symbol(file[at].into()).is_some();
     // From the end, since a header has symbols too. That is row by row from the bottom, each from its right.
     let places = Vec::from_iter((0..file.len()).rev().filter(is_cell));
     let uses_hashes = file.contains(&b'#') || !file.contains(&b'@');

@@ -93,7 +93,8 @@ fn reload(world: &mut World, name: &str) -> Outcome {
 }
 
 fn places_alike(a: &Level, b: &Level) -> bool {
-    (&a.markers, &a.chests, &a.entrances) == (&b.markers, &b.chests, &b.entrances)
+    (&a.markers, &a.chests, &a.entrances, &a.keys) == (&b.markers, &b.chests, &b.entrances, &b.keys)
+        && a.grid.fixtures().eq(b.grid.fixtures())
 }
 
 /// The changes in the file that the run has yet to take, or `None` if it cannot take them. Only they are

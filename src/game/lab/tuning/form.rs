@@ -14,7 +14,9 @@ use crate::{
 };
 
 /// The keys that only shape the start of a run.
-const AT_RESTART: [&str; 13] = [
+const AT_RESTART: [&str; 15] = [
+    "exact_shapes",
+    "key",
     "seed",
     "level",
     "wall_layers",

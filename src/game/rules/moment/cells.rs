@@ -13,7 +13,7 @@ settings_section! {
     #[serde(default)]
     pub(super) struct ChangedCell {
         /// What it is now.
-        kind: CellKind => Choice(&["floor", "wall", "door", "open_door", "weak_wall", "mud", "water"]),
+        kind: CellKind => Choice(&["floor", "wall", "door", "open_door", "weak_wall", "mud", "water", "tall_grass", "window", "pit", "smoke"]),
         /// A point in it.
         at: Vec2 => Point,
         /// How much of the work to get through it is done.

@@ -48,6 +48,8 @@ settings_section! {
         pub(crate) upgrades: Option<Ranks> => PerEntry("upgrades", &Whole(1, 20, "")),
         /// Picks of an upgrade that are earned and not yet made.
         pub(crate) picks: u32 => Whole(0, u32::MAX, ""),
+        /// The names of the keys that the player has.
+        keys: Vec<String> => Texts,
         /// The rerolls that have been used.
         rerolled: u32 => Whole(0, 1000, ""),
         /// Enemies killed.

@@ -6,8 +6,8 @@ use super::*;
 use crate::{
     ai::{api::*, math::unit_at},
     game::rules::{
-        Armory, Build, Director, Drops, Held, Ledger, Offers, PlayerSettings, PlayerTimers, Reward, RunStatus, Shooter,
-        Shot, Shots, Slowed, Waves,
+        Armory, Build, Director, Drops, Held, Keyring, Ledger, Offers, PlayerSettings, PlayerTimers, Reward, RunStatus,
+        Shooter, Shot, Shots, Slowed, Waves,
         afflictions::Afflictions,
         armory::Stat,
         drops::Drop,
@@ -72,6 +72,7 @@ impl Moment {
     }
 
     fn spawn_player(&self, world: &mut World, at: Vec2, clock: SimClock) {
+        world.insert_resource(Keyring::holding(self.keys.clone()));
         let (armory, settings, player) = (world.resource(), world.resource(), &self.player);
         let mut build = self.build(armory, settings);
         for held in &mut build.weapons {
@@ -90,6 +91,7 @@ impl Moment {
             hurt_at: None,
             stunned_until: clock.after(player.stunned_for),
             asleep_until: clock.after(player.asleep_for),
+            is_off_links: false,
         };
         world.insert_resource(build);
         let entity = world.spawn((SimId::PLAYER, Player, timers, body, health)).id();

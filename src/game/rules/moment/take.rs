@@ -6,8 +6,8 @@ use super::*;
 use crate::{
     ai::api::*,
     game::rules::{
-        Armory, Build, Director, Drops, Held, Ledger, Offers, PlayerTimers, Reward, RunStatus, Shooter, Shots, Slowed,
-        Waves, armory::Stat, run::Streams, waves::Party,
+        Armory, Build, Director, Drops, Held, Keyring, Ledger, Offers, PlayerTimers, Reward, RunStatus, Shooter, Shots,
+        Slowed, Waves, armory::Stat, run::Streams, waves::Party,
     },
 };
 
@@ -36,6 +36,7 @@ impl Moment {
             picks: world.resource::<Offers>().owed,
             rerolled: world.resource::<Offers>().rerolled,
             kills: status.kills,
+            keys: world.resource::<Keyring>().held.clone(),
             spawned: Some(status.spawned.max(last_id.unwrap_or(0))),
             player: PlayerMoment {
                 facing: degrees_of(body.facing),

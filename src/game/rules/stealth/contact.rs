@@ -35,10 +35,8 @@ pub(in crate::game::rules) fn keep_contact(
         let (kind, distance) = (&kinds[enemy.kind_id()], body.position.distance(at));
         // One that is alert knows more than it senses, and keeps that to itself.
         let keen = if brain.senses_target() && brain.target() == Some(player) { senses.keep_range } else { 0.0 };
-        let hears = |place: Vec2, loudness: f32| {
-            let (distance, reach) = (body.position.distance(place), kind.hearing * loudness);
-            distance < reach && (distance < reach * kind.muffle || grid.sees(body.position, place))
-        };
+        let hears =
+            |place: Vec2, loudness: f32| grid.carries(place, body.position, kind.hearing * loudness, kind.muffle);
         if exposure < Exposure::Seen && distance < kind.sight.min(shows_from) * keen && grid.sees(body.position, at) {
             exposure = Exposure::Seen;
         } else if hears(at, keen.max(noise)) {

@@ -66,7 +66,7 @@ impl Entrances {
 
     /// It may be a place that the party cannot get to the contact from, if no other will do.
     pub(super) fn draw(&mut self, kind: &Kind, rng: &mut impl Rng) -> Entrance {
-        let walking = Mobility::of(kind.size_class());
+        let walking = Mobility::of(kind.size_class()).with_keys(&self.grid, &kind.keys, CELL);
         let mobility = if kind.doors == AtDoors::Stop { walking } else { walking.through_doors(CELL) };
         let mobility = if kind.breaks_walls { mobility.through_weak_walls(CELL) } else { mobility };
         match self.draw_marked(mobility, rng) {

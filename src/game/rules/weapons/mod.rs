@@ -95,7 +95,7 @@ fn cut(foes: &mut Foes, from: Vec2, weapon: &Weapon, power: Power) -> bool {
     let (clock, mut any) = (*foes.clock, false);
     for blade in blade_positions(from, weapon, power, clock.seconds()) {
         for target in foes.near(blade, BLADE_RADIUS) {
-            if foes.grid.sees(from, target.position)
+            if foes.grid.has_line_of_fire(from, target.position)
                 && let Some(mut foe) = foes.foe_mut(target.entity).filter(|foe| foe.cut_until <= clock.tick)
             {
                 foe.cut_until = clock.after(power.cooldown);
@@ -109,7 +109,7 @@ fn cut(foes: &mut Foes, from: Vec2, weapon: &Weapon, power: Power) -> bool {
 
 fn pulse(foes: &mut Foes, from: Vec2, weapon: &Weapon, power: Power) -> bool {
     let mut struck = foes.near(from, power.range);
-    struck.retain(|target| foes.grid.sees(from, target.position));
+    struck.retain(|target| foes.grid.has_line_of_fire(from, target.position));
     for target in &struck {
         foes.strike(target, hit_of(weapon, power, from, target));
     }

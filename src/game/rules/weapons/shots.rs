@@ -129,7 +129,7 @@ fn strike_enemies(shot: &mut Shot, from: Vec2, direction: Vec2, foes: &mut Foes)
     for target in foes.hostile_to(shot.side, from, from.distance(shot.position) + FRIENDLY_RADIUS) {
         if distance_to_segment(target.position, from, shot.position) <= target.radius + FRIENDLY_RADIUS
             && !shot.struck.contains(&target.id)
-            && foes.grid.sees(from, target.position)
+            && foes.grid.has_line_of_fire(from, target.position)
         {
             let Shot { damage, knockback, afflictions, .. } = *shot;
             let hit = Hit { damage, heading: direction, knockback, afflictions };

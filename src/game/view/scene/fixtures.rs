@@ -1,139 +1,147 @@
-//! Doors, weak walls, mud, water and tall grass, which lie over our stonework and a map's own art alike.
+//! Obstacles, links, locks, keys and smoke.
 
 use bevy::prelude::*;
 
 use super::{
     Canvas, Moment,
-    quads::{Quads, corners},
-    stonework::{area_of, cells_in, dice},
+    quads::Quads,
+    stonework::{cells_in, dice},
 };
 use crate::{
-    ai::{
-        decisions::Breaches,
-        world::{CELL, CellKind, Grid},
-    },
-    game::view::{
-        atlas::Slot,
-        palette::{EMBER, ICE, INK, IRON, MIRE, MOSS, OAK, POOL},
+    ai::world::{Blocks, CELL, CellKind, Fixture, Grid, Link, Obstacle},
+    game::{
+        replay::Session,
+        rules::{Keyring, LevelKeys},
+        view::{
+            atlas::Slot,
+            palette::{EDGE, ICE, INK, IRON, MUTED, OAK, key_colour},
+        },
     },
 };
 
-/// How far mud and water fade in from their edge, and the width of a door's leaf. In centimetres.
-const SHORE: f32 = 22.0;
-const LEAF: f32 = 13.0;
-const PLANKS: usize = 5;
+/// In centimetres: how tall an obstacle looks, the least that one looks thick, and the gaps between posts and puffs.
+const HEIGHT: f32 = 22.0;
+const THINNEST: f32 = 6.0;
+const POSTS: f32 = 70.0;
+const PUFFS: f32 = 70.0;
 
-pub(super) fn build(grid: &Grid, area: Rect) -> Quads {
-    let mut quads = Quads::default();
-    for cell in cells_in(area) {
-        match grid.kind(cell) {
-            CellKind::Mud => flood(&mut quads, grid, cell, MIRE.with_alpha(0.92), INK.with_alpha(0.45)),
-            CellKind::Water => flood(&mut quads, grid, cell, POOL.with_alpha(0.85), ICE.with_alpha(0.3)),
-            CellKind::TallGrass => grass(&mut quads, grid, cell),
-            CellKind::Door => shut_door(&mut quads, cell, across(grid, cell)),
-            CellKind::OpenDoor => open_door(&mut quads, grid, cell),
-            CellKind::WeakWall => {
-                quads.fill(area_of(cell).inflate(-4.0), OAK.with_alpha(0.22));
-                crack(&mut quads, cell, 0..4, INK);
+/// What lies under the creatures.
+pub(super) fn paint(
+    mut canvas: ResMut<Canvas>,
+    (grid, session, moment): (Res<Grid>, Res<Session>, Res<Moment>),
+    (keyring, keys): (Res<Keyring>, Res<LevelKeys>),
+) {
+    // A map's own art shows its own obstacles.
+    let level = session.level_shown();
+    let in_art: Vec<_> = obstacles_in(&level.grid, moment.view).filter(|_| level.art.is_some()).collect();
+    let shown: Vec<_> = obstacles_in(&grid, moment.view).filter(|obstacle| !in_art.contains(obstacle)).collect();
+    let solid = || shown.iter().filter(|obstacle| obstacle.blocks == Blocks::Both);
+    // Pass by pass, so that obstacles which touch look like one.
+    let passes = [
+        (-14.0, 9.0, INK.with_alpha(0.45)),
+        (0.0, 4.0, INK),
+        (HEIGHT, 4.0, INK),
+        (0.0, 0.0, EDGE),
+        (HEIGHT / 2.0, 0.0, EDGE),
+        (HEIGHT, 0.0, IRON.mix(&MUTED, 0.25)),
+    ];
+    for (rise, grown, tint) in passes {
+        solid().for_each(|obstacle| fill(&mut canvas, obstacle, Vec2::Y * (rise - HEIGHT / 2.0), grown, tint));
+    }
+    shown.iter().filter(|obstacle| obstacle.blocks == Blocks::Feet).for_each(|obstacle| fence(&mut canvas, obstacle));
+    for fixture in grid.fixtures() {
+        match fixture {
+            Fixture::Link(link) => paint_link(&mut canvas, link, &moment),
+            Fixture::Lock(lock) if grid.kind(Grid::cell_at(lock.at)) == CellKind::Door => {
+                canvas.sprite(Slot::named("lock"), lock.at, 74.0, key_colour(&lock.key));
             }
             _ => {}
         }
     }
-    quads
-}
-
-/// What is being broken cracks further, and shows how far it has got.
-pub(super) fn paint_breaches(mut canvas: ResMut<Canvas>, breaches: Res<Breaches>, moment: Res<Moment>) {
-    for (cell, share) in breaches.iter().filter(|&(cell, _)| moment.shows(Grid::centre(cell), CELL)) {
-        crack(&mut canvas, cell, 4..4 + (share * 5.0) as usize, INK);
-        let bar = Rect::from_center_size(Grid::centre(cell) + Vec2::Y * 36.0, Vec2::new(76.0, 9.0));
-        canvas.fill(bar.inflate(3.0), INK);
-        canvas.fill(Rect { max: bar.max.with_x(bar.min.x + bar.width() * (1.0 - share)), ..bar }, EMBER);
+    for (name, at) in keyring.lying(&keys).filter(|&(_, at)| moment.shows(at, CELL)) {
+        let bob = (moment.seconds * 3.0).sin();
+        canvas.sprite(Slot::named("glow"), at, 190.0, key_colour(name).with_alpha(0.26 + 0.06 * bob));
+        canvas.sprite(Slot::named("key"), at + Vec2::Y * 4.0 * bob, 80.0, key_colour(name));
     }
 }
 
-/// Fills a cell, fading out toward dry floor, and dabs it with `ripple`.
-fn flood(quads: &mut Quads, grid: &Grid, cell: IVec2, tint: Color, ripple: Color) {
-    let is_dry = |other: IVec2| grid.kind(other) != grid.kind(cell) && !grid.is_wall(other);
-    let tint_at = |point: Vec2| {
-        let is_shore = cells_in(Rect::from_center_size(point, Vec2::ONE)).any(is_dry);
-        LinearRgba::from(if is_shore { tint.with_alpha(0.0) } else { tint })
+/// What drifts over them.
+pub(super) fn paint_smoke(mut canvas: ResMut<Canvas>, grid: Res<Grid>, moment: Res<Moment>) {
+    let mut puff = |at: Vec2, size: f32| {
+        let phase = dice(at.as_ivec2())[0] as f32 + moment.seconds * 0.9;
+        let drift = Vec2::new(phase.sin(), (phase * 0.7).cos()) * size * 0.12;
+        canvas.sprite(Slot::named("glow"), at + drift, size * (2.6 + 0.2 * phase.cos()), MUTED.with_alpha(0.42));
     };
-    let (cuts, low) = ([0.0, SHORE, CELL - SHORE, CELL], area_of(cell).min);
-    for (x, y) in (0..9).map(|part| (part % 3, part / 3)) {
-        let part =
-            corners(Rect { min: low + Vec2::new(cuts[x], cuts[y]), max: low + Vec2::new(cuts[x + 1], cuts[y + 1]) });
-        quads.shade(part, part.map(tint_at));
+    if grid.count(CellKind::Smoke) > 0 {
+        let cells = cells_in(moment.view.inflate(CELL)).filter(|&cell| grid.kind(cell) == CellKind::Smoke);
+        cells.for_each(|cell| puff(Grid::centre(cell), CELL));
     }
-    for roll in dice(cell).chunks(4) {
-        let at = low + SHORE + Vec2::new(roll[0] as f32, roll[1] as f32) / 255.0 * (CELL - 2.0 * SHORE);
-        quads.turned(Slot::named("glow"), at, Vec2::new(46.0 + roll[2] as f32 / 8.0, 15.0), Vec2::X, ripple);
+    for cloud in obstacles_in(&grid, moment.view).filter(|obstacle| obstacle.blocks == Blocks::Sight) {
+        let area = cloud.bounds().intersect(moment.view).inflate(PUFFS);
+        let places = cells_in(Rect { min: area.min * CELL / PUFFS, max: area.max * CELL / PUFFS });
+        let places = places.map(|place| Grid::centre(place) * PUFFS / CELL);
+        places
+            .filter(|&at| cloud.is_across(at, at, (PUFFS / 2.0 - cloud.radius).max(0.0)))
+            .for_each(|at| puff(at, PUFFS));
     }
 }
 
-/// Tufts on dark ground, from the back to the front.
-fn grass(quads: &mut Quads, grid: &Grid, cell: IVec2) {
-    flood(quads, grid, cell, MOSS.mix(&INK, 0.6).with_alpha(0.85), Color::NONE);
-    let dice = dice(cell).map(|roll| roll as f32 / 255.0 - 0.5);
-    for tuft in (0..9).rev() {
-        let offset = Vec2::new((tuft % 3) as f32 + dice[tuft % 8], (tuft / 3) as f32 + dice[(tuft + 3) % 8]);
-        let root = area_of(cell).min + Vec2::new(18.0, 8.0) + offset * 31.0;
-        for blade in [-1.0, 1.0, 0.0] {
-            let tip = root
-                + Vec2::from_angle(0.45 * blade + 0.4 * dice[(tuft + 5) % 8]).perp() * (46.0 - 10.0 * blade * blade);
-            let (dark, light) = (MOSS.mix(&INK, 0.5).into(), MOSS.mix(&INK, 0.2 * dice[tuft % 8].abs()).into());
-            quads.shade([tip, tip, root + Vec2::X * 5.0, root - Vec2::X * 5.0], [light, light, dark, dark]);
+fn obstacles_in(grid: &Grid, view: Rect) -> impl Iterator<Item = &Obstacle> {
+    grid.fixtures().filter_map(move |fixture| match fixture {
+        Fixture::Obstacle(obstacle) if !obstacle.bounds().inflate(CELL).intersect(view).is_empty() => Some(obstacle),
+        _ => None,
+    })
+}
+
+fn fill(quads: &mut Quads, obstacle: &Obstacle, shift: Vec2, grown: f32, tint: Color) {
+    let radius = if obstacle.is_polygon() { obstacle.radius } else { obstacle.radius.max(THINNEST) } + grown;
+    for [from, to] in obstacle.edges().filter(|_| radius > 0.0).map(|ends| ends.map(|end| end + shift)) {
+        quads.line(from, to, 2.0 * radius, [tint; 2]);
+        for end in [from, to].into_iter().take(if obstacle.points.len() == 2 { 2 } else { 1 }) {
+            quads.band(end, (Vec2::ZERO, tint), (Vec2::splat(radius), tint));
+        }
+    }
+    // Between the heights of two corners, any polygon is a few trapezia.
+    let mut heights: Vec<f32> = obstacle.points.iter().filter(|_| obstacle.is_polygon()).map(|point| point.y).collect();
+    heights.sort_by(f32::total_cmp);
+    for (low, high) in heights.iter().zip(heights.iter().skip(1)).filter(|(low, high)| low < high) {
+        let crossing = obstacle.edges().filter(|[a, b]| a.y.min(b.y) <= *low && a.y.max(b.y) >= *high);
+        let mut sides: Vec<_> =
+            crossing.map(|[a, b]| [low, high].map(|y| a.lerp(b, (y - a.y) / (b.y - a.y)) + shift)).collect();
+        sides.sort_by(|a, b| (a[0].x + a[1].x).total_cmp(&(b[0].x + b[1].x)));
+        for [left, right] in sides.as_chunks().0 {
+            quads.shade([left[1], right[1], right[0], left[0]], [tint.into(); 4]);
         }
     }
 }
 
-/// The way that the wall runs which a door is set in.
-fn across(grid: &Grid, cell: IVec2) -> IVec2 {
-    let frames = |side: IVec2| {
-        [side, -side]
-            .iter()
-            .filter(|&&side| grid.is_wall(cell + side) || grid.kind(cell + side) == CellKind::OpenDoor)
-            .count()
-    };
-    if frames(IVec2::Y) > frames(IVec2::X) { IVec2::Y } else { IVec2::X }
-}
-
-fn shut_door(quads: &mut Quads, cell: IVec2, across: IVec2) {
-    let (middle, across) = (Grid::centre(cell), across.as_vec2());
-    let (through, width) = (across.perp() * (CELL / 2.0 - 5.0), (CELL - 6.0) / PLANKS as f32);
-    quads.fill(area_of(cell), INK);
-    for (plank, roll) in dice(cell).into_iter().take(PLANKS).enumerate() {
-        let at = middle + across * (plank as f32 - (PLANKS - 1) as f32 / 2.0) * width;
-        let wood = OAK.mix(&INK, roll as f32 / 1000.0);
-        quads.line(at + through, at - through, width - 2.5, [wood, wood.mix(&INK, 0.3)]);
-    }
-    for band in [middle + through * 0.55, middle - through * 0.55] {
-        quads.line(band - across * 48.0, band + across * 48.0, 13.0, [INK; 2]);
-        quads.line(band - across * 47.0, band + across * 47.0, 8.0, [IRON; 2]);
-    }
-    quads.ring(middle, 10.0, 5.0, EMBER);
-}
-
-/// A sill, and a leaf swung back against each wall.
-fn open_door(quads: &mut Quads, grid: &Grid, cell: IVec2) {
-    let (middle, across) = (Grid::centre(cell), across(grid, cell));
-    let (half, through) = (across.as_vec2() * CELL / 2.0, across.perp().as_vec2() * CELL * 0.46);
-    quads.line(middle - half, middle + half, 26.0, [OAK.with_alpha(0.25); 2]);
-    for side in [across, -across].into_iter().filter(|&side| grid.kind(cell + side) != CellKind::OpenDoor) {
-        let at = middle + side.as_vec2() * (CELL - LEAF) / 2.0;
-        quads.line(at + through * 1.06, at - through * 1.06, LEAF + 5.0, [INK; 2]);
-        quads.line(at + through, at - through, LEAF, [OAK, OAK.mix(&INK, 0.3)]);
+/// What can be seen and shot over is low, and of wood.
+fn fence(quads: &mut Quads, obstacle: &Obstacle) {
+    let passes = [(-8.0, 5.0, INK.with_alpha(0.4)), (0.0, 3.0, INK), (0.0, 0.0, OAK.mix(&INK, 0.25))];
+    passes.into_iter().for_each(|(rise, grown, tint)| fill(quads, obstacle, Vec2::Y * rise, grown, tint));
+    for [from, to] in obstacle.edges().filter(|[from, to]| from != to) {
+        let gaps = (from.distance(to) / POSTS).ceil();
+        for at in (0..=gaps as u32).map(|post| from.lerp(to, post as f32 / gaps)) {
+            quads.sprite(Slot::named("disc"), at, 30.0, INK);
+            quads.sprite(Slot::named("disc"), at, 21.0, OAK);
+        }
     }
 }
 
-/// Crooked lines from near the middle of a cell to its edge. A number is always the same line.
-fn crack(quads: &mut Quads, cell: IVec2, lines: std::ops::Range<usize>, tint: Color) {
-    let dice = dice(cell).map(|roll| roll as f32 / 255.0 - 0.5);
-    let start = Grid::centre(cell) + Vec2::new(dice[0], dice[1]) * 16.0;
-    for line in lines {
-        let angle = line as f32 * 1.7 + dice[line % 8];
-        let bend = start + Vec2::from_angle(angle) * 20.0;
-        quads.line(start, bend, 6.0, [tint; 2]);
-        quads.line(bend, bend + Vec2::from_angle(angle + 1.6 * dice[(line + 3) % 8]) * 24.0, 3.5, [tint; 2]);
+fn paint_link(quads: &mut Quads, link: &Link, moment: &Moment) {
+    let glow = ICE.with_alpha(0.2 + 0.05 * (moment.seconds * 2.0).sin());
+    for (end, other, is_way_in) in [(link.from, link.to, true), (link.to, link.from, !link.is_one_way)] {
+        match (link.is_one_way, is_way_in) {
+            _ if !moment.shows(end, CELL) => {}
+            (false, _) => {
+                quads.sprite(Slot::named("glow"), end, 220.0, glow);
+                quads.sprite(Slot::named("stairs"), end, 116.0, Color::WHITE);
+            }
+            (true, true) => {
+                quads.ring(end, 46.0, 30.0, ICE.with_alpha(0.55));
+                quads.turned(Slot::named("arrow"), end, Vec2::splat(60.0), (other - end).normalize_or(Vec2::X), ICE);
+            }
+            (true, false) => quads.ring(end, 34.0, 8.0, ICE.with_alpha(0.3)),
+        }
     }
 }

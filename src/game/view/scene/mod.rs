@@ -2,6 +2,7 @@
 //! moves is painted afresh each frame, back to front, into one mesh.
 
 mod camera;
+mod cells;
 mod creatures;
 mod effects;
 mod figure;
@@ -41,7 +42,7 @@ pub(super) fn plugin(app: &mut App) {
     let run = (
         effects::stage_happenings,
         particles::paint_stains,
-        fixtures::paint_breaches,
+        (cells::paint_breaches, fixtures::paint).chain(),
         (stealth::paint_fallen, stealth::paint_cones, stealth::paint_aims, stealth::paint_signs, stealth::paint_noise)
             .chain(),
         (warnings::paint_hazards, warnings::paint).chain(),
@@ -49,7 +50,7 @@ pub(super) fn plugin(app: &mut App) {
         creatures::paint,
         items::paint_shots,
         items::paint_blades,
-        particles::paint_airborne,
+        (particles::paint_airborne, fixtures::paint_smoke).chain(),
         hero::paint,
         speech::paint,
     );

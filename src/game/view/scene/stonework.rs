@@ -8,7 +8,7 @@ use super::{
     theme::Theme,
 };
 use crate::{
-    ai::world::{CELL, CellKind, Grid},
+    ai::world::{Blocks, CELL, CellKind, Grid},
     game::view::{atlas::Slot, palette::INK},
 };
 
@@ -35,7 +35,7 @@ pub(super) fn torches(grid: &Grid, area: Rect, theme: &Theme) -> Vec<Vec2> {
 
 pub(super) fn build(grid: &Grid, cells: impl Iterator<Item = IVec2>, torches: &[Vec2], theme: &Theme) -> Quads {
     let mut mason = Mason { grid, torches, theme, quads: Quads::default() };
-    let (walls, floors): (Vec<IVec2>, Vec<IVec2>) = cells.partition(|&cell| grid.is_wall(cell));
+    let (walls, floors): (Vec<IVec2>, Vec<IVec2>) = cells.partition(|&cell| is_masonry(grid, cell));
     floors.into_iter().for_each(|cell| mason.lay_floor(cell));
     walls.into_iter().for_each(|cell| mason.raise_wall(cell));
     mason.quads
@@ -45,8 +45,12 @@ pub(super) fn cells_in(area: Rect) -> impl Iterator<Item = IVec2> {
     crate::ai::world::cells_in(area.min, area.max)
 }
 
+fn is_masonry(grid: &Grid, cell: IVec2) -> bool {
+    grid.kind(cell).blocks() == Some(Blocks::Both)
+}
+
 fn has_face(grid: &Grid, cell: IVec2) -> bool {
-    grid.is_wall(cell) && !grid.is_wall(cell - IVec2::Y)
+    is_masonry(grid, cell) && !is_masonry(grid, cell - IVec2::Y)
 }
 
 pub(super) fn area_of(cell: IVec2) -> Rect {
@@ -80,7 +84,7 @@ impl Mason<'_> {
             self.quads.sprite(slot, area.center(), 0.8 * CELL, Color::WHITE.with_alpha(0.6));
         }
         for (side, length) in [(IVec2::Y, 60.0), (IVec2::X, 40.0), (IVec2::NEG_X, 18.0), (IVec2::NEG_Y, 12.0)] {
-            if self.grid.is_wall(cell + side) {
+            if is_masonry(self.grid, cell + side) {
                 let foot = area.center() + side.as_vec2() * CELL / 2.0;
                 self.quads.line(foot, foot - side.as_vec2() * length, CELL, [INK.with_alpha(0.8), INK.with_alpha(0.0)]);
             }
@@ -91,8 +95,8 @@ impl Mason<'_> {
         let (area, variant) = (area_of(cell), u32::from(dice(cell)[0].is_multiple_of(6)));
         // Solid rock falls away into the dark, which keeps the eye on the floor.
         let light = corners(area).map(|corner| {
-            let is_exposed =
-                cells_in(Rect::from_center_size(corner, Vec2::splat(3.0 * CELL))).any(|cell| !self.grid.is_wall(cell));
+            let is_exposed = cells_in(Rect::from_center_size(corner, Vec2::splat(3.0 * CELL)))
+                .any(|cell| !is_masonry(self.grid, cell));
             LinearRgba::from_vec3(self.theme.wall * if is_exposed { 1.0 } else { 0.16 })
         });
         self.quads.push(corners(area), uv_corners(Slot::named("wall_top_0").variant(variant).tile_uv()), light);
@@ -103,7 +107,7 @@ impl Mason<'_> {
             self.quads.push(corners(face), uv_corners(Slot::named("wall_face_0").variant(variant).tile_uv()), light);
         }
         for side in [IVec2::X, IVec2::Y, IVec2::NEG_X] {
-            if !self.grid.is_wall(cell + side) {
+            if !is_masonry(self.grid, cell + side) {
                 let edge = area.center() + side.as_vec2() * CELL / 2.0;
                 self.quads.line(edge, edge - side.as_vec2() * OUTLINE, CELL, [INK; 2]);
             }

@@ -7,7 +7,7 @@ use bevy::{
     render::{renderer::RenderDevice, view::NoFrustumCulling},
 };
 
-use super::{CANVAS_DEPTH, Canvas, Moment, Tableau, fixtures, stonework, theme::Theme, tileset::Tileset};
+use super::{CANVAS_DEPTH, Canvas, Moment, Tableau, cells, stonework, theme::Theme, tileset::Tileset};
 use crate::{
     ai::{
         level::Level,
@@ -100,7 +100,7 @@ pub(super) fn follow_camera(
     (terrain.patch, terrain.torches) = (patch, torches);
     let art = terrain.tileset.as_ref().zip(terrain.level.as_ref());
     let grid = art.map_or(grid.clone(), |(tileset, level)| tileset.without_own_terrain(&grid, &level.grid, patch));
-    layers.extend([stone, fixtures::build(&grid, patch)].map(|quads| (quads, materials.add(ATLAS))));
+    layers.extend([stone, cells::build(&grid, patch)].map(|quads| (quads, materials.add(ATLAS))));
     let count = layers.len() as f32;
     for (index, (quads, material)) in layers.into_iter().enumerate() {
         let depth = Transform::from_xyz(0.0, 0.0, CANVAS_DEPTH - DEPTH_RANGE * (1.0 - index as f32 / count));

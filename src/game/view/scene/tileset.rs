@@ -63,8 +63,10 @@ impl Tileset {
     /// `grid` without the mud, water and grass in `area` that these pictures show already. `drawn` is what they were drawn for.
     pub(super) fn without_own_terrain(&self, grid: &Grid, drawn: &Grid, area: Rect) -> Grid {
         let is_shown = |&cell: &IVec2| {
-            let is_terrain = matches!(grid.kind(cell), CellKind::Mud | CellKind::Water | CellKind::TallGrass)
-                && grid.kind(cell) == drawn.kind(cell);
+            let is_terrain = matches!(
+                grid.kind(cell),
+                CellKind::Mud | CellKind::Water | CellKind::TallGrass | CellKind::Window | CellKind::Pit
+            ) && grid.kind(cell) == drawn.kind(cell);
             is_terrain && drawn.index(cell).is_some_and(|index| self.art.shows_terrain[index])
         };
         let mut bare = grid.clone();

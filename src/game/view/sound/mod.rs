@@ -96,7 +96,7 @@ fn effect_of(game_event: &GameEvent) -> Option<(Effect, Option<Vec2>)> {
         GameEvent::PickedUp { kind: DropKind::Chest, .. } => (Effect::Chest, None),
         GameEvent::Noticed(exposure) => (if exposure == Exposure::Seen { Effect::Seen } else { Effect::Heard }, None),
         GameEvent::LureRang { at, .. } => (Effect::Lure, Some(at)),
-        GameEvent::Door { at } => (Effect::Door, Some(at)),
+        GameEvent::Door { at } | GameEvent::FoundKey { at } => (Effect::Door, Some(at)),
         GameEvent::Smashed { at } => (Effect::Smash, Some(at)),
         GameEvent::ShotHitWall { .. } | GameEvent::Said { .. } => return None,
         GameEvent::News(_) => return None,

@@ -14,13 +14,14 @@ use crate::{
     game::{
         replay::Session,
         rules::{
-            Armory, Build, Exposure, FoeKind, Input, PlayerTimers, RunStatus, Stealth, StealthSettings, seconds_until,
+            Armory, Build, Exposure, FoeKind, Input, Keyring, PlayerTimers, RunStatus, Stealth, StealthSettings,
+            seconds_until,
         },
         view::{
             Launch, Screen,
             atlas::Slot,
             input::{Control, either, label_of, movement_label},
-            palette::{BLOOD, EDGE, EMBER, GOLD, ICE, INK, LEAF, MUTED, PAPER, VENOM},
+            palette::{BLOOD, EDGE, EMBER, GOLD, ICE, INK, LEAF, MUTED, PAPER, VENOM, key_colour},
             play::Overlay,
         },
     },
@@ -131,11 +132,13 @@ fn exposure(_: &World, &(exposure, holds_fire): &(Exposure, bool)) -> Widget {
 
 fn watch_build(world: &mut World) -> Option<Vec<(String, u32)>> {
     let build = world.resource::<Build>();
-    shows_run(world)
-        .then(|| build.weapons.iter().chain(&build.upgrades).map(|held| (held.name.clone(), held.rank)).collect())
+    shows_run(world).then(|| {
+        let keys = world.resource::<Keyring>().held.iter().map(|name| (name.clone(), 0));
+        build.weapons.iter().chain(&build.upgrades).map(|held| (held.name.clone(), held.rank)).chain(keys).collect()
+    })
 }
 
-/// The weapons over the upgrades, with their ranks.
+/// The weapons over the upgrades, with their ranks, and then the keys.
 pub(super) fn belongings(world: &World) -> Widget {
     let (build, armory) = (world.resource::<Build>(), world.resource::<Armory>());
     let weapons = build.weapons.iter().map(|held| {
@@ -149,7 +152,12 @@ pub(super) fn belongings(world: &World) -> Widget {
             heading(&held.rank.to_string(), 17.0, PAPER).pinned(UiRect { right: Px(0.0), bottom: Px(-3.0), ..FREE });
         row(0.0, [icon(Slot::named(&held.name), 30.0), rank])
     });
-    column(4.0, [row(4.0, weapons), row(3.0, upgrades)]).aligned(AlignItems::Start)
+    let keys = world
+        .resource::<Keyring>()
+        .held
+        .iter()
+        .map(|name| row(2.0, [icon(Slot::named("key"), 26.0), text(name, 14.0, key_colour(name))]));
+    column(4.0, [row(4.0, weapons), row(3.0, upgrades), row(8.0, keys)]).aligned(AlignItems::Start)
 }
 
 fn watch_boss(world: &mut World) -> Option<(String, f32)> {

@@ -12,13 +12,13 @@ use crate::{
     ai::{
         locomotion::Body,
         sim::SimClock,
-        world::{CellKind, Enemy, Grid},
+        world::{CELL, CellKind, Enemy, Grid},
     },
     game::{
-        rules::{DropKind, Drops, PlayerBody},
+        rules::{DropKind, Drops, Keyring, LevelKeys, PlayerBody},
         view::{
             atlas::texture,
-            palette::{BLOOD, EDGE, GOLD, ICE, INK, MIRE, MOSS, OAK, POOL},
+            palette::{BLOOD, EDGE, GOLD, ICE, INK, LEAF, MIRE, MOSS, OAK, POOL, key_colour},
             play::{TimeJumped, in_run},
         },
     },
@@ -54,6 +54,9 @@ fn colour_of(kind: CellKind) -> Color {
         CellKind::Mud => MIRE,
         CellKind::Water => POOL,
         CellKind::TallGrass => MOSS.mix(&INK, 0.5),
+        CellKind::Window => EDGE.mix(&ICE, 0.4),
+        CellKind::Pit => Color::BLACK,
+        CellKind::Smoke => INK.mix(&EDGE, 0.5),
     }
 }
 
@@ -62,6 +65,7 @@ fn redraw(
     (mut drawn_at, mut jumps): (Local<Option<u32>>, EventReader<TimeJumped>),
     enemies: Query<&Body, With<Enemy>>,
     (grid, player, drops, clock): (Res<Grid>, PlayerBody, Res<Drops>, Res<SimClock>),
+    (keyring, keys): (Res<Keyring>, Res<LevelKeys>),
 ) {
     let turn = Some(clock.tick / TICKS_BETWEEN_REDRAWS);
     if jumps.read().count() == 0 && *drawn_at == turn && !grid.is_changed() {
@@ -73,7 +77,9 @@ fn redraw(
     let pixel = |colour: Color| Rgba(colour.to_srgba().to_u8_array());
     let (cells, [enemy, chest, own]) = (CellKind::ALL.map(colour_of).map(pixel), [BLOOD, GOLD, ICE].map(pixel));
     let mut picture = RgbaImage::from_fn(size.x as u32, size.y as u32, |x, y| {
-        cells[grid.kind(origin + IVec2::new(x as i32, size.y - 1 - y as i32)) as usize]
+        let cell = origin + IVec2::new(x as i32, size.y - 1 - y as i32);
+        let is_taken = grid.has_barrier_across(Grid::centre(cell), Grid::centre(cell), CELL / 2.0);
+        cells[if is_taken { CellKind::Wall } else { grid.kind(cell) } as usize]
     });
     let mut dot = |at: Vec2, side: i32, colour| {
         for index in 0..side * side {
@@ -83,6 +89,8 @@ fn redraw(
             }
         }
     };
+    grid.link_ways().for_each(|link| dot(link.from, 2, pixel(LEAF)));
+    keyring.lying(&keys).for_each(|(name, at)| dot(at, 2, pixel(key_colour(name))));
     enemies.iter().for_each(|body| dot(body.position, 1, enemy));
     drops.0.iter().filter(|drop| drop.kind == DropKind::Chest).for_each(|drop| dot(drop.at, 2, chest));
     dot(player.position, 3, own);
