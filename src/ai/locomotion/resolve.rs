@@ -73,9 +73,9 @@ impl SolverInput<'_> {
                 *ends = end.to_array();
                 let mut lanes = self.may_be_stopped(&own, step, end);
                 if let Some(grid) = self.grid.filter(|grid| grid.has_barriers()) {
-                    lanes = (0..)
-                        .zip(*ends)
-                        .fold(lanes, |lanes, (lane, end)| lanes | u64::from(grid.may_meet_shape(end)) << lane);
+                    for (lane, (step, end)) in step.to_array().into_iter().zip(*ends).enumerate() {
+                        lanes |= u64::from(grid.may_meet_shape(step, end)) << lane;
+                    }
                 }
                 if lanes != 0 {
                     awkward.push((group, lanes, step.to_array()));

@@ -118,14 +118,24 @@ impl Flood {
         let root =
             (ground.congestion.is_none() && !way.is_by_link()).then(|| self.stop_at(ground, roadmap, way.parent));
         let longest = if way.parent == SOURCE { LONGEST_LAST_LINE } else { LONGEST_LINE };
+        // Where all floor costs the same, a line is never dearer than steps, and is tried only once.
+        let is_even = root.is_some() && ground.mobility.is_plain() && !ground.grid.has_route_costs();
+        let is_open = |known: WayBack| {
+            known.cost > way.cost && !(is_even && known.parent == way.parent && known.cost.is_finite())
+        };
         let relax = |flood: &mut Self, (next, place): Stop, known: WayBack| {
-            let stepped = way.cost + step_cost(at.distance(place), own, ground.cost_of(next.block()));
             let could_gain = |root: &Waypoint| {
                 let length = root.to.distance(place);
-                length < longest && root.beyond + length + 1.0 < known.cost
+                let has_failed =
+                    || is_even && known.cost.is_finite() && flood.steps_off_line_to(ground, known, way.parent);
+                length < longest && root.beyond + length + 1.0 < known.cost && !has_failed()
             };
-            let straight =
-                root.filter(|root| stepped.is_finite() && could_gain(root) && floor.can_walk(root.to, place));
+            let root = root.filter(could_gain);
+            if root.is_none() && is_even && way.cost + at.distance(place) >= known.cost {
+                return;
+            }
+            let stepped = way.cost + step_cost(at.distance(place), own, ground.cost_of(next.block()));
+            let straight = root.filter(|root| stepped.is_finite() && floor.can_walk(root.to, place));
             let straight = straight.map(|root| root.beyond + ground.mobility.cost_along(ground.grid, root.to, place));
             let best = match straight.filter(|&cost| cost < stepped + 1.0) {
                 Some(cost) => WayBack { cost, parent: way.parent },
@@ -136,14 +146,14 @@ impl Flood {
         if let Some(edges) = roadmap.edges(node) {
             for &(next, place) in edges {
                 let known = self.way_of(ground, next);
-                if known.cost > way.cost {
+                if is_open(known) {
                     relax(self, (next, place), known);
                 }
             }
         } else {
             for step in STEPS {
                 let Some(known) = ground.index(block + step).map(|index| self.ways[index]) else { continue };
-                let is_inside = known.cost > way.cost && ground.grid.index(block + step).is_some();
+                let is_inside = is_open(known) && ground.grid.index(block + step).is_some();
                 if is_inside && (step.x * step.y == 0 || floor.is_square_free(block, step)) {
                     relax(self, (Node::of(block + step), roadmap.first_place(block + step)), known);
                 }
@@ -157,6 +167,12 @@ impl Flood {
             let cost = way.cost + ground.mobility.cost_of_link(&link);
             self.offer(ground, stop, WayBack { cost, parent: Node(node.0 | BY_LINK) }, bound);
         }
+    }
+
+    /// Whether a way's last step is from a node whose own leads straight to `root`.
+    #[inline]
+    fn steps_off_line_to(&self, ground: Ground, way: WayBack, root: Node) -> bool {
+        way.parent != SOURCE && !way.is_by_link() && self.way_of(ground, way.parent).parent == root
     }
 
     /// A node or the source, as a waypoint.

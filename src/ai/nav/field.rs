@@ -17,6 +17,8 @@ const NEAR_RANGE: f32 = 2100.0;
 const NEAR_PERIOD: u32 = 6;
 /// A far copy is built over about this many ticks, if the budget allows, and then used for as many.
 const FAR_TICKS: u32 = 28;
+/// A roadmap takes some thirty times as long to cover as triangles do.
+const FAR_TICKS_ON_ROADMAP: u32 = 90;
 /// On a vast level it takes longer, as an old copy serves well enough far from the goal.
 const LARGEST_SLICE: u32 = 7000;
 /// The longest route asked for is remembered for one to two times this many ticks.
@@ -155,7 +157,8 @@ impl RouteField {
         let (search, longest) = (&mut self.next_far.search, self.longest[0].get().max(self.longest[1].get()));
         // The last copy's cost predicts this one's, until this one has cost more.
         let expected = self.far.search.work().max(search.work().saturating_mul(9) / 8).max(TRIFLE);
-        let (reach, slice) = (longest as f32 * 1.1 + NEAR_RANGE, (expected / FAR_TICKS).min(budget).min(LARGEST_SLICE));
+        let ticks = if mesh.grid().needs_roadmap() { FAR_TICKS_ON_ROADMAP } else { FAR_TICKS };
+        let (reach, slice) = (longest as f32 * 1.1 + NEAR_RANGE, (expected / ticks).min(budget).min(LARGEST_SLICE));
         if search.advance(reach, slice) {
             self.next_far.is_touched |= !search.is_current(mesh);
             std::mem::swap(&mut self.far, &mut self.next_far);

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use bevy::prelude::*;
 
-use super::{Blocks, Grid, SIDES, SizedFloor, floor::ROOM_SEARCH};
+use super::{Blocks, Clearance, Grid, SIDES, SizedFloor, floor::ROOM_SEARCH};
 use crate::ai::math::nearest_on_segment;
 
 /// A body may be this much nearer to an obstacle than its clearance, and is pushed this much farther. In centimetres.
@@ -21,10 +21,11 @@ const SPACING: f32 = 25.0;
 const POINTS_TO_A_CELL: usize = 16;
 
 impl Grid {
-    /// Whether an obstacle could have a say in the step of a small body to `end`.
-    #[inline]
-    pub(crate) fn may_meet_shape(&self, end: Vec2) -> bool {
-        self.has_shape_across(end, end, Self::QUICK_REACH, Blocks::Feet)
+    /// Whether an obstacle could have a say in a small body's `step` to `end`. A step of over 20 cm is not judged.
+    #[inline(always)]
+    pub(crate) fn may_meet_shape(&self, step: Vec2, end: Vec2) -> bool {
+        let reach = || Clearance::SMALL.cm() + SPARE + (step.length() - STEP).max(0.0);
+        self.may_have_shape_near(end) && self.has_shape_across(end, end, reach(), Blocks::Feet)
     }
 }
 

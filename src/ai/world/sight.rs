@@ -80,13 +80,18 @@ pub(super) fn all_swept(a: Vec2, b: Vec2, margin: f32, mut test: impl FnMut(IVec
     let rise = high.y - low.y;
     let run_per_rise = (high.x - low.x) / rise;
     let x_at = |y: f32| low.x + (y - low.y) * run_per_rise;
-    (floor((low.y - margin) / CELL)..=floor((high.y + margin) / CELL)).all(|row| {
+    // `all` over inclusive ranges would not be inlined.
+    for row in floor((low.y - margin) / CELL)..floor((high.y + margin) / CELL).saturating_add(1) {
         let bottom = (row as f32 * CELL - margin).max(low.y);
         let top = ((row + 1) as f32 * CELL + margin).min(high.y);
         let (x0, x1) = if rise > 1e-3 { (x_at(bottom), x_at(top)) } else { (low.x, high.x) };
-        let mut columns = floor((x0.min(x1) - margin) / CELL)..=floor((x0.max(x1) + margin) / CELL);
-        columns.all(|column| test(IVec2::new(column, row)))
-    })
+        for column in floor((x0.min(x1) - margin) / CELL)..floor((x0.max(x1) + margin) / CELL).saturating_add(1) {
+            if !test(IVec2::new(column, row)) {
+                return false;
+            }
+        }
+    }
+    true
 }
 
 /// The longest line up to `limit` that is clear, by bisection.

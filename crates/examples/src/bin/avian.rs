@@ -14,7 +14,7 @@ struct Scenery;
 
 fn main() -> AppExit {
     let mut app = App::new();
-    app.add_plugins((DefaultPlugins, yard, OverlayPlugin)).add_systems(Update, draw_bodies);
+    app.add_plugins((DefaultPlugins, yard, OverlayPlugin::default())).add_systems(Update, draw_bodies);
     app.world_mut().spawn(Camera2d);
     app.run()
 }
