@@ -31,6 +31,8 @@ pub mod prelude {
     pub use crate::{
         ai::{
             api::*,
+            assets::{AiAssetPlugin, AiAssets, LevelLoaded},
+            lab::{AddLabSection, AiLab, AiLabPlugin, AiLabSystems, LabPicking, egui},
             level::{Level, LevelFile},
             overlay::{OverlayPlugin, Overlays},
         },

@@ -21,7 +21,7 @@ const LONGEST_WALK: u32 = 600 * 60;
 /// A level, baked.
 pub struct Map {
     grid: Grid,
-    mesh: NavMesh,
+    pub mesh: NavMesh,
     bake_ms: f64,
 }
 
@@ -54,7 +54,7 @@ impl Map {
 pub fn still(_: &mut World, _: u32) {}
 
 pub fn against(millis: f64, base: f64) -> String {
-    format!("{millis:.2} ms, {:.2}×", millis / base)
+    format!("{millis:.3} ms, {:.2}×", millis / base)
 }
 
 /// `far` is a map with long walks.

@@ -3,6 +3,7 @@
 mod arena;
 mod crush;
 mod fighters;
+mod hosting;
 mod living;
 mod minds;
 mod queries;
@@ -30,18 +31,25 @@ struct Args {
     /// Measure routes in place of the horde, on the Moving AI maps in this folder
     #[arg(long, value_name = "FOLDER", conflicts_with_all = ["map", "rival"])]
     routes: Option<PathBuf>,
-    /// Measure only senses, searches, armies and tactics
+    /// Measure only this part
     #[arg(long, conflicts_with_all = ["rival", "routes"])]
-    minds: bool,
-    /// Measure only obstacles
-    #[arg(long, conflicts_with_all = ["rival", "routes", "minds"])]
-    shapes: bool,
+    only: Option<Part>,
     /// A program to compare queries with. It is given a map and a scenario, and prints JSON with `query_ms` and `total_cells`
     #[arg(long, value_name = "PROGRAM", requires = "routes")]
     route_rival: Option<PathBuf>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    /// Senses, searches, armies and tactics
+    Minds,
+    /// Obstacles
+    Shapes,
+    /// Rollback and the lab
+    Hosting,
 }
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -66,23 +74,21 @@ fn main() -> Result<()> {
     println!("{}, {}×{} cells\n", map.file_name().unwrap_or_default().display(), grid.width(), grid.height());
     row("Measure", "Result", "Target");
     let baked = living::Map::bake(grid.clone());
-    if !args.minds {
-        shapes::run(&baked);
-    }
-    if args.shapes {
-        return Ok(());
-    }
-    minds::run(&baked);
-    fighters::run(&baked);
-    if args.minds {
+    let parts = [
+        (Part::Minds, minds::run as fn(&living::Map)),
+        (Part::Minds, fighters::run),
+        (Part::Shapes, shapes::run),
+        (Part::Hosting, hosting::run),
+    ];
+    parts.into_iter().filter(|(part, _)| args.only.is_none_or(|only| only == *part)).for_each(|(_, run)| run(&baked));
+    if args.only.is_some() {
         return Ok(());
     } else if args.map.is_none() {
         living::run(&baked, &baked, &baked);
     }
-    let mesh = NavMesh::bake(&grid);
-    let reachable = scenes::run(&map, &grid, &mesh, folder.path(), &args.rival)?;
+    let reachable = scenes::run(&map, &grid, &baked.mesh, folder.path(), &args.rival)?;
     crush::run()?;
-    queries::run(&grid, &mesh, &reachable);
+    queries::run(&grid, &baked.mesh, &reachable);
     Ok(())
 }
 

@@ -12,7 +12,7 @@ pub use crate::ai::{
     files::InputError,
     locomotion::{
         Aim, BlockedBy, Body, BreachSettings, Crossing, Handling, Intent, LinkEvent, LinkPhase, MoveRequest,
-        MoveStatus, MovementPlugin, Nearby, OwnPhysics, Walk, WalkRoutes,
+        MoveStatus, MovementPlugin, Nearby, OwnPhysics, SmoothingPlugin, Walk, WalkRoutes,
     },
     math::{direction_2d, step_toward},
     nav::{Mobility, NavMesh, NavPlugin, RouteMap},
@@ -20,8 +20,8 @@ pub use crate::ai::{
         AddSense, Beliefs, PlaceQuery, PlaceSettings, PlaceWeights, Sense, SenseSettings, Sensing, Signs, Vicinity,
     },
     sim::{
-        Alliances, Conspicuous, Faction, Hazards, Health, Neighbour, Noises, Player, SavedAi, SimClock, SimId,
-        SimStage, SimSystems, SimTick, Target, TrackState, checksum,
+        AiSnapshot, Alliances, Conspicuous, Faction, Hazards, Health, ManualTicks, Neighbour, Noises, Player, SavedAi,
+        SimClock, SimId, SimStage, SimSystems, SimTick, Target, TrackState, checksum, step_ai,
     },
     watchdogs::{AiFault, Watchdog, WatchdogPlugin, Watchdogs},
     world::{

@@ -9,7 +9,10 @@ use std::{
 const LAYERS: [(&str, &str); 3] = [
     ("", "cli game ai platform"),
     ("game", "browser window lab view race watched_game replay settings rules"),
-    ("ai", "api overlay watchdogs level decisions perception locomotion nav world sim files schema math"),
+    (
+        "ai",
+        "api lab overlay watchdogs assets level settings decisions perception locomotion nav world sim files schema math",
+    ),
 ];
 
 fn rust_files(folder: &Path) -> Vec<PathBuf> {

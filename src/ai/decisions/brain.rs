@@ -201,7 +201,7 @@ pub struct Brain {
     /// It begins no attack before this tick, since its target has only just slipped from it.
     #[serde(default)]
     pub(super) attacks_from: u32,
-    pub(super) target: Option<Handle>,
+    pub(crate) target: Option<Handle>,
     /// Where it last sensed its target, heard a noise, or was called or sent to.
     pub(crate) last_known: Vec2,
     /// The tick on which `last_known` was learnt.

@@ -3,7 +3,7 @@
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
 
 use super::{
-    Asleep, Brain, EnemyState,
+    Asleep, Brain, EnemyState, NewEnemy,
     enter::{Entrant, EntrantItem, Occasion},
     machine::{self, Facts, Next},
 };
@@ -11,7 +11,7 @@ use crate::ai::{
     locomotion::{Body, Crossing, Intent, Walk, enter_nearest},
     perception::{Awareness, Sense, Stimulus},
     sim::{Handle, SimClock, identify, sealed::Sealed},
-    world::GridScale,
+    world::{GridScale, Hierarchy},
 };
 
 /// Acts on an enemy from `commands.entity(enemy)`. Each does nothing to an entity that is gone, or
@@ -49,6 +49,10 @@ pub trait AiCommands: Sealed {
 
     /// Ends its [`Crossing`] in the next tick.
     fn finish_crossing(&mut self) -> &mut Self;
+
+    /// Makes it a new enemy of its kind, at a point in world units, so that a pool can use its entity again. It has a new
+    /// id, full health, and no memory or order. Your own components and its children stay.
+    fn reset_enemy(&mut self, at: Vec2) -> &mut Self;
 }
 
 impl AiCommands for EntityCommands<'_> {
@@ -85,6 +89,10 @@ impl AiCommands for EntityCommands<'_> {
 
     fn cross_link(&mut self) -> &mut Self {
         queue(self, enter_nearest)
+    }
+
+    fn reset_enemy(&mut self, at: Vec2) -> &mut Self {
+        queue(self, move |world, entity| NewEnemy::like(world.get(entity)?, at).respawn(world, entity))
     }
 
     fn finish_crossing(&mut self) -> &mut Self {
@@ -162,8 +170,7 @@ fn hit_from(world: &mut World, entity: Entity, place: Vec2) -> Option<()> {
 }
 
 fn tell(world: &mut World, entity: Entity, target: Entity) -> Option<()> {
-    let (tick, scale) = (world.get_resource::<SimClock>()?.tick, *world.get_resource::<GridScale>()?);
-    let placed = || Some(scale.to_cm(world.get::<Transform>(target)?.translation.truncate()));
+    let (tick, placed) = (world.get_resource::<SimClock>()?.tick, || world.position_of(target));
     let at = world.get::<Body>(target).map(|body| body.position).or_else(placed).filter(|at| at.is_finite())?;
     let source = Some(Handle { id: identify(world, target)?, entity: target });
     let told = Stimulus { source, ..Stimulus::new(Sense::Told, at, tick) };

@@ -38,9 +38,9 @@ pub struct StateChanged {
     pub to: EnemyState,
     /// Why.
     pub reason: Reason,
-    /// Where it was.
+    /// Where it was. In world units.
     pub at: Vec2,
-    /// Where it set out for, if anywhere.
+    /// Where it set out for, if anywhere. In world units.
     pub goal: Option<Vec2>,
 }
 
@@ -66,7 +66,7 @@ impl StateChanged {
 pub struct Arrived {
     /// The enemy.
     pub entity: Entity,
-    /// The point, as the order gave it.
+    /// The point, as the order gave it. In world units.
     pub goal: Vec2,
 }
 
@@ -77,7 +77,7 @@ pub struct Arrived {
 pub struct NoRoute {
     /// The enemy.
     pub entity: Entity,
-    /// Where it wanted to go.
+    /// Where it wanted to go. In world units.
     pub goal: Vec2,
 }
 

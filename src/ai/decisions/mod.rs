@@ -21,6 +21,7 @@ mod phases;
 mod plan;
 mod pursuit;
 mod requests;
+mod retuning;
 mod search;
 mod settings;
 mod sleep;
@@ -39,8 +40,8 @@ pub use callouts::{Callout, Remark};
 pub use chase::Chase;
 pub(crate) use chase::{Habit, Habits};
 pub use commands::AiCommands;
-pub(crate) use custom::BUILT_IN_STYLES;
 pub use custom::{AddBehaviour, AddPursuitStyle, Behaviours, IdleStep, Idler, Memory, Situation, Style, Verdict};
+pub(crate) use custom::{BUILT_IN_STYLES, Rulings};
 pub use events::{Arrived, Breached, NoRoute, StateChanged};
 pub(crate) use history::History;
 pub use idle::IdleBehaviorPlugin;
@@ -83,6 +84,7 @@ impl Plugin for EnemyPlugin {
         app.track_fresh::<Kinds>(Part::Settings, "kinds")
             .track_fresh::<GroupSettings>(Part::Settings, "groups")
             .track_fresh::<custom::Verdicts>(Part::Minds, "verdicts")
+            .track_search::<retuning::KindsInForce>("kinds_in_force")
             .track_fresh::<Breaches>(Part::Routes, "breaches")
             .track_fresh::<callouts::Said>(Part::Minds, "callouts")
             .track_each::<inquiry::Inquiry>(Part::Minds, "inquiry")
@@ -124,7 +126,7 @@ impl Plugin for EnemyPlugin {
         );
         let routes = (plan::report_route_failures, breach::breach.run_if(breach::has_work));
         let prepare = (
-            spawner::follow_kinds.run_if(spawner::may_differ_from_kinds),
+            retuning::follow_kinds.run_if(retuning::may_differ_from_kinds),
             phases::change_phase.run_if(phases::has_phases),
             sleep::wake.run_if(any_with_component::<Asleep>),
             index_targets,

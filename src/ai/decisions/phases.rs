@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::retuning::take_up_handling;
 use crate::{
     ai::{
         locomotion::{Body, Handling},
@@ -63,10 +64,7 @@ pub(super) fn change_phase(
         if *side == Faction::named(&old.faction) {
             side.set_if_neq(Faction::named(&new.faction));
         }
-        match Handling::for_kind(new, handling) {
-            Some(handling) => commands.entity(entity).insert(handling),
-            None => commands.entity(entity).remove::<Handling>(),
-        };
+        take_up_handling(&mut commands.entity(entity), new, handling);
         changes.push((id, Became { entity, from, to }));
     }
     changes.sort_unstable_by_key(|(id, _)| *id);

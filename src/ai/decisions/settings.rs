@@ -9,7 +9,7 @@ use crate::ai::{
 };
 
 settings_section! {
-    /// How enemies work together, as a resource.
+    /// How enemies work together, as a resource. Its lengths are in centimetres.
     #[derive(Resource, Reflect)]
     #[reflect(Resource)]
     #[non_exhaustive]
@@ -51,7 +51,7 @@ impl Default for LearningSettings {
 
 settings_section! {
     /// The idle weights and timings. Change the resource at any time; the weights need no
-    /// particular sum, and one that is not a positive number is never chosen.
+    /// particular sum, and one that is not a positive number is never chosen. Its lengths are in centimetres.
     #[derive(Resource, Reflect)]
     #[reflect(Resource)]
     #[non_exhaustive]

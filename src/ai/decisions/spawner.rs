@@ -4,20 +4,23 @@ use bevy::prelude::*;
 use rand::Rng;
 
 use super::{
-    Brain, EnemyState, History, Plan, PursuitMemory, Reason, StateChanged,
-    custom::{Behaviours, Memories},
+    AbilityUse, Asleep, Brain, Cooldowns, EnemyState, History, Manoeuvre, Order, Plan, PursuitMemory, Reason,
+    StateChanged, Turn,
+    custom::{Behaviours, Memories, Rulings},
     enter::first_goal,
     inquiry::Inquiry,
     machine::{self, Facts, Next},
+    requests::Asked,
+    retuning::note_kind,
 };
 use crate::{
     ai::{
-        locomotion::{Body, Handling, Walk},
+        locomotion::{Body, Carrier, Crossing, Handling, Intent, MoveRequest, OwnPhysics, Walk},
         math::unit_at,
         nav::Route,
         perception::{Awareness, SensesOn},
-        sim::{Alliances, Faction, Health, NextId, SimClock, Targets, fork_stream},
-        world::{Enemy, Grid, GridScale, KindId, Kinds},
+        sim::{Alliances, Faction, Health, NextId, SimClock, SimId, Targets, fork_stream},
+        world::{Enemy, Grid, GridScale, KindId, Kinds, put_at},
     },
     platform::engine::{self, Messages},
 };
@@ -92,6 +95,22 @@ impl NewEnemy {
         world.entity_mut(entity)
     }
 
+    pub(super) fn like(enemy: &Enemy, at: Vec2) -> Self {
+        let knowledge = if enemy.alert { Knowledge::Alert } else { Knowledge::Unaware };
+        Self { knowledge, ..Self::new(enemy.kind, at) }
+    }
+
+    /// In place of the enemy that an entity is.
+    pub(super) fn respawn(self, world: &mut World, entity: Entity) -> Option<()> {
+        let mut enemy = world.entity_mut(entity);
+        enemy.remove::<(SimId, Order, MoveRequest, Asked, Crossing, Carrier, Asleep)>().insert(Intent::default());
+        enemy.remove::<(Manoeuvre, Turn, AbilityUse, Cooldowns, Rulings)>();
+        enemy.get_mut::<OwnPhysics>().into_iter().for_each(|mut physics| *physics = default());
+        self.build(world, entity);
+        put_at(world, entity, world.get::<Body>(entity)?.position);
+        Some(())
+    }
+
     /// Uses up the id and the random stream that the next enemy would get. So a scene can leave one
     /// out, and the others stay as they were.
     pub fn skip(world: &mut World) {
@@ -102,6 +121,7 @@ impl NewEnemy {
     fn build(self, world: &mut World, entity: Entity) {
         let (id, mut stream) = (world.resource_mut::<NextId>().take(), fork_stream(world));
         let (tick, scale) = (world.resource::<SimClock>().tick, *world.resource::<GridScale>());
+        note_kind(world, self.kind);
         let kind = &world.resource::<Kinds>()[self.kind];
         let at = scale.to_cm(self.at);
         let at = world.get_resource::<Grid>().map_or(at, |grid| grid.floor_for(kind.size_class()).nearest(at));
@@ -143,27 +163,6 @@ impl NewEnemy {
     }
 }
 
-/// A host may have removed a [`Handling`] of its own, and the kind's then comes back.
-pub(super) fn may_differ_from_kinds(kinds: Res<Kinds>) -> bool {
-    kinds.is_changed() || kinds.iter().any(|(.., kind)| Handling::for_kind(kind, None).is_some())
-}
-
-/// Keeps living enemies' masses and handling in step with their kinds.
-pub(super) fn follow_kinds(
-    mut commands: Commands,
-    mut enemies: Query<(Entity, &Enemy, &mut Body, Option<&Handling>)>,
-    kinds: Res<Kinds>,
-) {
-    for (entity, enemy, mut body, old) in &mut enemies {
-        body.weigh_as(&kinds[enemy.kind]);
-        match Handling::for_kind(&kinds[enemy.kind], old) {
-            new if new.as_ref() == old => {}
-            Some(new) => _ = commands.entity(entity).insert(new),
-            None => _ = commands.entity(entity).remove::<Handling>(),
-        }
-    }
-}
-
 /// An alert enemy goes for the nearest hostile player or target without waiting for its first look.
 fn set_off_at_once(world: &World, brain: &mut Brain, faction: Faction, timid: bool) {
     let (alliances, at) = (world.resource::<Alliances>(), brain.last_known);
@@ -189,14 +188,18 @@ pub(super) fn despawn_refused(mut commands: Commands, refused: Query<Entity, Wit
 }
 
 fn queue_spawn<'a>(commands: &'a mut Commands, name: &str, at: Vec2, knowledge: Knowledge) -> EntityCommands<'a> {
-    let (name, entity) = (name.to_owned(), commands.spawn(Transform::from_translation(at.extend(0.0))).id());
+    let (name, entity) = (name.to_owned(), commands.spawn_empty().id());
     commands.queue(move |world: &mut World| {
         let Some(kinds) = world.get_resource::<Kinds>() else {
             return error!("enemies need PursuitPlugin or IdleBehaviorPlugin");
         };
         match kinds.id(&name) {
             _ if world.get_entity(entity).is_err() => {}
-            Some(kind) => NewEnemy { kind, at, knowledge, facing: None }.build(world, entity),
+            Some(kind) => {
+                let place = world.resource::<GridScale>().lift(at, 0.0);
+                world.entity_mut(entity).insert(Transform::from_translation(place));
+                NewEnemy { kind, at, knowledge, facing: None }.build(world, entity);
+            }
             None => {
                 error!("there is no enemy kind `{name}`: add it with `Kinds::define`");
                 world.entity_mut(entity).insert(Refused);

@@ -12,7 +12,7 @@ use crate::ai::{
 };
 
 /// The most that a level may hold once unpacked.
-pub(super) const MAX_LEVEL_BYTES: u64 = 64 * MIB;
+pub(crate) const MAX_LEVEL_BYTES: u64 = 64 * MIB;
 
 /// A grid with at least one floor cell, and whatever else its file describes. From
 /// [`LevelFile::load`](crate::LevelFile::load).

@@ -2,8 +2,10 @@
 
 use std::{
     cell::RefCell,
+    collections::BTreeMap,
     io::{BufRead, BufReader, Cursor, Seek},
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
+    sync::Arc,
 };
 
 use bevy::math::UVec2;
@@ -17,6 +19,9 @@ use crate::{
 
 pub(super) const CUT_SHORT: &str = "the file ends too soon, so it may be truncated; save it again from its editor";
 
+/// The contents of each file, or why it could not be had.
+pub(crate) type Fetched = BTreeMap<PathBuf, Result<Arc<[u8]>, InputError>>;
+
 /// Every file that a level has been read from so far, and what was odd about them.
 #[derive(Default)]
 pub(super) struct Reading {
@@ -29,6 +34,8 @@ pub(super) enum Files<'a> {
     Disk(&'a RefCell<Reading>),
     /// File names and contents that are compiled in.
     Embedded(&'static [(&'static str, &'static [u8])]),
+    /// Those that have been fetched so far. The reading names any others that are needed.
+    Fetched(&'a Fetched, &'a RefCell<Reading>),
 }
 
 impl Files<'_> {
@@ -37,6 +44,15 @@ impl Files<'_> {
             Self::Disk(reading) => {
                 reading.borrow_mut().paths.push(path.to_owned());
                 read_limited(path, MAX_LEVEL_BYTES)
+            }
+            Self::Fetched(files, reading) => {
+                let path = without_dots(path);
+                reading.borrow_mut().paths.push(path.clone());
+                let file = files
+                    .get(&path)
+                    .cloned()
+                    .unwrap_or_else(|| Err(InputError::new(path.display(), "is not here yet")));
+                file.map(|bytes| bytes.to_vec())
             }
             Self::Embedded(files) => {
                 let file = files.iter().find(|(name, _)| Path::new(name) == path);
@@ -57,7 +73,7 @@ impl Files<'_> {
     }
 
     pub(super) fn warn(self, warning: String) {
-        if let Self::Disk(reading) = self {
+        if let Self::Disk(reading) | Self::Fetched(_, reading) = self {
             reading.borrow_mut().warnings.push(warning);
         }
     }
@@ -77,9 +93,21 @@ impl Files<'_> {
         }
         match self {
             Self::Disk(_) => size_in(BufReader::new(disk::is_file(path).then(|| disk::open(path).ok())??)),
-            Self::Embedded(_) => size_in(Cursor::new(self.read(path).ok()?)),
+            Self::Embedded(_) | Self::Fetched(..) => size_in(Cursor::new(self.read(path).ok()?)),
         }
     }
+}
+
+/// An asset has one name, however a map reaches it.
+pub(crate) fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components().filter(|part| *part != Component::CurDir) {
+        match (part, plain.components().next_back()) {
+            (Component::ParentDir, Some(Component::Normal(_))) => _ = plain.pop(),
+            _ => plain.push(part),
+        }
+    }
+    plain
 }
 
 /// The file that `file` names. An editor writes an empty path for none.

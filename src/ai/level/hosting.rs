@@ -37,7 +37,8 @@ pub struct LevelFile {
 }
 
 impl LevelFile {
-    /// A relative path is from the working folder. `FILE#Level` names one level of an LDtk project.
+    /// A relative path is from the working folder, or for `AiAssetPlugin` from your assets.
+    /// `FILE#Level` names one level of an LDtk project.
     pub fn new(path: impl AsRef<Path>) -> Self {
         Self {
             name: path.as_ref().to_string_lossy().into_owned(),
@@ -88,7 +89,11 @@ impl LevelFile {
     /// # Errors
     /// If it is missing, malformed or too large. The error names the file, the place and the cause.
     pub fn load(&self, kinds: &Kinds) -> Result<Level, InputError> {
-        Level::load(&LevelRequest {
+        Level::load(&self.request(kinds))
+    }
+
+    pub(crate) fn request<'a>(&'a self, kinds: &'a Kinds) -> LevelRequest<'a> {
+        LevelRequest {
             walls: WallChoice {
                 layers: &self.wall_layers,
                 classes: &self.wall_classes,
@@ -98,7 +103,7 @@ impl LevelFile {
             exact_shapes: self.exact_shapes,
             kinds: kinds.iter().map(|(_, name, _)| name).collect(),
             ..LevelRequest::new(&self.name, self.seed)
-        })
+        }
     }
 }
 

@@ -1,12 +1,15 @@
 //! From a built-in name or a path to a level that is ready to play.
 
-use std::{cell::RefCell, path::Path};
+use std::{
+    cell::RefCell,
+    path::{Path, PathBuf},
+};
 
 use serde::{Deserialize, de::IgnoredAny};
 
 use super::{
     BUILT_IN_LEVELS, Level, LevelRequest, built_in,
-    files::{Files, Reading},
+    files::{Fetched, Files, Reading},
     json, layered, ldtk, tiled,
 };
 use crate::{
@@ -21,6 +24,15 @@ impl Level {
     pub(crate) fn load(request: &LevelRequest) -> Result<Level, InputError> {
         built_in::load(request).unwrap_or_else(|| load_file(request))
     }
+
+    /// From files in memory. Also gives every file that it asked for, so the outcome is final only if all were there.
+    pub(crate) fn from_fetched(request: &LevelRequest, fetched: &Fetched) -> (Result<Level, InputError>, Vec<PathBuf>) {
+        let reading = RefCell::default();
+        let level =
+            built_in::load(request).unwrap_or_else(|| read_file(request, Files::Fetched(fetched, &reading), &reading));
+        let paths = level.as_ref().map_or(reading.into_inner().paths, |level| level.files.clone());
+        (level, paths)
+    }
 }
 
 /// The file, and the level in it that `FILE#Level` names. A file or folder may have a `#` of its own.
@@ -34,14 +46,18 @@ pub(crate) fn split_level_name(name: &str) -> (&Path, Option<&str>) {
 
 /// The contents choose the format, so a file opens whatever its extension.
 fn load_file(request: &LevelRequest) -> Result<Level, InputError> {
-    let (path, part) = split_level_name(request.level);
+    let (path, _) = split_level_name(request.level);
     if !disk::exists(path) && path.extension().is_none() && path.components().count() <= 1 {
         let names = BUILT_IN_LEVELS.map(|(name, _)| name).join(", ");
         let cause = format!("is neither a file nor a built-in level; the built-in levels are {names}");
         return Err(InputError::new(format!("level `{}`", request.level), cause));
     }
     let reading = RefCell::default();
-    let files = Files::Disk(&reading);
+    read_file(request, Files::Disk(&reading), &reading)
+}
+
+fn read_file(request: &LevelRequest, files: Files, reading: &RefCell<Reading>) -> Result<Level, InputError> {
+    let (path, part) = split_level_name(request.level);
     let text = files.read_text(path)?;
     let level = match (text.trim_start().chars().next(), part) {
         (Some('{'), _) if is_ldtk(path, &text)? => {
@@ -54,7 +70,7 @@ fn load_file(request: &LevelRequest) -> Result<Level, InputError> {
         (Some('<' | '{'), _) => layered::to_level(&tiled::read_map(path, &text, files)?, request, files),
         _ => Level::from_text_map(request, &text).map_err(|error| misnamed(path, &text).unwrap_or(error)),
     }?;
-    let Reading { paths, warnings } = reading.into_inner();
+    let Reading { paths, warnings } = std::mem::take(&mut *reading.borrow_mut());
     Ok(Level { files: paths, warnings: [warnings, level.warnings].concat(), ..level })
 }
 

@@ -52,7 +52,7 @@ fn full_speed() -> f32 {
 }
 
 impl Body {
-    /// A body at rest that faces along +x.
+    /// A body at rest that faces along +x. In centimetres.
     pub fn new(position: Vec2, radius: f32) -> Self {
         let (velocity, facing, shove) = (Vec2::ZERO, Vec2::X, Vec2::ZERO);
         Self {

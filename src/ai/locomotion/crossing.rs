@@ -8,7 +8,7 @@ use crate::{
     ai::{
         nav::Route,
         sim::{SimClock, SimId, Targets},
-        world::{Clearance, Grid, GridScale, Link},
+        world::{Clearance, Grid, GridScale, Hierarchy, Link, put_at},
     },
     platform::engine::{self, Message, Messages},
 };
@@ -70,7 +70,7 @@ impl LinkEvent {
 /// For whatever a host sends through the nearest link.
 pub(crate) fn enter_nearest(world: &mut World, entity: Entity) -> Option<()> {
     let (scale, clock) = (*world.get_resource::<GridScale>()?, *world.get_resource::<SimClock>()?);
-    let placed = || Some((scale.to_cm(world.get::<Transform>(entity)?.translation.truncate()), Clearance::SMALL.cm()));
+    let placed = || Some((world.position_of(entity)?, Clearance::SMALL.cm()));
     let (at, radius) = world.get::<Body>(entity).map(|body| (body.position, body.radius)).or_else(placed)?;
     let link = world
         .get_resource::<Grid>()?
@@ -120,7 +120,7 @@ pub(super) struct Crosser {
     id: Option<&'static SimId>,
     crossing: &'static Crossing,
     body: Option<&'static mut Body>,
-    transform: Option<&'static mut Transform>,
+
     physics: Option<&'static mut OwnPhysics>,
     walker: Option<(&'static mut Walk, &'static mut Route)>,
 }
@@ -135,15 +135,13 @@ pub(super) fn leave_links(
     let mut leavers: Vec<_> =
         crossers.iter_mut().filter(|it| it.crossing.ends_at.is_some_and(|at| at <= clock.tick)).collect();
     leavers.sort_unstable_by_key(|it| it.id);
-    for CrosserItem { entity, id, crossing: &crossing, body, transform, physics, walker } in leavers {
+    for CrosserItem { entity, id, crossing: &crossing, body, physics, walker } in leavers {
         let [from, mut to] = [crossing.from, crossing.to].map(|end| scale.to_cm(end));
         if let Some(mut body) = body {
             to = grid.as_ref().map_or(to, |grid| grid.floor_for(body.size_class()).nearest(to));
             body.position = to;
         }
-        if let Some(mut transform) = transform {
-            transform.translation = scale.to_world(to).extend(transform.translation.z);
-        }
+        commands.queue(move |world: &mut World| put_at(world, entity, to));
         physics.into_iter().for_each(|mut physics| physics.forget_place());
         if let Some((mut walk, mut route)) = walker {
             walk.pass_link(to, clock.tick);

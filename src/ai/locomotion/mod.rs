@@ -18,9 +18,10 @@ mod own_physics;
 mod resolve;
 mod solids;
 mod step;
+mod transforms;
 pub(super) mod walking;
 
-use bevy::{ecs::system::RunSystemOnce, prelude::*};
+use bevy::prelude::*;
 
 use body::CrowdRow;
 pub use body::{Body, Intent};
@@ -31,6 +32,8 @@ pub use handling::Handling;
 pub(crate) use locate::{locate_targets, number_targets};
 pub use nearby::Nearby;
 pub use own_physics::OwnPhysics;
+pub use transforms::SmoothingPlugin;
+pub(crate) use transforms::{Carrier, DrawingLag};
 pub use walking::{Aim, BlockedBy, BreachSettings, MoveRequest, MoveStatus, Walk, WalkRoutes};
 pub(crate) use walking::{Mobilities, Navigation, REPLAN_PERIOD, RouteFailures, SELDOM, Walker, WalkerItem};
 
@@ -71,13 +74,15 @@ impl Plugin for MovementPlugin {
             .track_each::<OwnPhysics>(Part::Bodies, "own_physics")
             .track_each::<Handling>(Part::Bodies, "handling")
             .track_each::<Crossing>(Part::Bodies, "crossing")
+            .track_each::<Carrier>(Part::Bodies, "carrier")
             .track_search::<ease::FittedTo>("fitted_to")
             .before_save(number_targets)
-            .after_restore(|world, _| _ = world.run_system_once(index_bodies));
+            .after_restore(|world, _| _ = world.run_system_cached(index_bodies));
         let number = number_targets.run_if(|new: Query<(), locate::Unnumbered>| !new.is_empty());
         let locate = (
             number,
             crossing::leave_links,
+            transforms::carry,
             ease::ease_out_of_walls,
             own_physics::read_places,
             locate_targets,
@@ -90,7 +95,7 @@ impl Plugin for MovementPlugin {
             step::move_crowd,
             handling::limit_moves,
             own_physics::hand_over_moves,
-            step::write_transforms,
+            transforms::write_transforms,
         );
         // A door may have been shut on a body since the tick began.
         let step = (ease::ease_out_of_walls, moves.chain());

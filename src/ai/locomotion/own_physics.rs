@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Body, Crowd, CrowdRow};
 use crate::ai::{
     sim::{SimClock, SimId},
-    world::{Grid, GridScale},
+    world::{Grid, GridScale, Hierarchy, Placing},
 };
 
 /// Leaves the moving of a [`Body`] to you. Each tick reads its place from its `Transform`, or from
@@ -31,7 +31,7 @@ pub struct OwnPhysics {
 
 impl OwnPhysics {
     /// For a body that has been put somewhere else, and has not got there at any speed.
-    pub(super) fn forget_place(&mut self) {
+    pub(crate) fn forget_place(&mut self) {
         self.found = None;
     }
 
@@ -43,12 +43,11 @@ impl OwnPhysics {
 }
 
 pub(super) fn read_places(
-    mut bodies: Query<(&mut OwnPhysics, &mut Body, Option<&Transform>)>,
-    (grid, scale, clock): (Option<Res<Grid>>, Res<GridScale>, Res<SimClock>),
+    mut bodies: Query<(Entity, &mut OwnPhysics, &mut Body)>,
+    (grid, placing, clock): (Option<Res<Grid>>, Placing, Res<SimClock>),
 ) {
-    for (mut physics, mut body, transform) in &mut bodies {
-        let placed = transform.map(|transform| scale.to_cm(transform.translation.truncate()));
-        let position = placed.filter(|at| at.is_finite()).unwrap_or(body.position);
+    for (entity, mut physics, mut body) in &mut bodies {
+        let position = placing.position_of(entity).filter(|at| at.is_finite()).unwrap_or(body.position);
         // The host's collider may come nearer a wall than any route does.
         body.position =
             grid.as_ref().map_or(position, |grid| grid.floor_for(body.size_class()).settled(position, position));

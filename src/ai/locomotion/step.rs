@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use fearless_simd::dispatch;
 
 use super::{
-    Body, Crossing, Crowd, CrowdRow, Intent, OwnPhysics,
+    Body, Crowd, CrowdRow, Intent,
     crowd::{InCrowd, refile},
     desired::DesiredMove,
     large,
@@ -14,7 +14,7 @@ use super::{
 use crate::ai::{
     math::{lanes::LANES, prefetch, step_toward},
     sim::{IsTarget, Neighbour, SimClock, SimId, Targets, Workers},
-    world::{Clearance, Grid, GridScale, TerrainSettings},
+    world::{Clearance, Grid, TerrainSettings},
 };
 
 /// The share of its remaining knockback that a body travels each second.
@@ -228,13 +228,4 @@ fn arrival(body: &mut Body, end: Vec2, grid: Option<&Grid>, dt: f32) -> (Vec2, V
         body.clearance.is_none() & (body.radius <= Clearance::LARGEST_SMALL_RADIUS) & (body.shove == Vec2::ZERO);
     let end = if is_plain { end } else { awkward_arrival(body, end, grid, dt) };
     (end, (end - body.position) * (1.0 / dt))
-}
-
-/// A host may animate a crossing.
-type Drawn = (Without<OwnPhysics>, Without<Crossing>);
-
-pub(super) fn write_transforms(mut bodies: Query<(&Body, &mut Transform), Drawn>, scale: Res<GridScale>) {
-    for (body, mut transform) in &mut bodies {
-        transform.translation = scale.to_world(body.position).extend(transform.translation.z);
-    }
 }

@@ -15,10 +15,16 @@ pub(super) struct Surveyed {
     fixtures: Fixtures,
 }
 
+/// A level is on its way, so it is no error that there is none yet.
+#[derive(Resource, Default)]
+pub(crate) struct AwaitingLevel;
+
 /// Makes sure that the mesh belongs to the current grid, and that no route belongs to another level.
 pub(crate) fn follow_grid(world: &mut World) {
     let Some(grid) = world.get_resource::<Grid>() else {
-        bevy::log::error_once!("NavPlugin needs a level: insert a `Grid` resource");
+        if !world.contains_resource::<AwaitingLevel>() {
+            bevy::log::error_once!("NavPlugin needs a level: insert a `Grid` resource");
+        }
         world.remove_resource::<NavMesh>();
         return;
     };

@@ -32,7 +32,7 @@ use bevy::prelude::*;
 
 pub(crate) use congestion::{CongestionCosts, Occupant};
 pub(crate) use detour::Jam;
-pub(crate) use edits::follow_grid;
+pub(crate) use edits::{AwaitingLevel, follow_grid};
 pub(crate) use field::{GUESS_PERIOD, RouteField};
 pub(crate) use fields::{FieldKey, Goal, RouteFields, open_wanted_fields};
 pub use mobility::Mobility;

@@ -191,14 +191,14 @@ impl NavMesh {
         self.sized(clearance).triangles_near(area)
     }
 
-    /// Whether both points are on floor, with a way from the first to the second for a small body.
+    /// Whether both points are on floor, with a way from the first to the second for a small body. In centimetres.
     #[inline]
     pub fn connects(&self, a: Vec2, b: Vec2) -> bool {
         self.regions().leads(self.regions().at(a), self.regions().at(b))
     }
 
     /// Whether such a body has a way from one point of floor to another. If it is too big to stand on one,
-    /// it is enough that it can get within its clearance of it.
+    /// it is enough that it can get within its clearance of it. In centimetres.
     pub fn connects_for(&self, mobility: Mobility, a: Vec2, b: Vec2) -> bool {
         self.ends_for(mobility, a, b).is_some()
     }

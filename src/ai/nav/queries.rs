@@ -13,14 +13,14 @@ thread_local! {
 
 impl NavMesh {
     /// The shortest route for a small body, as points that include both ends, or `None` if there is no
-    /// way. An end that is in a wall's margin moves out of it; one inside a wall has no route.
+    /// way. An end that is in a wall's margin moves out of it; one inside a wall has no route. In centimetres.
     pub fn route(&self, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
         self.route_for(Mobility::default(), from, to)
     }
 
     /// As [`Self::route`], but the quickest route for any body. Where nothing slows it and it has no
     /// doors or weak walls to get through, on a level with no obstacles, that is exactly the shortest. A link is a stretch
-    /// from one of its ends to the other.
+    /// from one of its ends to the other. In centimetres.
     pub fn route_for(&self, mobility: Mobility, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
         let mobility = mobility.on(self.grid());
         let [from, to] = self.ends_for(mobility, from, to)?;
@@ -35,6 +35,7 @@ impl NavMesh {
     }
 
     /// The routes to one goal from everywhere that is less than `within` from it by route, in one search.
+    /// In centimetres.
     pub fn routes_to(&self, mobility: Mobility, goal: Vec2, within: f32) -> RouteMap {
         let (mobility, mut search) = (mobility.on(self.grid()), Search::default());
         if goal.is_finite() {
@@ -54,12 +55,12 @@ pub struct RouteMap {
 
 impl RouteMap {
     /// The length of the route from a place where the body fits. Slow floor and doors count for the
-    /// walk that takes as long. `None` if there is none short enough.
+    /// walk that takes as long. `None` if there is none short enough. In centimetres.
     pub fn distance(&self, from: Vec2) -> Option<f32> {
         self.next(from).map(|(_, distance)| distance)
     }
 
-    /// The point to walk straight to from there.
+    /// The point to walk straight to from there. In centimetres.
     pub fn next_point(&self, from: Vec2) -> Option<Vec2> {
         self.next(from).map(|(point, _)| point)
     }

@@ -74,10 +74,19 @@ pub(super) struct Search {
     work: u32,
     #[serde(skip)]
     over: Over,
+    /// A snapshot shares these, until the search goes on.
     #[serde(skip)]
-    wavefront: Wavefront,
+    wavefront: Arc<Wavefront>,
     #[serde(skip)]
-    flood: Flood,
+    flood: Arc<Flood>,
+}
+
+/// Tables to start a search in: the same ones, unless a snapshot has those.
+fn unshared<T: Clone + Default>(tables: &mut Arc<T>) -> &mut T {
+    if Arc::strong_count(tables) > 1 {
+        *tables = Arc::default();
+    }
+    Arc::make_mut(tables)
 }
 
 impl Search {
@@ -87,17 +96,17 @@ impl Search {
         (self.version, self.fixtures, self.work) = (Some(mesh.changes().clone()), mesh.grid().routed().clone(), 0);
         self.over = if mesh.has_triangles_for(mobility) {
             let sized = mesh.sized(mobility.clearance());
-            self.wavefront.start(sized, whole(source), goal.map(whole));
+            unshared(&mut self.wavefront).start(sized, whole(source), goal.map(whole));
             Over::Mesh(sized.clone())
         } else {
-            self.flood.start(Ground::new(mesh, mobility), source, goal);
+            unshared(&mut self.flood).start(Ground::new(mesh, mobility), source, goal);
             Over::Cells(mesh.clone())
         };
     }
 
     /// Repeats a stored search, as far as it had got.
     pub(super) fn redo(&mut self, mesh: &NavMesh) {
-        if let Some(version) = &self.version {
+        if let (Some(version), Over::Nothing) = (&self.version, &self.over) {
             let work = self.work;
             self.start(&mesh.at_version(version, &self.fixtures), self.mobility, self.source, self.goal);
             self.advance(f32::INFINITY, work);
@@ -116,10 +125,13 @@ impl Search {
         let is_done;
         (is_done, self.work) = match &self.over {
             Over::Nothing => (true, 0),
-            Over::Mesh(mesh) => (self.wavefront.advance(mesh, limit, stop_at), self.wavefront.frontier.work),
-            Over::Cells(mesh) => {
-                (self.flood.advance(Ground::new(mesh, mobility), limit, stop_at), self.flood.frontier.work)
+            Over::Mesh(mesh) => {
+                (Arc::make_mut(&mut self.wavefront).advance(mesh, limit, stop_at), self.wavefront.frontier.work)
             }
+            Over::Cells(mesh) => (
+                Arc::make_mut(&mut self.flood).advance(Ground::new(mesh, mobility), limit, stop_at),
+                self.flood.frontier.work,
+            ),
         };
         is_done
     }

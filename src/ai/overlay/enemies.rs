@@ -5,7 +5,7 @@ use std::iter::once;
 use bevy::prelude::*;
 
 use super::{
-    Framing, Overlays, Subject, SubjectItem, nearest_in,
+    Framing, Subject, SubjectItem, nearest_in,
     pen::{Bold, Fine, Pen},
     view_rim,
 };
@@ -37,10 +37,11 @@ pub(crate) const SPOTLIGHT: f32 = 110.0;
 pub(super) fn draw(
     (mut bold, mut fine): (Pen<Bold>, Pen<Fine>),
     enemies: Query<Subject>,
-    (overlays, framing): (Res<Overlays>, Res<Framing>),
+    framing: Res<Framing>,
     (kinds, behaviours, senses, studies): (Res<Kinds>, Res<Behaviours>, Res<SenseSettings>, Option<Res<Studies>>),
     (mesh, fields): (Res<NavMesh>, Res<RouteFields>),
 ) {
+    let overlays = framing.overlays;
     let is_wanted = overlays.arrows || overlays.intercepts || overlays.routes || overlays.view_cones;
     let Some(area) = framing.area.filter(|_| is_wanted) else {
         return;

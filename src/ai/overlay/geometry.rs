@@ -78,11 +78,6 @@ pub(crate) fn believed_in(map: &BeliefMap, area: Rect) -> impl Iterator<Item = (
     shown.take(MAX_BELIEVED).map(move |(cell, cost)| (cell, HALF_AS_LIKELY / (HALF_AS_LIKELY + cost - least)))
 }
 
-pub(crate) fn area_seen_by(camera: &Camera, place: &GlobalTransform) -> Option<Rect> {
-    let corner = |side: f32| camera.ndc_to_world(place, Vec3::new(side, side, 1.0)).map(Vec3::truncate);
-    Some(Rect::from_corners(corner(-1.0)?, corner(1.0)?))
-}
-
 /// Up to `limit` of the enemies in `area`, nearest its middle first.
 pub(crate) fn nearest_in<'a>(
     area: Rect,

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    Framing, Overlays, believed_in,
+    Framing, believed_in,
     pen::{Fine, Pen},
 };
 use crate::ai::{
@@ -21,14 +21,14 @@ const FAR_ROUTE: f32 = 2500.0;
 /// A search goes this many times as far as it must, so that a camera can move a little without another.
 const SPARE_REACH: f32 = 1.25;
 
-pub(super) fn draw_navmesh(mut pen: Pen<Fine>, overlays: Res<Overlays>, framing: Res<Framing>, mesh: Res<NavMesh>) {
-    let Some(area) = framing.area.filter(|_| overlays.navmesh) else {
+pub(super) fn draw_navmesh(mut pen: Pen<Fine>, framing: Res<Framing>, mesh: Res<NavMesh>) {
+    let Some(area) = framing.area.filter(|_| framing.overlays.navmesh) else {
         return;
     };
-    for [a, b, c] in mesh.triangles_near(overlays.mobility.clearance(), covered(area)) {
+    for [a, b, c] in mesh.triangles_near(framing.overlays.mobility.clearance(), covered(area)) {
         pen.path([a, b, c, a], palette::NAVMESH.faded(0.35));
     }
-    let roadmap = mesh.roadmap(overlays.mobility.clearance().on(mesh.grid()));
+    let roadmap = mesh.roadmap(framing.overlays.mobility.clearance().on(mesh.grid()));
     roadmap
         .into_iter()
         .flat_map(|roadmap| roadmap.edges_in(covered(area)))
@@ -58,8 +58,8 @@ fn draw_fixture(pen: &mut Pen<Fine>, fixture: &Fixture, shown: Rect) {
     }
 }
 
-pub(super) fn draw_beliefs(mut pen: Pen<Fine>, overlays: Res<Overlays>, framing: Res<Framing>, beliefs: Res<Beliefs>) {
-    let Some(area) = framing.area.filter(|_| overlays.beliefs) else {
+pub(super) fn draw_beliefs(mut pen: Pen<Fine>, framing: Res<Framing>, beliefs: Res<Beliefs>) {
+    let Some(area) = framing.area.filter(|_| framing.overlays.beliefs) else {
         return;
     };
     for (cell, likelihood) in beliefs.maps().flat_map(|map| believed_in(map, covered(area))) {
@@ -88,15 +88,15 @@ impl Field {
 
 pub(super) fn draw_route_field(
     (mut pen, mut kept): (Pen<Fine>, Local<Option<Field>>),
-    (overlays, framing): (Res<Overlays>, Res<Framing>),
+    framing: Res<Framing>,
     (mesh, targets): (Res<NavMesh>, Res<Targets>),
 ) {
-    let Some((area, target)) = framing.area.filter(|_| overlays.route_field).zip(targets.first()) else {
+    let Some((area, target)) = framing.area.filter(|_| framing.overlays.route_field).zip(targets.first()) else {
         *kept = None;
         return;
     };
-    let routes = &Field::keep(&mut kept, &mesh, overlays.mobility, target.position, covered(area)).routes;
-    let floor = mesh.grid().floor_for(overlays.mobility.clearance());
+    let routes = &Field::keep(&mut kept, &mesh, framing.overlays.mobility, target.position, covered(area)).routes;
+    let floor = mesh.grid().floor_for(framing.overlays.mobility.clearance());
     for centre in cells_in(covered(area).min, covered(area).max).map(|block| floor.centre(block)) {
         if let Some((next, distance)) = routes.next_point(centre).zip(routes.distance(centre)) {
             let farness = (distance / FAR_ROUTE).min(1.0);

@@ -1,22 +1,25 @@
-//! Gizmo lines that show what the AI is doing. They need the AI plugins and a 2D camera, and no more.
+//! Gizmo lines that show what the AI is doing. They need the AI plugins and a camera, and no more.
 
 mod enemies;
 mod geometry;
 mod ground;
 pub(crate) mod palette;
 mod pen;
+mod projection;
 
 use bevy::{gizmos::GizmoPlugin, prelude::*};
 
 pub(crate) use enemies::SPOTLIGHT;
-pub(crate) use geometry::{Subject, SubjectItem, area_seen_by, believed_in, nearest_in, view_rim};
+pub(crate) use geometry::{Subject, SubjectItem, believed_in, nearest_in, view_rim};
+pub(crate) use projection::{Projection, main_camera};
 
 use pen::{Bold, Fine};
 
 use crate::{
     ai::{
+        locomotion::DrawingLag,
         nav::{Mobility, NavMesh},
-        sim::SimId,
+        sim::{SimId, require},
         world::{Clearance, GridScale, Kinds},
     },
     platform::engine::drawing::{PROPAGATION, lines_of_width},
@@ -29,7 +32,7 @@ const FINE_WIDTH: f32 = 1.2;
 /// Draws debug overlays with gizmos. The [`Overlays`] resource chooses which.
 ///
 /// Add it beside the AI plugins in an app that has Bevy's `DefaultPlugins`. It draws only what the
-/// first active `Camera2d` sees, and only the few hundred enemies nearest the middle of that.
+/// first active camera sees, and only the few hundred enemies nearest the middle of that.
 ///
 /// ```no_run
 /// # use bevy::prelude::*;
@@ -45,19 +48,33 @@ pub struct OverlayPlugin;
 
 impl Plugin for OverlayPlugin {
     fn build(&self, app: &mut App) {
-        app.init_resource::<Overlays>().init_resource::<Framing>();
+        app.init_resource::<Overlays>();
+        require(app, Drawing);
+    }
+}
+
+/// What the overlays and the lab share.
+pub(crate) struct Drawing;
+
+/// The set in `PostUpdate` that reads the camera and draws.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct DrawOverlays;
+
+impl Plugin for Drawing {
+    fn build(&self, app: &mut App) {
+        app.init_resource::<Framing>();
     }
 
     // By now every plugin is in, so the order in which the host lists them does not matter.
     fn finish(&self, app: &mut App) {
         if !app.is_plugin_added::<GizmoPlugin>() {
-            return error!("OverlayPlugin draws nothing without Bevy's GizmoPlugin, which is in DefaultPlugins");
+            return error!("the overlays draw nothing without Bevy's GizmoPlugin, which is in DefaultPlugins");
         }
         app.insert_gizmo_config(Fine, lines_of_width(FINE_WIDTH));
         app.insert_gizmo_config(Bold, lines_of_width(BOLD_WIDTH));
         let of_enemies = (ground::draw_beliefs, enemies::draw).run_if(resource_exists::<Kinds>);
         let draw = (ground::draw_navmesh, ground::draw_route_field, of_enemies);
-        let systems = (frame_view, draw).chain().after(PROPAGATION);
+        let systems = (frame_view, draw).chain().in_set(DrawOverlays).after(PROPAGATION);
         app.add_systems(PostUpdate, systems.run_if(resource_exists::<NavMesh>));
     }
 }
@@ -107,6 +124,9 @@ impl Default for Overlays {
 #[derive(Resource, Default)]
 pub(crate) struct Framing {
     area: Option<Rect>,
+    /// What is drawn in this frame, and what the lab would have in the next in place of the host's choice.
+    overlays: Overlays,
+    pub(crate) labs: Option<Overlays>,
     /// How far sprites are drawn behind the last tick, in seconds.
     pub(crate) lag: f32,
     /// An enemy that the others' overlays keep clear of.
@@ -115,10 +135,14 @@ pub(crate) struct Framing {
 
 fn frame_view(
     mut framing: ResMut<Framing>,
-    cameras: Query<(&Camera, &GlobalTransform), With<Camera2d>>,
-    scale: Res<GridScale>,
+    cameras: Query<(Entity, &Camera, Has<Camera2d>)>,
+    places: Query<&GlobalTransform>,
+    (scale, overlays, lag): (Res<GridScale>, Option<Res<Overlays>>, Option<Res<DrawingLag>>),
 ) {
-    let first = cameras.iter().filter(|(camera, _)| camera.is_active).min_by_key(|(camera, _)| camera.order);
-    let seen = first.and_then(|(camera, place)| area_seen_by(camera, place));
-    framing.area = seen.map(|area| Rect::from_corners(scale.to_cm(area.min), scale.to_cm(area.max)));
+    let seen = |(entity, camera): (_, &Camera)| {
+        Projection::of(camera.clip_from_view(), places.get(entity).ok()?.affine(), &scale)
+    };
+    framing.area = main_camera(cameras.iter(), &scale).and_then(seen).map(|seen| seen.area);
+    framing.overlays = framing.labs.take().or(overlays.as_deref().copied()).unwrap_or(Overlays::NONE);
+    framing.lag = lag.map_or(framing.lag, |lag| lag.0);
 }

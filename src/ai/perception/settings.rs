@@ -8,7 +8,7 @@ use crate::ai::{
 };
 
 settings_section! {
-    /// How enemies keep and lose their targets, as a resource.
+    /// How enemies keep and lose their targets, as a resource. Its lengths are in centimetres.
     #[derive(Resource, Reflect)]
     #[reflect(Resource)]
     #[non_exhaustive]

@@ -24,10 +24,10 @@ pub use ids::SimId;
 pub(crate) use ids::{Entities, Handle, NextId, identify};
 pub use noise::Noises;
 pub(crate) use random::{DEFAULT_SEED, fork_stream};
-pub(crate) use schedule::{ManualTicks, Stage, StageTimes, run_tick};
-pub use schedule::{SimStage, SimSystems, SimTick};
-pub(crate) use state::{Checksum, Part, Snapshot, StateRegistry, Track};
-pub use state::{SavedAi, TrackState, checksum};
+pub use schedule::{ManualTicks, SimStage, SimSystems, SimTick, step_ai};
+pub(crate) use schedule::{Stage, StageTimes, run_tick};
+pub use state::{AiSnapshot, SavedAi, TrackState, checksum};
+pub(crate) use state::{Checksum, Part, StateRegistry, Track};
 pub use targets::{Conspicuous, Neighbour, Player, Target};
 pub(crate) use targets::{IsTarget, TargetSnapshot, Targets};
 pub(crate) use workers::Workers;
@@ -37,7 +37,7 @@ pub(crate) struct SimPlugin;
 
 impl Plugin for SimPlugin {
     fn build(&self, app: &mut App) {
-        app.init_resource::<Workers>();
+        app.init_resource::<Workers>().init_resource::<ids::Owners>();
         app.add_plugins((schedule::plugin, random::plugin, noise::plugin, targets::plugin));
         app.track_fresh::<SimClock>(Part::Run, "clock").track_fresh::<NextId>(Part::Run, "next_id");
         app.track_fresh::<Alliances>(Part::Settings, "alliances");

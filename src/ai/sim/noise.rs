@@ -31,7 +31,7 @@ impl Noises {
         self.add(at, loudness, None);
     }
 
-    /// As [`Self::make`], but only enemies that are hostile to `maker` mind it.
+    /// As [`Self::make`], but only enemies that are hostile to `maker` mind it. In world units.
     pub fn make_as(&mut self, maker: Faction, at: Vec2, loudness: f32) {
         self.add(at, loudness, Some(maker));
     }

@@ -58,9 +58,10 @@ pub enum SimStage {
     Finish,
 }
 
-/// Present when the app calls [`run_tick`] itself instead of following `FixedUpdate`.
-#[derive(Resource)]
-pub(crate) struct ManualTicks;
+/// While this resource is there, the AI does not follow `FixedUpdate`, and moves only by [`step_ai`].
+#[derive(Resource, Default)]
+#[non_exhaustive]
+pub struct ManualTicks;
 
 /// The steps of a tick, in order, as they are timed. Each lies within a [`SimStage`].
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -146,7 +147,16 @@ pub(crate) fn run_tick(world: &mut World) {
     world.run_schedule(SimTick);
 }
 
-fn tick_at_host_rate(world: &mut World) {
-    world.resource_mut::<SimClock>().dt = world.resource::<Time<Fixed>>().timestep().as_secs_f32();
+/// Runs one tick of so many seconds now, as a rollback's schedule must. Insert [`ManualTicks`] to have no others.
+///
+/// # Panics
+/// If the world has none of the plugins, or `seconds` is not a finite number above zero.
+pub fn step_ai(world: &mut World, seconds: f32) {
+    assert!(seconds.is_finite() && seconds > 0.0, "a tick lasts a finite time above zero, not {seconds}");
+    world.resource_mut::<SimClock>().dt = seconds;
     run_tick(world);
+}
+
+fn tick_at_host_rate(world: &mut World) {
+    step_ai(world, world.resource::<Time<Fixed>>().timestep().as_secs_f32());
 }

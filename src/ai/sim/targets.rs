@@ -72,6 +72,7 @@ impl Default for Conspicuous {
 pub(crate) type IsTarget = Or<(With<Player>, With<Target>)>;
 
 /// A body or a target that a search has found.
+/// Its lengths are in world units from `Nearby`, and in centimetres in your closures.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Neighbour {

@@ -48,7 +48,15 @@ pub struct WatchdogPlugin;
 pub(crate) struct Watching;
 
 impl Plugin for WatchdogPlugin {
+    // The lab brings this one in, and a host may list it too.
+    fn is_unique(&self) -> bool {
+        false
+    }
+
     fn build(&self, app: &mut App) {
+        if app.is_plugin_added::<Self>() {
+            return;
+        }
         let watch = watch::watch.run_if(resource_exists::<Grid>).run_if(resource_exists::<Kinds>);
         app.init_resource::<Watchdogs>().add_systems(SimTick, watch.in_set(Watching).after(SimStage::Finish));
     }

@@ -43,6 +43,7 @@ impl std::fmt::Display for AbilityAction {
 // Saves hold these fields by position, so a new one goes last.
 settings_section! {
     /// Something that a kind does now and then. Start from `Ability::default()` and change fields.
+    /// Its lengths are in centimetres.
     #[derive(Reflect)]
     #[serde(default)]
     #[non_exhaustive]

@@ -62,7 +62,7 @@ impl Clearance {
     pub(crate) const LARGEST_SMALL_RADIUS: f32 = BY_RADIUS[0].0;
     const LARGEST: Self = Self(510);
 
-    /// The class of a body that never passes a gap narrower than itself, and passes every wider one.
+    /// The class of a body that never passes a gap narrower than itself, and passes every wider one. In centimetres.
     #[inline]
     pub fn for_radius(radius: f32) -> Self {
         Self(BY_RADIUS.iter().find(|(largest, _)| radius <= *largest).map_or(460, |(_, clearance)| *clearance))

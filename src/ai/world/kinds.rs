@@ -29,6 +29,7 @@ pub enum AtDoors {
 
 settings_section! {
     /// What all enemies of one kind share. Start from `Kind::default()` and change fields.
+    /// Its lengths are in centimetres.
     ///
     /// Serde knows `turn_rate`, `acceleration`, `notice_seconds`, `muffle`, `search_for`, `attackers`, `cover`, `shield`,
     /// `becomes`, `flies` and `keys` with `ai:` before them, as in `ai:muffle`. The bare names may be a host's own, and stay in `other`.
@@ -211,8 +212,8 @@ impl KindId {
     }
 }
 
-/// Every kind, by name. It starts with the built-in ones, and changes apply at once to living
-/// enemies, apart from their health, faction, size and footing.
+/// Every kind, by name. It starts with the built-in ones, and changes apply to living enemies
+/// from the next tick. One that has been given a size, a faction or a `max` of health of its own keeps that.
 #[derive(Resource, Clone, Debug, Serialize, Deserialize)]
 pub struct Kinds {
     entries: Vec<(String, Kind)>,

@@ -32,7 +32,7 @@ pub(crate) use fixtures::{Fixtures, LinkEnd, MOST_OBSTACLES, MOST_OTHERS, MOST_P
 pub use floor::SizedFloor;
 pub(crate) use kinds::ENEMY_DEFAULTS;
 pub use kinds::{AtDoors, Enemy, Kind, KindId, Kinds};
-pub(crate) use placing::Placing;
+pub(crate) use placing::{Hierarchy, Placing, put_at};
 pub(crate) use regions::{Passage, Regions};
 pub(crate) use roadmap::{Node, Roadmap, Stop};
 pub use scale::GridScale;

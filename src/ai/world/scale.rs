@@ -24,6 +24,8 @@ use super::{CELL, Grid};
 pub struct GridScale {
     cell_size: f32,
     origin: Vec2,
+    #[serde(default)]
+    is_on_xz: bool,
 }
 
 impl Default for GridScale {
@@ -42,12 +44,17 @@ impl GridScale {
             cell_size.is_finite() && cell_size > 0.0,
             "a cell's size is a finite number above zero, not {cell_size}"
         );
-        Self { cell_size, origin: Vec2::ZERO }
+        Self { cell_size, origin: Vec2::ZERO, is_on_xz: false }
     }
 
     /// With the grid's bottom-left corner at `origin`.
     pub fn with_origin(self, origin: Vec2) -> Self {
         Self { origin, ..self }
+    }
+
+    /// For a 3D game whose ground is the XZ plane. A point of the world is then `translation.xz()`, and heights are yours.
+    pub fn on_xz(self) -> Self {
+        Self { is_on_xz: true, ..self }
     }
 
     /// With the middle of this grid at zero.
@@ -80,14 +87,24 @@ impl GridScale {
 
     /// A place in three dimensions, as a point of the world.
     #[inline]
-    pub(crate) fn flatten(&self, place: Vec3) -> Vec2 {
-        place.truncate()
+    pub fn flatten(&self, place: Vec3) -> Vec2 {
+        if self.is_on_xz { place.xz() } else { place.xy() }
     }
 
-    /// A point of the world, at a height.
+    /// A point of the world, as a place in three dimensions. The height is y on the XZ plane, and else z.
     #[inline]
-    pub(crate) fn lift(&self, point: Vec2, height: f32) -> Vec3 {
-        point.extend(height)
+    pub fn lift(&self, point: Vec2, height: f32) -> Vec3 {
+        if self.is_on_xz { point.extend(height).xzy() } else { point.extend(height) }
+    }
+
+    /// A place at the same height, over another point of the world.
+    #[inline]
+    pub(crate) fn moved_to(&self, place: Vec3, point: Vec2) -> Vec3 {
+        self.lift(point, if self.is_on_xz { place.y } else { place.z })
+    }
+
+    pub(crate) fn is_on_xz(&self) -> bool {
+        self.is_on_xz
     }
 
     /// The cell that holds a point of the world.

@@ -11,12 +11,12 @@ const RAY_PRECISION: f32 = 0.25;
 
 impl Grid {
     /// Whether nothing that stops sight lies between two points. It is the same in both directions, and
-    /// two walls that meet at a corner block it.
+    /// two walls that meet at a corner block it. In centimetres.
     pub fn sees(&self, from: Vec2, to: Vec2) -> bool {
         self.is_clear(from, to, Blocks::Sight, const { KindSet::blocking(Blocks::Sight) })
     }
 
-    /// As [`Self::sees`], for a shot or a blow. Only what stops both feet and sight stops that.
+    /// As [`Self::sees`], for a shot or a blow. Only what stops both feet and sight stops that. In centimetres.
     pub fn has_line_of_fire(&self, from: Vec2, to: Vec2) -> bool {
         self.is_clear(from, to, Blocks::Both, const { KindSet::blocking(Blocks::Both) })
     }
@@ -27,7 +27,7 @@ impl Grid {
     }
 
     /// Whether a sound that carries `reach` in the open gets from one point to another. Behind anything that would stop
-    /// a shot, the share `muffle` of that is left.
+    /// a shot, the share `muffle` of that is left. In centimetres.
     #[inline(always)]
     pub fn carries(&self, from: Vec2, to: Vec2, reach: f32, muffle: f32) -> bool {
         let distance = from.distance(to);
@@ -51,19 +51,19 @@ impl Grid {
         all_swept(a, b, margin, |cell| !self.is_among(cell, kinds))
     }
 
-    /// How far a shot goes along the unit vector `direction` before something stops it, up to `limit`.
+    /// How far a shot goes along the unit vector `direction` before something stops it, up to `limit`. In centimetres.
     pub fn cast(&self, from: Vec2, direction: Vec2, limit: f32) -> f32 {
         self.cast_against(Blocks::Both, from, direction, limit)
     }
 
-    /// As [`Self::cast`], up to the first thing that stops so much.
+    /// As [`Self::cast`], up to the first thing that stops so much. In centimetres.
     pub fn cast_against(&self, blocks: Blocks, from: Vec2, direction: Vec2, limit: f32) -> f32 {
         let kinds = KindSet::blocking(blocks);
         let free = cast(from, direction, limit, |cell| self.is_among(cell, kinds));
         longest(free, |length| !self.has_shape_across(from, from + direction * length, TOUCH, blocks))
     }
 
-    /// The share of the 6×6 cells round a point that are floor.
+    /// The share of the 6×6 cells round a point that are floor. In centimetres.
     pub fn openness(&self, point: Vec2) -> f32 {
         let blocks = [(-1.5, -1.5), (1.5, -1.5), (-1.5, 1.5), (1.5, 1.5)].map(Vec2::from);
         let walls = blocks.map(|offset| self.walls_around(Self::cell_at(point + offset * CELL)).count_ones().min(9));

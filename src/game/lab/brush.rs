@@ -3,12 +3,10 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, CursorIcon, Stroke, StrokeKind, Ui, vec2};
 
-use super::{
-    editing::{edit_cells, is_live},
-    kit::{Lens, heading, note, tag},
-};
+use super::editing::{edit_cells, is_live};
 use crate::{
     ai::{
+        lab::kit::{Lens, heading, note, tag},
         overlay::palette,
         world::{CellKind, Grid, cells_along},
     },

@@ -3,14 +3,16 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align, CursorIcon, Layout, Ui, vec2};
 
-use super::{
-    editing::is_live,
-    focus::{Panel, Selection},
-    kit::{Lens, code},
-    layers::Layers,
-};
+use super::editing::is_live;
 use crate::{
-    ai::{overlay::palette, world::Grid},
+    ai::{
+        lab::{
+            AiLab, Layers,
+            kit::{Lens, code},
+        },
+        overlay::palette,
+        world::Grid,
+    },
     game::view::{Gaze, InputCapture, KeyLayout, Viewpoint},
 };
 
@@ -30,13 +32,13 @@ struct Panning;
 
 /// Whether the level is being studied, and not only played.
 pub(super) fn is_studying(world: &World) -> bool {
-    world.resource::<Panel>().open || !is_live(world)
+    world.resource::<AiLab>().is_open || !is_live(world)
 }
 
 /// Obeys the keys, and gives plain play its own view back.
 pub(super) fn keep_viewpoint(world: &mut World) {
     let is_shown = world.resource::<Layers>().are_showing(world.resource());
-    let selection = world.resource::<Selection>().0;
+    let selection = world.resource::<AiLab>().selected;
     let mut viewpoint = if is_studying(world) { *world.resource::<Viewpoint>() } else { default() };
     if is_studying(world) && !world.resource::<InputCapture>().keyboard {
         for key in world.resource::<ButtonInput<KeyCode>>().get_just_pressed() {
@@ -84,7 +86,7 @@ pub(super) fn follow_pointer(context: &egui::Context, lens: &Lens, world: &mut W
 }
 
 pub(super) fn show(ui: &mut Ui, world: &mut World) {
-    let has_selection = world.resource::<Selection>().0.is_some();
+    let has_selection = world.resource::<AiLab>().selected.is_some();
     let viewpoint = &mut *world.resource_mut::<Viewpoint>();
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
@@ -130,10 +132,7 @@ fn zoom_about(viewpoint: &mut Viewpoint, factor: f32, pivot: Vec2) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        ai::sim::SimId,
-        game::{lab::focus, replay::Scenario},
-    };
+    use crate::{ai::sim::SimId, game::replay::Scenario};
 
     #[test]
     fn the_point_under_the_wheel_stays_put_even_at_the_limit() {
@@ -147,19 +146,19 @@ mod tests {
     #[test]
     fn f_follows_the_selected_enemy_and_closing_the_panel_gives_play_its_view_back() {
         let mut app = Scenario::on_grid(Grid::from_fn(3, 3, |_, _| false), "").unwrap().into_app();
-        app.add_plugins(focus::plugin).init_resource::<Layers>().init_resource::<Viewpoint>();
+        app.init_resource::<AiLab>().init_resource::<Layers>().init_resource::<Viewpoint>();
         let world = app
             .init_resource::<InputCapture>()
             .init_resource::<KeyLayout>()
             .init_resource::<ButtonInput<KeyCode>>()
             .world_mut();
-        focus::select(world, SimId::PLAYER);
+        world.resource_mut::<AiLab>().select(SimId::PLAYER);
         world.resource_mut::<ButtonInput<KeyCode>>().press(KeyCode::KeyF);
         world.resource_mut::<ButtonInput<KeyCode>>().press(KeyCode::Equal);
         keep_viewpoint(world);
         let following = Viewpoint { gaze: Gaze::Spotlight, zoom: ZOOM_STEP, spotlight: Some(SimId::PLAYER) };
         assert_eq!(*world.resource::<Viewpoint>(), following);
-        world.resource_mut::<Panel>().open = false;
+        world.resource_mut::<AiLab>().is_open = false;
         keep_viewpoint(world);
         assert_eq!(*world.resource::<Viewpoint>(), Viewpoint::default());
     }

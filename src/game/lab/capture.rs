@@ -6,7 +6,7 @@ use bevy_egui::{
     egui::{self, Key},
 };
 
-use crate::game::{lab::focus::Panel, view::InputCapture};
+use crate::{ai::lab::AiLab, game::view::InputCapture};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, withhold_keys.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass));
@@ -16,7 +16,7 @@ pub(super) fn report(context: &egui::Context, world: &mut World) {
     *world.resource_mut::<InputCapture>() = InputCapture {
         keyboard: is_typing(context),
         pointer: context.is_pointer_over_area() || context.is_using_pointer(),
-        panel_open: world.resource::<Panel>().open,
+        panel_open: world.resource::<AiLab>().is_open,
     };
 }
 

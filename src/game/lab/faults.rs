@@ -3,28 +3,25 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use bevy_egui::egui::Ui;
 
-use super::focus::select;
 use crate::{
     ai::{
-        sim::{SimClock, SimTick},
-        watchdogs::{AiFault, Watchdogs, Watching},
+        lab::{AiLab, list_faults},
+        sim::SimClock,
+        watchdogs::{AiFault, Watchdogs},
     },
     game::{
         replay::Session,
-        rules::RunStatus,
         settings::Settings,
-        view::{Pace, TickSet},
+        view::{Gaze, Pace, TickSet, Viewpoint},
         watched_game::{WatchedGamePlugin, watch_afresh},
     },
 };
 
-/// Watching more enemies than this would slow the game.
-const MOST_WATCHED: u32 = 20_000;
-
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(WatchedGamePlugin).init_resource::<FaultMarks>();
-    app.configure_sets(SimTick, Watching.run_if(|status: Res<RunStatus>| status.enemies <= MOST_WATCHED));
+
     app.add_systems(Update, collect.after(TickSet).run_if(resource_exists::<Session>));
 }
 
@@ -41,13 +38,27 @@ pub(super) struct FaultMarks {
     run: Option<Arc<Settings>>,
 }
 
+pub(super) fn show(ui: &mut Ui, world: &mut World) {
+    let faults = world.get_resource::<FaultMarks>().map_or(&[][..], |marks| &marks.faults);
+    if let Some((_, lab)) =
+        (!faults.is_empty()).then(|| list_faults(ui, faults, world.resource(), *world.resource())).flatten()
+    {
+        *world.resource_mut() = lab;
+        world.resource_mut::<Viewpoint>().gaze = Gaze::Spotlight;
+    }
+}
+
 fn collect(world: &mut World) {
     let session = world.resource::<Session>();
     let (run, end, tick) = (session.scenario.settings.clone(), session.end(), world.resource::<SimClock>().tick);
     if world.resource::<FaultMarks>().run.as_ref().is_none_or(|old| !Arc::ptr_eq(old, &run)) {
         watch_afresh(world, &run, None);
         let faults = world.remove_resource::<KnownFaults>().map_or_else(Vec::new, |known| known.0);
-        faults.last().and_then(|fault| fault.ids.first()).into_iter().for_each(|&culprit| select(world, culprit));
+        faults
+            .last()
+            .and_then(|fault| fault.ids.first())
+            .into_iter()
+            .for_each(|&culprit| world.resource_mut::<AiLab>().select(culprit));
         // Or the fault would be over before anybody looked.
         if let Some(mut pace) = world.get_resource_mut::<Pace>().filter(|_| !faults.is_empty()) {
             pace.frozen = true;
@@ -77,11 +88,7 @@ mod tests {
                      place = [{ kind = 'hound', at = [50, 50], alert = true }]\nexpect = [{ kind = 'hound', never = true }]";
         let scenario = Scenario::on_grid(Grid::from_fn(10, 1, |_, _| false), scene).unwrap();
         let (mut app, mut unwatched) = (headless_app(), scenario.clone().into_app());
-        Session::start(
-            app.add_plugins((crate::game::lab::focus::plugin, plugin)).world_mut(),
-            scenario,
-            Rewind::FromSnapshots,
-        );
+        Session::start(app.init_resource::<AiLab>().add_plugins(plugin).world_mut(), scenario, Rewind::FromSnapshots);
         let marks_after = |app: &mut App, ticks| {
             (0..ticks).for_each(|_| app.update());
             app.world().resource::<FaultMarks>().faults.len()

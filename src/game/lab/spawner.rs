@@ -3,13 +3,9 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 
-use crate::game::{
-    lab::{
-        editing::is_live,
-        kit::{heading, note},
-    },
-    replay::Edit,
-    settings::Tuning,
+use crate::{
+    ai::lab::kit::{heading, note},
+    game::{lab::editing::is_live, replay::Edit, settings::Tuning},
 };
 
 #[derive(Resource)]

@@ -172,7 +172,7 @@ impl Session {
                 session.tampered = true;
             }
             match session.snapshots.as_ref().and_then(|snapshots| snapshots.before(target)) {
-                Some((tick, snapshot)) if target < now || *tick > now => snapshot.restore(world),
+                Some((tick, snapshot)) if target < now || *tick > now => snapshot.replace(world),
                 None if target < now => session.scenario.set_up(world),
                 _ => {}
             }

@@ -2,14 +2,14 @@
 
 use bevy::prelude::*;
 
-use crate::ai::sim::Snapshot;
+use crate::ai::sim::AiSnapshot;
 
 const FIRST_GAP: u32 = 600;
 const MEMORY_CAP: usize = 256_000_000;
 
 pub(super) struct Snapshots {
     /// In order of tick.
-    taken: Vec<(u32, Snapshot)>,
+    taken: Vec<(u32, AiSnapshot)>,
     gap: u32,
     cap: usize,
 }
@@ -26,7 +26,7 @@ impl Snapshots {
         if !tick.is_multiple_of(self.gap) || self.taken.last().is_some_and(|(last, _)| *last >= tick) {
             return;
         }
-        self.taken.push((tick, Snapshot::take(world)));
+        self.taken.push((tick, AiSnapshot::take_packed(world)));
         while self.bytes() > self.cap {
             self.gap = self.gap.saturating_mul(2);
             self.taken.retain(|(tick, _)| tick.is_multiple_of(self.gap));
@@ -42,7 +42,7 @@ impl Snapshots {
     }
 
     /// The last one that is not after `tick`.
-    pub(super) fn before(&self, tick: u32) -> Option<&(u32, Snapshot)> {
+    pub(super) fn before(&self, tick: u32) -> Option<&(u32, AiSnapshot)> {
         self.taken.iter().rfind(|(taken, _)| *taken <= tick)
     }
 
@@ -59,7 +59,7 @@ mod tests {
     #[test]
     fn the_cap_widens_the_gap() {
         let mut app = Scenario::parse("").unwrap().into_app();
-        let mut snapshots = Snapshots { cap: Snapshot::take(app.world_mut()).bytes() * 4, ..default() };
+        let mut snapshots = Snapshots { cap: AiSnapshot::take_packed(app.world_mut()).bytes() * 4, ..default() };
         (1..=2400).for_each(|tick| snapshots.offer(app.world_mut(), tick));
         assert_eq!(snapshots.ticks().collect::<Vec<_>>(), [600, 1200, 1800, 2400]);
         (2401..=6000).for_each(|tick| snapshots.offer(app.world_mut(), tick));

@@ -9,11 +9,12 @@ use bevy::prelude::*;
 use image::{ImageFormat, ImageReader, RgbaImage};
 use serde::Deserialize;
 
-use super::{Fault, Settings, check::suggestion};
+use super::{Fault, Settings};
 use crate::{
     ai::{
         files::{InputError, MIB, excerpt, read_limited},
         schema::settings_section,
+        settings::suggestion,
         world::Kind,
     },
     platform::disk,

@@ -4,12 +4,10 @@ mod check;
 mod expect;
 mod file;
 mod fixtures;
-mod like;
 mod look;
-mod lookalikes;
 mod save;
-pub(crate) mod toml_shape;
-pub(crate) mod tree;
+#[cfg(test)]
+mod spelling_tests;
 mod unread_keys;
 
 use std::{
@@ -21,7 +19,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub(crate) use check::{Fault, Names, check_moment};
+pub(crate) use check::check_moment;
 pub(crate) use expect::{CheckSettings, Expect};
 pub(crate) use file::SettingsFile;
 use fixtures::{LinkEntry, LockEntry, ObstacleEntry, RouteCostEntry, StoreyEntry};
@@ -29,7 +27,10 @@ use fixtures::{LinkEntry, LockEntry, ObstacleEntry, RouteCostEntry, StoreyEntry}
 pub(crate) use look::SPRITES;
 pub(crate) use look::{Look, read_picture};
 
-pub(crate) use crate::game::rules::Place;
+pub(crate) use crate::{
+    ai::settings::{Fault, Names, toml_shape, tree},
+    game::rules::Place,
+};
 use crate::{
     ai::{
         decisions::{GroupSettings, IdleSettings, LearningSettings},
@@ -37,6 +38,7 @@ use crate::{
         locomotion::{Body, BreachSettings},
         perception::{PlaceSettings, SenseSettings},
         schema::{Field, Rule, settings_section},
+        settings::{kinds, like},
         sim::{DEFAULT_SEED, Part, Track},
         world::{ENEMY_DEFAULTS, Enemy, Kind, Kinds, TERRAIN_DEFAULTS, TerrainSettings},
     },
@@ -170,7 +172,7 @@ impl Settings {
     pub(crate) fn to_tree(&self) -> Value {
         let mut tree = tree::of(self);
         tree::drop_nulls(&mut tree);
-        rename_kind_keys(&mut tree, |key| key.strip_prefix(Kind::PREFIX).map(String::from));
+        kinds::drop_prefixes(&mut tree["kinds"]);
         tree
     }
 
@@ -257,14 +259,6 @@ impl Settings {
         world.insert_resource(Changes(self.change.clone()));
         world.insert_resource(self.armory());
         world.insert_resource(Tuning { settings: self });
-    }
-}
-
-/// Renames those keys of every kind for which `rename` has a name.
-fn rename_kind_keys(tree: &mut Value, rename: impl Fn(&str) -> Option<String>) {
-    let kinds = tree["kinds"].as_object_mut().into_iter().flat_map(|kinds| kinds.values_mut());
-    for kind in kinds.filter_map(Value::as_object_mut) {
-        *kind = std::mem::take(kind).into_iter().map(|(key, value)| (rename(&key).unwrap_or(key), value)).collect();
     }
 }
 

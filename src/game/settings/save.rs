@@ -1,54 +1,39 @@
-//! Writes settings as TOML, changing as little of an existing file as it can.
+//! Saves the game's settings, with their paths as the file must have them.
 
 use std::{
     fs,
     path::{Component, Path, PathBuf},
 };
 
-use serde_json::{Map, Value};
-use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike};
+use serde_json::json;
 
-use super::{
-    Expect, Place, Settings, SettingsFile,
-    file::SIZE_LIMIT,
-    tree::{self, difference, drop_nulls},
-};
+use super::{Expect, Place, Settings, SettingsFile, tree};
 use crate::{
     ai::{
-        files::{InputError, MIB, TextFile, read_limited},
+        files::InputError,
         level::{is_built_in, split_level_name},
+        settings::{SIZE_LIMIT, save_tree, too_large},
     },
     platform::disk,
 };
 
-const MOST_PASSES: usize = 16;
-
 impl Settings {
     /// Makes the file at `path` read back as these settings, or leaves it alone and says why not.
     pub(crate) fn save(&self, path: &Path) -> Result<(), InputError> {
-        let refuse = |cause: String| InputError::new(path.display(), cause);
-        let too_large = || refuse(format!("would be larger than the limit of {} MiB", SIZE_LIMIT / MIB));
         // Enemies share a beat in memory, but a file spells it out for each.
         if self.place.iter().map(|place| ("[0,0]".len() * place.beat.len()) as u64).sum::<u64>() > SIZE_LIMIT {
-            return Err(too_large());
+            return Err(too_large(path));
         }
-        let bytes = if disk::exists(path) { read_limited(path, SIZE_LIMIT)? } else { Vec::new() };
-        let TextFile { text: old_text, warning } = TextFile::decode(path, &bytes);
-        if let Some(warning) = warning {
-            return Err(refuse(format!("was left alone, as saving could garble it ({warning})")));
-        }
-        let old = SettingsFile::parse(&old_text, Some(path))
-            .map_err(|error| refuse(format!("is not valid settings, so it was left alone ({error})")))?
-            .settings;
-        let mut document: DocumentMut = old_text.parse().map_err(|error| refuse(format!("{error}")))?;
-        let mut preamble = String::new();
-        if document.is_empty() && !old_text.is_empty() {
-            // The comments of a file with no keys would otherwise end up below the new ones.
-            (preamble, document) = (format!("{}\n", old_text.trim_end()), DocumentMut::new());
-        }
+        let mut blanks = json!({ "place": tree::of(&Place::default()), "expect": tree::of(&Expect::default()) });
+        tree::drop_nulls(&mut blanks);
+        let read = |text: &str| SettingsFile::parse(text, None).map(|file| file.settings.to_tree());
+        save_tree(path, |old_text| Ok(self.as_saved_over(old_text, path)?.to_tree()), read, &blanks)
+    }
 
-        // Paths go in as the file has them, or else from its folder.
-        let own = SettingsFile::parse(&old_text, None)?.settings;
+    /// Paths go in as the file has them, or else from its folder.
+    fn as_saved_over(&self, old_text: &str, path: &Path) -> Result<Self, InputError> {
+        let old = SettingsFile::parse(old_text, Some(path))?.settings;
+        let own = SettingsFile::parse(old_text, None)?.settings;
         let level =
             if is_same_level(&old.level, &self.level) { own.level.clone() } else { path_from(path, &self.level) };
         let mut wanted = Self { level, ..self.clone() };
@@ -57,117 +42,7 @@ impl Settings {
             let spelling = known.find(|((_, joined), _)| joined == Path::new(picture)).map(|(_, (_, own))| own);
             spelling.map_or_else(|| path_from(path, picture), |own| own.to_string_lossy().into_owned())
         });
-        // A change to a kind reaches those that are `like` it, which the next pass puts back.
-        let mut meaning = own;
-        for _ in 0..MOST_PASSES {
-            update_document(&mut document, &meaning, &wanted);
-            match SettingsFile::parse(&document.to_string(), None).map(|file| file.settings) {
-                Ok(now) if now != wanted && now != meaning => meaning = now,
-                _ => break,
-            }
-        }
-        let mut text = preamble + &document.to_string();
-        if old_text.is_empty() {
-            text = text.trim_start().into();
-        } else if bytes.contains(&b'\r') {
-            text = text.replace('\n', "\r\n");
-        }
-
-        if text.len() as u64 > SIZE_LIMIT {
-            return Err(too_large());
-        }
-        // TOML has no way to unset a key that the defaults set.
-        let read_back = SettingsFile::parse(&text, None).map_err(|error| refuse(error.to_string()))?.settings;
-        if let Some(lost) = difference(&read_back.to_tree(), &wanted.to_tree()) {
-            return Err(refuse(format!("cannot hold the removal of a built-in value: {lost}")));
-        }
-        disk::write_atomically(path, text.as_bytes()).map_err(|error| refuse(format!("cannot be written: {error}")))
-    }
-}
-
-/// Only what differs from the file's present meaning is touched, so defaults are never spelt out.
-fn update_document(document: &mut DocumentMut, old: &Settings, new: &Settings) {
-    let (old_tree, new_tree) = (old.to_tree(), new.to_tree());
-    // A new entry, such as a kind, begins as a bare header with defaults of its own.
-    let with_headers = old.patched(&tables_of(&new_tree)).map_or_else(|_| old_tree.clone(), |old| old.to_tree());
-    if let Some(added) = difference(&old_tree, &with_headers) {
-        apply(document.as_table_mut(), &tables_of(&added), &old_tree);
-    }
-    if let Some(changes) = difference(&with_headers, &new_tree) {
-        apply(document.as_table_mut(), &changes, &with_headers);
-    }
-}
-
-/// The tree with nothing in it but its tables.
-fn tables_of(tree: &Value) -> Value {
-    let tables = tree.as_object().into_iter().flatten().filter(|(_, value)| value.is_object());
-    tables.map(|(key, table)| (key.clone(), tables_of(table))).collect::<Map<_, _>>().into()
-}
-
-/// Applies a merge patch to a table that now means `old`.
-fn apply(table: &mut dyn TableLike, patch: &Value, old: &Value) {
-    for (key, change) in patch.as_object().into_iter().flatten() {
-        match (change, table.get_mut(key)) {
-            (Value::Null, _) => drop(table.remove(key)),
-            (Value::Object(keys), existing) => {
-                if existing.is_none() {
-                    let mut header = Table::new();
-                    header.set_implicit(!keys.is_empty());
-                    header.set_dotted(table.is_dotted() && !keys.is_empty());
-                    table.insert(key, Item::Table(header));
-                }
-                if let Some(inner) = table.get_mut(key).and_then(Item::as_table_like_mut) {
-                    apply(inner, change, &old[key]);
-                }
-            }
-            (Value::Array(entries), Some(Item::ArrayOfTables(tables))) => update_list(key, tables, entries, &old[key]),
-            (Value::Array(entries), None) if entries.first().is_some_and(Value::is_object) => {
-                let mut tables = ArrayOfTables::new();
-                update_list(key, &mut tables, entries, &Value::Null);
-                table.insert(key, Item::ArrayOfTables(tables));
-            }
-            (_, Some(Item::Value(value))) => {
-                let comments = value.decor().clone();
-                *value = to_toml(change);
-                *value.decor_mut() = comments;
-            }
-            _ => drop(table.insert(key, Item::Value(to_toml(change)))),
-        }
-    }
-}
-
-/// For a list of tables. A new entry of `[[place]]` or `[[expect]]` leaves out its defaults.
-fn update_list(key: &str, tables: &mut ArrayOfTables, entries: &[Value], old: &Value) {
-    let mut blank = match key {
-        "place" => tree::of(&Place::default()),
-        "expect" => tree::of(&Expect::default()),
-        _ => Map::new().into(),
-    };
-    drop_nulls(&mut blank);
-    while tables.len() > entries.len() {
-        tables.remove(tables.len() - 1);
-    }
-    for (index, entry) in entries.iter().enumerate() {
-        if index == tables.len() {
-            tables.push(Table::new());
-        }
-        let before = old.get(index).unwrap_or(&blank);
-        if let Some((table, patch)) = tables.get_mut(index).zip(difference(before, entry)) {
-            apply(table, &patch, before);
-        }
-    }
-}
-
-fn to_toml(value: &Value) -> toml_edit::Value {
-    match value {
-        Value::Bool(flag) => (*flag).into(),
-        Value::Number(number) => match number.as_f64().unwrap_or_default() {
-            whole if whole.fract() == 0.0 && whole.abs() <= u32::MAX.into() => (whole as i64).into(),
-            decimal => decimal.into(),
-        },
-        Value::Array(items) => items.iter().map(to_toml).collect(),
-        Value::Object(table) => table.iter().map(|(key, value)| (key, to_toml(value))).collect::<InlineTable>().into(),
-        text => text.as_str().unwrap_or_default().into(),
+        Ok(wanted)
     }
 }
 
@@ -199,7 +74,7 @@ fn path_from(file: &Path, level: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use serde_json::Value;
 
     use super::*;
 

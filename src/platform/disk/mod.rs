@@ -8,8 +8,6 @@ mod status;
 #[cfg(not(target_family = "wasm"))]
 mod system;
 
-use std::path::Path;
-
 #[cfg(target_family = "wasm")]
 pub(crate) use memory::*;
 pub(crate) use status::*;
@@ -18,8 +16,3 @@ pub(crate) use system::*;
 
 /// Why a file cannot be claimed.
 pub(crate) const IN_USE: &str = "is in use by another run or program; choose another name";
-
-/// The folder that holds `path`, which for a bare name is the working one.
-pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}

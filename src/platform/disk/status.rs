@@ -23,3 +23,8 @@ pub(crate) fn exists(path: &Path) -> bool {
 pub(crate) fn is_file(path: &Path) -> bool {
     about(path).is_some_and(|about| about.is_file)
 }
+
+/// The folder that holds `path`, which for a bare name is the working one.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

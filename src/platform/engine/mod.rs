@@ -3,6 +3,7 @@
 
 mod baker;
 mod clock;
+pub(crate) mod lab;
 
 use bevy::{
     ecs::{component::ComponentId, entity::Entities, schedule::ExecutorKind, world::DeferredWorld},
@@ -51,6 +52,20 @@ pub(crate) fn parent_of(child: &ChildOf) -> Entity {
     child.get()
 }
 
+/// This Bevy cannot disable an entity.
+pub(crate) type EvenDisabled = ();
+
+/// A component that is not immutable.
+pub(crate) use bevy::prelude::Component as Mutable;
+
+pub(crate) fn is_disabled(_: &World, _: Entity) -> bool {
+    false
+}
+
+pub(crate) fn set_disabled(_: &mut World, _: Entity, _: bool) {}
+
+pub(crate) const AFTER_FIXED_LOOP: RunFixedMainLoopSystem = RunFixedMainLoopSystem::AfterFixedMainLoop;
+
 pub(crate) fn exists(entities: &Entities, entity: Entity) -> bool {
     entities.contains(entity)
 }
@@ -89,6 +104,6 @@ pub(crate) mod drawing {
     pub(crate) const PROPAGATION: TransformSystem = TransformSystem::TransformPropagate;
 
     pub(crate) fn lines_of_width(line_width: f32) -> GizmoConfig {
-        GizmoConfig { line_width, ..default() }
+        GizmoConfig { line_width, depth_bias: -1.0, ..default() }
     }
 }

@@ -35,7 +35,7 @@ pub fn weights<const N: usize>(pairs: [(&str, f32); N]) -> BTreeMap<String, f32>
 #[derive(Resource)]
 struct Heard<M>(Vec<M>);
 
-fn listen<M: Message + Clone>(app: &mut App) {
+pub fn listen<M: Message + Clone>(app: &mut App) {
     app.insert_resource(Heard::<M>(Vec::new()));
     app.add_systems(Last, |mut messages: MessageReader<M>, mut heard: ResMut<Heard<M>>| {
         heard.0.extend(messages.read().cloned())

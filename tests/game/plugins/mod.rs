@@ -1,12 +1,15 @@
 //! The plugins in somebody else's app. `crates/topdown-ai` runs these same tests on Bevy 0.19.
 
 mod abilities;
+#[cfg(any(not(lean), feature = "assets"))]
+mod assets;
 mod awareness;
 mod basics;
 mod closures;
 mod edits;
 mod factions;
 mod goals;
+mod habits;
 mod handling;
 mod hazards;
 mod host;
@@ -20,6 +23,7 @@ mod patience;
 mod phases;
 mod places;
 mod released_api;
+mod rollback;
 mod saves;
 mod search;
 mod sensing;

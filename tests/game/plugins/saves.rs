@@ -42,7 +42,7 @@ fn fresh_host() -> Host {
 }
 
 /// A bit of everything, with enough corners that searches are left half done.
-fn busy_host() -> Host {
+pub fn busy_host() -> Host {
     let mut host = fresh_host();
     host.app.insert_resource(Grid::from_fn(60, 45, |x, y| {
         x % 3 == 1 && y % 3 == 1 && x.abs_diff(9).max(y.abs_diff(9)) > 3
@@ -82,21 +82,21 @@ fn disturb(host: &mut Host, id: u32) {
     host.world().resource_mut::<Noises>().make(at(3050.0, 2250.0), 4.0);
 }
 
-fn checksums(host: &mut Host, ticks: u32) -> Vec<u64> {
-    let next = |tick| {
-        if tick == 20 {
-            host.hunter("mantis", at(50.0, 50.0));
-        }
-        if tick % 9 == 3 {
-            let turn = host.world().resource::<SimClock>().tick as usize;
-            let kind =
-                [CellKind::Door, CellKind::Mud, CellKind::Floor, CellKind::WeakWall, CellKind::OpenDoor][turn % 5];
-            host.world().resource_mut::<Grid>().set(IVec2::new(20 + turn as i32 % 7, 6 + turn as i32 % 19), kind);
-        }
-        host.tick();
-        checksum(host.world())
-    };
-    (0..ticks).map(next).collect()
+pub fn checksums(host: &mut Host, ticks: u32) -> Vec<u64> {
+    (0..ticks).map(|tick| next_checksum(host, tick)).collect()
+}
+
+pub fn next_checksum(host: &mut Host, tick: u32) -> u64 {
+    if tick == 20 {
+        host.hunter("mantis", at(50.0, 50.0));
+    }
+    if tick % 9 == 3 {
+        let turn = host.world().resource::<SimClock>().tick as usize;
+        let kind = [CellKind::Door, CellKind::Mud, CellKind::Floor, CellKind::WeakWall, CellKind::OpenDoor][turn % 5];
+        host.world().resource_mut::<Grid>().set(IVec2::new(20 + turn as i32 % 7, 6 + turn as i32 % 19), kind);
+    }
+    host.tick();
+    checksum(host.world())
 }
 
 fn save(host: &mut Host) -> String {

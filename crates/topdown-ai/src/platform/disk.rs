@@ -5,4 +5,11 @@ mod status;
 #[path = "../../../../src/platform/disk/system/read.rs"]
 mod system;
 
-pub(crate) use {status::*, system::*};
+#[cfg(feature = "assets")]
+#[path = "../../../../src/platform/disk/system/replace.rs"]
+mod replace;
+
+#[cfg(feature = "assets")]
+pub(crate) use replace::*;
+pub(crate) use status::*;
+pub(crate) use system::*;

@@ -117,6 +117,10 @@ impl Behaviours {
         action.map(|(name, ..)| name.as_str())
     }
 
+    pub(crate) fn decision_name(&self, index: usize) -> &str {
+        self.decisions.get(index).map_or("", |(name, _)| name)
+    }
+
     pub(in crate::ai::decisions) fn has_decisions(&self) -> bool {
         !self.decisions.is_empty()
     }

@@ -55,6 +55,21 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// What each means, by [`Self::index`].
+    pub(crate) const WORDS: [&str; 6] =
+        ["flee", "fight", "ignore all", "go to a point", "move to a point", "face a point"];
+
+    pub(crate) fn index(self) -> u8 {
+        match self {
+            Self::Flee => 0,
+            Self::Fight => 1,
+            Self::Ignore => 2,
+            Self::GoTo(_) => 3,
+            Self::MoveTo(_) => 4,
+            Self::Face(_) => 5,
+        }
+    }
+
     pub(crate) fn is_manoeuvre(self) -> bool {
         matches!(self, Self::MoveTo(_) | Self::Face(_))
     }
@@ -72,6 +87,33 @@ impl Verdicts {
     #[inline]
     pub(crate) fn of(&self, id: SimId) -> Option<Verdict> {
         self.0.get(&id).copied()
+    }
+}
+
+/// A verdict, the place in the list of the decision that gave it, and the first and last ticks on which it did.
+#[derive(Clone, Copy)]
+pub(crate) struct Ruling {
+    pub(crate) verdict: Verdict,
+    pub(crate) decision: usize,
+    ticks: [u32; 2],
+}
+
+/// An enemy's latest, newest first. They are for the lab alone.
+#[derive(Component, Clone, Copy, Default)]
+pub(crate) struct Rulings([Option<Ruling>; 4]);
+
+impl Rulings {
+    /// The one in force on a tick, or that had just ended.
+    pub(crate) fn at(&self, tick: u32) -> Option<Ruling> {
+        self.0.into_iter().flatten().find(|it| (it.ticks[0]..=it.ticks[1] + SENSING_PERIOD).contains(&tick))
+    }
+
+    fn note(&mut self, decision: usize, verdict: Verdict, tick: u32) {
+        let going_on = self.at(tick).filter(|last| last.decision == decision);
+        if going_on.is_none() {
+            self.0.rotate_right(1);
+        }
+        self.0[0] = Some(Ruling { verdict, decision, ticks: [going_on.map_or(tick, |last| last.ticks[0]), tick] });
     }
 }
 
@@ -106,18 +148,27 @@ pub(crate) fn ask_decisions(
             world,
         };
         let mut memories = memories.clone();
-        let verdict = behaviours.decisions.iter().find_map(|(_, decide)| decide(&situation, &mut memories));
-        let verdict = verdict.filter(Verdict::is_finite);
-        verdicts.extend(verdict.map(|verdict| (id, verdict)));
-        remembered.push((entity, memories));
+        let mut decisions = behaviours.decisions.iter().enumerate();
+        let ruling = decisions.find_map(|(index, (_, decide))| Some((index, decide(&situation, &mut memories)?)));
+        let ruling = ruling.filter(|(_, verdict)| verdict.is_finite());
+        verdicts.extend(ruling.map(|(_, verdict)| (id, verdict)));
+        remembered.push((entity, memories, ruling));
     }
     commands.queue(move |world: &mut World| {
         let mut in_force = world.resource_mut::<Verdicts>();
         in_force.0.retain(|&id, _| !clock.is_turn_of(id, SENSING_PERIOD));
         in_force.0.extend(verdicts);
-        for (entity, new) in remembered {
-            if let Some(mut memories) = world.get_mut::<Memories>(entity) {
+        for (entity, new, ruling) in remembered {
+            let Ok(mut enemy) = world.get_entity_mut(entity) else { continue };
+            if let Some(mut memories) = enemy.get_mut::<Memories>() {
                 *memories = new;
+            }
+            if let Some((decision, verdict)) = ruling {
+                enemy.insert_if_new(Rulings::default());
+                enemy
+                    .get_mut::<Rulings>()
+                    .into_iter()
+                    .for_each(|mut rulings| rulings.note(decision, verdict, clock.tick));
             }
         }
     });

@@ -8,6 +8,7 @@ mod senses;
 
 pub(crate) use behaviours::BUILT_IN_STYLES;
 pub use behaviours::{AddBehaviour, AddPursuitStyle, Behaviours, Style};
+pub(crate) use decisions::Rulings;
 pub use decisions::{Situation, Verdict};
 pub(super) use decisions::{Verdicts, ask_decisions};
 pub use idler::{IdleStep, Idler};

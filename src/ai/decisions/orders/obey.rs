@@ -11,7 +11,7 @@ use crate::{
         decisions::{Arrived, Brain, Plan, plan::Unbidden},
         locomotion::{Body, MoveRequest, MoveStatus, Navigation, REPLAN_PERIOD, Walker, WalkerItem},
         sim::{SimClock, SimId, identify},
-        world::{GridScale, Kinds},
+        world::{GridScale, Hierarchy, Kinds, Placing},
     },
     platform::engine::{self, Messages},
 };
@@ -48,15 +48,13 @@ pub(super) fn identify_leaders(world: &mut World) {
 
 pub(super) fn locate_leaders(
     mut orders: Query<&mut Order>,
-    places: Query<AnyOf<(&Body, &Transform)>>,
-    (scale, clock): (Res<GridScale>, Res<SimClock>),
+    bodies: Query<&Body>,
+    (placing, clock): (Placing, Res<SimClock>),
 ) {
     for mut order in &mut orders {
         if let Task::Follow { leader, leader_at, leader_speed } = &mut order.bypass_change_detection().task {
-            let now = places.get(leader.entity).ok().and_then(|(body, transform)| {
-                body.map(|body| body.position)
-                    .or(transform.map(|transform| scale.to_cm(transform.translation.truncate())))
-            });
+            let now =
+                bodies.get(leader.entity).ok().map(|body| body.position).or_else(|| placing.position_of(leader.entity));
             let moved = std::mem::replace(leader_at, now).zip(now).map(|(was, now)| was.distance(now));
             let speed = moved.filter(|moved| moved.is_finite()).unwrap_or(0.0) / clock.dt;
             *leader_speed += (speed - *leader_speed) * (clock.dt / SMOOTHING).min(1.0);

@@ -53,7 +53,11 @@ pub(super) fn to_level(map: &Map, request: &LevelRequest, files: Files) -> Resul
     warnings.extend(advice::judge_walls(map, &cells, &roles).map_err(fail)?);
     warnings.append(&mut cells.warnings);
 
-    let (art, mut about_art) = drawing::draw(map, frame, files, &roles, cells.is_drawn);
+    let (art, mut about_art) = match files {
+        // A host draws its own.
+        Files::Fetched(..) => (None, Vec::new()),
+        _ => drawing::draw(map, frame, files, &roles, cells.is_drawn),
+    };
     warnings.append(&mut about_art);
     let bare = Level::bare(request.level, cells.grid);
     let mut level = Level { art: art.map(Arc::new), wall_sources: cells.wall_sources, warnings, ..bare };

@@ -111,6 +111,10 @@ impl BeliefMap {
         self.level == grid.level_fingerprint()
     }
 
+    pub(super) fn is_indexed(&self) -> bool {
+        !self.slots.is_empty()
+    }
+
     pub(super) fn index_cells(&mut self) {
         self.slots = vec![0; self.size.element_product() as usize];
         for (slot, reached) in self.reached.iter().enumerate().rev() {

@@ -7,7 +7,7 @@
 mod map;
 mod spot;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -28,7 +28,8 @@ const SAME_EVENT: f32 = 1.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.track_search::<Beliefs>("beliefs").after_restore(|world, _| {
-        world.resource_mut::<Beliefs>().maps.values_mut().for_each(BeliefMap::index_cells);
+        let maps = world.resource_mut::<Beliefs>().into_inner().maps.values_mut();
+        maps.filter(|map| !map.is_indexed()).for_each(|map| Arc::make_mut(map).index_cells());
     });
     app.add_systems(SimTick, spread.in_set(Stage::Field).run_if(resource_exists::<NavMesh>));
 }
@@ -39,7 +40,8 @@ pub(super) fn plugin(app: &mut App) {
 /// A side has one map, which follows its latest lead. Searchers bring their own leads, so most hosts never touch this.
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub struct Beliefs {
-    maps: BTreeMap<Faction, BeliefMap>,
+    /// A snapshot shares them.
+    maps: BTreeMap<Faction, Arc<BeliefMap>>,
     /// The host's leads since the last tick: the place, the velocity and the age.
     given: BTreeMap<Faction, (Vec2, Vec2, f32)>,
     scale: GridScale,
@@ -58,8 +60,7 @@ impl Beliefs {
     /// to get there. Turning back from its heading counts as farther. They come in the order that belief reached them.
     pub fn places(&self, side: Faction) -> impl Iterator<Item = (Vec2, f32)> {
         let in_map = |map| BeliefMap::believed(map).map(move |(cell, cost)| (map.place_in(cell), cost));
-        self.maps
-            .get(&side)
+        self.map_of(side)
             .into_iter()
             .flat_map(in_map)
             .map(|(place, cost)| (self.scale.to_world(place), cost * self.scale.units_per_cm()))
@@ -71,21 +72,21 @@ impl Beliefs {
     }
 
     pub(crate) fn maps(&self) -> impl Iterator<Item = &BeliefMap> {
-        self.maps.values()
+        self.maps.values().map(Arc::as_ref)
     }
 
     pub(crate) fn map_of(&self, side: Faction) -> Option<&BeliefMap> {
-        self.maps.get(&side)
+        self.maps.get(&side).map(Arc::as_ref)
     }
 
     pub(crate) fn map_mut(&mut self, side: Faction) -> Option<&mut BeliefMap> {
-        self.maps.get_mut(&side)
+        self.maps.get_mut(&side).map(Arc::make_mut)
     }
 
     /// Takes a searcher's lead. One that `is_errand` is only a place that it was sent to.
     pub(crate) fn follow(&mut self, side: Faction, lead: Lead, is_errand: bool, grid: &Grid, clock: &SimClock) {
-        let Some(map) = self.maps.get_mut(&side) else {
-            self.maps.insert(side, BeliefMap::from(lead, grid, clock));
+        let Some(map) = self.map_mut(side) else {
+            self.maps.insert(side, BeliefMap::from(lead, grid, clock).into());
             return;
         };
         let newer_by = map.age - lead.age;
@@ -106,8 +107,10 @@ fn spread(mut beliefs: ResMut<Beliefs>, mesh: Res<NavMesh>, scale: Res<GridScale
     maps.retain(|_, map| map.is_for(grid) && (map.is_hosts || clock.seconds_since(map.used_at) < KEPT_FOR));
     for (side, (at, velocity, age)) in std::mem::take(given) {
         let lead = Lead { at: scale.to_cm(at), velocity: velocity / scale.units_per_cm(), age };
-        let map = maps.entry(side).and_modify(|map| map.start_over(lead, grid));
-        map.or_insert_with(|| BeliefMap::from(lead, grid, &clock)).is_hosts = true;
+        let map = maps.entry(side).and_modify(|map| Arc::make_mut(map).start_over(lead, grid));
+        Arc::make_mut(map.or_insert_with(|| BeliefMap::from(lead, grid, &clock).into())).is_hosts = true;
     }
-    maps.values_mut().for_each(|map| map.spread(grid, mesh.roadmap(Clearance::SMALL).map(|it| &**it), clock.dt));
+    maps.values_mut()
+        .map(Arc::make_mut)
+        .for_each(|map| map.spread(grid, mesh.roadmap(Clearance::SMALL).map(|it| &**it), clock.dt));
 }

@@ -21,10 +21,10 @@ pub(crate) struct Checksum(pub(crate) [u64; Part::ALL.len()]);
 impl Checksum {
     pub(crate) fn of(world: &mut World) -> Self {
         let (mut parts, mut bytes) = ([0_u64; Part::ALL.len()], Vec::new());
-        for (name, entry) in world.resource::<StateRegistry>().entries.clone() {
+        for (name, entry) in &*world.resource::<StateRegistry>().entries.clone() {
             // In a sum, a component that nobody has counts for nothing, so a new one changes no old run.
-            if let Some((part, hash)) = entry.hash {
-                let part = &mut parts[part as usize];
+            if let Some((part, hash)) = &entry.hash {
+                let part = &mut parts[*part as usize];
                 *part = part.wrapping_add(hash(world, xxh3_64(name.as_bytes()), &mut bytes));
             }
         }

@@ -6,7 +6,11 @@ use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::ai::sim::{Entities, SimId};
+use super::holders::{Holders, Put};
+use crate::{
+    ai::sim::{Entities, SimId},
+    platform::engine::{EvenDisabled, Mutable},
+};
 
 /// The state is checksummed in parts, so that a replay that differs can say where.
 /// Replay files store the parts in this order.
@@ -37,8 +41,9 @@ pub(super) type Restore = Box<dyn Fn(&mut World, &Entities) + Send + Sync>;
 /// Hashes one entry, from a seed and a buffer to reuse.
 type Hash = dyn Fn(&mut World, u64, &mut Vec<u8>) -> u64 + Send + Sync;
 
-/// Also gives an estimate of the copy's size in bytes.
-type Copier = dyn Fn(&mut World) -> (Restore, usize) + Send + Sync;
+type Copier = dyn Fn(&mut World) -> Restore + Send + Sync;
+/// An estimate of a copy's size in bytes.
+type Size = dyn Fn(&mut World) -> usize + Send + Sync;
 
 /// Fills a buffer with what can be observed of one entity's component.
 pub(super) trait Observe<C>: Fn(SimId, &C, &mut Vec<u8>) + Copy + Send + Sync + 'static {}
@@ -51,6 +56,9 @@ const PACKING: usize = 2;
 pub(super) struct Entry {
     pub(super) hash: Option<(Part, Arc<Hash>)>,
     pub(super) copy: Arc<Copier>,
+    /// A smaller and slower copy, if there is one.
+    pub(super) pack: Option<Arc<Copier>>,
+    pub(super) size: Arc<Size>,
     pub(super) write: fn(&mut World) -> Result<Vec<u8>, rmp_serde::encode::Error>,
     /// With no bytes, the value is restored as absent.
     pub(super) read: fn(Option<&[u8]>) -> Result<Restore, rmp_serde::decode::Error>,
@@ -61,11 +69,9 @@ impl Entry {
     pub(super) fn resource<R: Resource + Storable>() -> Self {
         Self {
             hash: None,
-            copy: Arc::new(|world| {
-                let resource = world.get_resource::<R>().cloned();
-                let bytes = size_of::<R>() + heap_estimate(&resource);
-                (put_resource(resource), bytes)
-            }),
+            copy: Arc::new(|world| put_resource(world.get_resource::<R>().cloned())),
+            pack: None,
+            size: Arc::new(|world| size_of::<R>() + heap_estimate(&world.get_resource::<R>())),
             write: |world| rmp_serde::to_vec_named(&world.get_resource::<R>().as_slice()),
             read: |bytes| Ok(put_resource(read_list::<R>(bytes)?.pop())),
         }
@@ -83,39 +89,49 @@ impl Entry {
         };
         Self {
             hash: Some((part, Arc::new(hash_rows))),
-            copy: Arc::new(move |world| {
-                let (rows, mut bytes) = (rows_of(world, C::clone), Vec::new());
-                let length = |(id, component): &(SimId, C)| {
-                    observe(*id, component, &mut bytes);
-                    bytes.len()
+            copy: Arc::new(|world| {
+                let mut query = world.query_filtered::<(&SimId, &C), EvenDisabled>();
+                restorer(query.iter(world).map(|(&id, own)| (id, own.clone())).collect(), put_components)
+            }),
+            pack: None,
+            size: Arc::new(move |world| {
+                let (mut query, mut bytes) = (world.query::<(&SimId, &C)>(), Vec::new());
+                let size = |(&id, component)| {
+                    observe(id, component, &mut bytes);
+                    size_of::<(SimId, C)>().max(PACKING * bytes.len())
                 };
-                let size = size_of_val(&rows[..]).max(PACKING * rows.iter().map(length).sum::<usize>());
-                (put_components(rows), size)
+                query.iter(world).map(size).sum()
             }),
             write: |world| rmp_serde::to_vec_named(&rows_of(world, C::clone)),
-            read: |bytes| read_list(bytes).map(put_components::<C>),
+            read: |bytes| read_list(bytes).map(|rows| restorer(rows, put_components::<C>)),
         }
+    }
+
+    /// It is restored without being inserted again, which is quicker. A host's may be immutable, or have hooks.
+    pub(super) fn in_place<C: Mutable + Clone>(self) -> Self {
+        let (holders, set) = (Arc::new(Holders::<C>::default()), |own: &mut Mut<C>, old: &C| (**own).clone_from(old));
+        Self { copy: Arc::new(move |world| holders.copy(world, C::clone, set, put_components)), ..self }
     }
 
     /// Where each `Transform` is. The rest of it is the host's own.
     pub(super) fn translations() -> Self {
-        fn put(rows: Vec<(SimId, Vec3)>) -> Restore {
-            Box::new(move |world, entities| {
-                for (entity, translation) in rows.iter().filter_map(|(id, at)| Some((*entities.get(id)?, *at))) {
-                    let old = world.get::<Transform>(entity).copied().unwrap_or_default();
-                    world.entity_mut(entity).insert(Transform { translation, ..old });
-                }
-            })
+        fn put(world: &mut World, rows: &[(SimId, Vec3)], entities: &Entities) {
+            for (entity, translation) in rows.iter().filter_map(|(id, at)| Some((*entities.get(id)?, *at))) {
+                let old = world.get::<Transform>(entity).copied().unwrap_or_default();
+                world.entity_mut(entity).insert(Transform { translation, ..old });
+            }
         }
+        let holders = Arc::new(Holders::<Transform>::default());
+        let set = |own: &mut Mut<Transform>, &translation: &Vec3| _ = own.set_if_neq(own.with_translation(translation));
         Self {
             hash: None,
-            copy: Arc::new(|world| {
-                let rows = rows_of(world, |transform: &Transform| transform.translation);
-                let bytes = size_of_val(&rows[..]);
-                (put(rows), bytes)
+            copy: Arc::new(move |world| holders.copy(world, |own| own.translation, set, put)),
+            pack: None,
+            size: Arc::new(|world| {
+                world.query::<(&SimId, &Transform)>().iter(world).len() * size_of::<(SimId, Vec3)>()
             }),
             write: |world| rmp_serde::to_vec_named(&rows_of(world, |transform: &Transform| transform.translation)),
-            read: |bytes| read_list(bytes).map(put),
+            read: |bytes| read_list(bytes).map(|rows| restorer(rows, put)),
         }
     }
 }
@@ -155,15 +171,18 @@ pub(super) fn put_resource<R: Resource + Clone>(resource: Option<R>) -> Restore 
     })
 }
 
-fn put_components<C: Component + Clone>(rows: Vec<(SimId, C)>) -> Restore {
-    Box::new(move |world, entities| {
-        let mut holders = world.query_filtered::<(Entity, &SimId), With<C>>();
-        let had_none = |(_, id): &(Entity, &SimId)| rows.binary_search_by_key(*id, |(id, _)| *id).is_err();
-        for entity in holders.iter(world).filter(had_none).map(|(entity, _)| entity).collect::<Vec<_>>() {
+fn restorer<T: Send + Sync + 'static>(rows: Vec<(SimId, T)>, put: Put<T>) -> Restore {
+    Box::new(move |world, entities| put(world, &rows, entities))
+}
+
+fn put_components<C: Component + Clone>(world: &mut World, rows: &[(SimId, C)], entities: &Entities) {
+    let mut had_none = entities.clone();
+    for (entity, component) in rows.iter().filter_map(|(id, component)| Some((had_none.remove(id)?, component))) {
+        world.entity_mut(entity).insert(component.clone());
+    }
+    for &entity in had_none.values() {
+        if world.get::<C>(entity).is_some() {
             world.entity_mut(entity).remove::<C>();
         }
-        for (entity, component) in rows.iter().filter_map(|(id, component)| Some((*entities.get(id)?, component))) {
-            world.entity_mut(entity).insert(component.clone());
-        }
-    })
+    }
 }

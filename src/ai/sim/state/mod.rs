@@ -2,6 +2,7 @@
 
 mod checksum;
 mod entry;
+mod holders;
 mod registry;
 mod saved;
 mod snapshot;
@@ -12,4 +13,4 @@ pub(crate) use entry::Part;
 pub use registry::TrackState;
 pub(crate) use registry::{StateRegistry, Track};
 pub use saved::SavedAi;
-pub(crate) use snapshot::Snapshot;
+pub use snapshot::AiSnapshot;

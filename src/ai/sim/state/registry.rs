@@ -8,7 +8,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::entry::{Entry, Part, Restore, Storable, encode, hash, put_resource};
 use crate::{
     ai::sim::{Entities, SimId, sealed::Sealed},
-    platform::engine::despawn_with_children,
+    platform::engine::{Mutable, despawn_with_children},
 };
 
 /// Adds your own state to what [`SavedAi`](crate::SavedAi) holds and [`checksum`](crate::checksum) covers.
@@ -38,7 +38,7 @@ impl TrackState for App {
     }
 
     fn track_component<C: Component + Clone + Serialize + DeserializeOwned>(&mut self, name: &str) -> &mut Self {
-        self.track_each::<C>(Part::Run, &format!("host/{name}"))
+        add(self, &format!("host/{name}"), Entry::component(Part::Run, whole::<C>))
     }
 }
 
@@ -55,11 +55,11 @@ pub(crate) trait Track {
         name: &str,
         observe: fn(&R) -> O,
     ) -> &mut Self;
-    /// Working memory. The checksum leaves it out, and a snapshot keeps only what it serialises.
+    /// Working memory. The checksum leaves it out, and a packed snapshot keeps only what it serialises.
     fn track_search<R: Resource + Default + Storable>(&mut self, name: &str) -> &mut Self;
-    fn track_each<C: Component + Storable>(&mut self, part: Part, name: &str) -> &mut Self;
+    fn track_each<C: Mutable + Storable>(&mut self, part: Part, name: &str) -> &mut Self;
     /// As `track_each`, but the checksum covers only what `observe` gives.
-    fn track_each_observed<C: Component + Storable, O: Serialize + 'static>(
+    fn track_each_observed<C: Mutable + Storable, O: Serialize + 'static>(
         &mut self,
         part: Part,
         name: &str,
@@ -95,25 +95,25 @@ impl Track for App {
     }
 
     fn track_search<R: Resource + Default + Storable>(&mut self, name: &str) -> &mut Self {
-        let copy = |world: &mut World| {
+        let pack = |world: &mut World| {
             let bytes = rmp_serde::to_vec(world.resource::<R>()).expect("a search serialises");
-            (put_resource::<R>(Some(rmp_serde::from_slice(&bytes).expect("a search reads back"))), bytes.len())
+            put_resource::<R>(Some(rmp_serde::from_slice(&bytes).expect("a search reads back")))
         };
-        add(keep_fresh::<R>(self), name, Entry { copy: Arc::new(copy), ..Entry::resource::<R>() })
+        add(keep_fresh::<R>(self), name, Entry { pack: Some(Arc::new(pack)), ..Entry::resource::<R>() })
     }
 
-    fn track_each<C: Component + Storable>(&mut self, part: Part, name: &str) -> &mut Self {
-        add(self, name, Entry::component(part, |id, component: &C, bytes: &mut _| encode((id, component), bytes)))
+    fn track_each<C: Mutable + Storable>(&mut self, part: Part, name: &str) -> &mut Self {
+        add(self, name, Entry::component(part, whole::<C>).in_place::<C>())
     }
 
-    fn track_each_observed<C: Component + Storable, O: Serialize + 'static>(
+    fn track_each_observed<C: Mutable + Storable, O: Serialize + 'static>(
         &mut self,
         part: Part,
         name: &str,
         observe: fn(&C) -> O,
     ) -> &mut Self {
         let observed = move |id, component: &C, bytes: &mut _| encode((id, observe(component)), bytes);
-        add(self, name, Entry::component(part, observed))
+        add(self, name, Entry::component(part, observed).in_place::<C>())
     }
 
     fn before_save(&mut self, settle: fn(&mut World)) -> &mut Self {
@@ -132,12 +132,19 @@ impl Track for App {
     }
 }
 
+fn whole<C: Serialize>(id: SimId, component: &C, bytes: &mut Vec<u8>) {
+    encode((id, component), bytes);
+}
+
 fn registry(app: &mut App) -> Mut<'_, StateRegistry> {
     app.init_resource::<StateRegistry>().world_mut().resource_mut()
 }
 
 fn add<'a>(app: &'a mut App, name: &str, entry: Entry) -> &'a mut App {
-    assert!(registry(app).entries.insert(name.to_owned(), entry).is_none(), "`{name}` is tracked twice");
+    assert!(
+        Arc::make_mut(&mut registry(app).entries).insert(name.to_owned(), entry).is_none(),
+        "`{name}` is tracked twice"
+    );
     app
 }
 
@@ -149,7 +156,7 @@ fn keep_fresh<R: Resource + Default>(app: &mut App) -> &mut App {
 
 #[derive(Resource, Clone)]
 pub(crate) struct StateRegistry {
-    pub(super) entries: BTreeMap<String, Entry>,
+    pub(super) entries: Arc<BTreeMap<String, Entry>>,
     pub(super) before_save: Vec<fn(&mut World)>,
     pub(super) before_load: Vec<fn(&mut World)>,
     resets: Vec<fn(&mut World)>,
@@ -160,7 +167,7 @@ pub(crate) struct StateRegistry {
 impl Default for StateRegistry {
     fn default() -> Self {
         Self {
-            entries: BTreeMap::from([("translation".into(), Entry::translations())]),
+            entries: BTreeMap::from([("translation".into(), Entry::translations())]).into(),
             before_save: Vec::new(),
             before_load: Vec::new(),
             resets: Vec::new(),
@@ -171,16 +178,23 @@ impl Default for StateRegistry {
 }
 
 impl StateRegistry {
+    pub(super) fn settle(world: &mut World) {
+        world.resource::<Self>().before_save.clone().into_iter().for_each(|settle| settle(world));
+    }
+
     /// Despawns every body and puts resources back to their defaults.
     pub(crate) fn reset(world: &mut World) {
         despawn_all::<SimId>(world);
         world.resource::<Self>().resets.clone().into_iter().for_each(|reset| reset(world));
     }
 
-    /// Leaves exactly the entities of `ids`, which are sorted, and gives them and the resources their values.
-    pub(super) fn restore<'a>(world: &mut World, ids: &[SimId], values: impl Iterator<Item = &'a Restore>) {
-        let present: Entities =
-            world.query::<(&SimId, Entity)>().iter(world).map(|(&id, entity)| (id, entity)).collect();
+    /// Of those `present`, leaves exactly the entities of `ids`, which are sorted, and gives them and the resources their values.
+    pub(super) fn restore<'a>(
+        world: &mut World,
+        ids: &[SimId],
+        present: &Entities,
+        values: impl Iterator<Item = &'a Restore>,
+    ) {
         for (_, &stranger) in present.iter().filter(|(id, _)| ids.binary_search(id).is_err()) {
             despawn_with_children(world, stranger);
         }

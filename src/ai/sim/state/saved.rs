@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{StateRegistry, entry::hash, registry::sorted_ids};
 use crate::ai::{
     files::{InputError, excerpt},
-    sim::SimId,
+    sim::{NextId, SimId, ids::make_way},
 };
 
 const VERSION: u32 = 2;
@@ -50,9 +50,9 @@ impl SavedAi {
     /// If the world has none of the plugins, or a type that you track fails to serialise.
     pub fn take(world: &mut World) -> Result<Self, InputError> {
         let registry = registry_of(world)?;
-        registry.before_save.iter().for_each(|settle| settle(world));
+        StateRegistry::settle(world);
         let mut written = vec![(IDS.to_owned(), rmp_serde::to_vec(&sorted_ids(world)))];
-        written.extend(registry.entries.into_iter().map(|(name, entry)| (name, (entry.write)(world))));
+        written.extend(registry.entries.iter().map(|(name, entry)| (name.clone(), (entry.write)(world))));
         let encode = |(name, bytes): (String, Result<Vec<u8>, _>)| match bytes {
             Ok(bytes) => Ok((name, STANDARD.encode(bytes))),
             Err(error) => Err(fault_in(&name, format!("cannot be written: {error}"))),
@@ -67,6 +67,7 @@ impl SavedAi {
     /// Enemies are replaced by new entities, so give them their sprites on `Added<Enemy>`. Players,
     /// targets and other bodies are matched by [`SimId`]: set them up as the saved game did and they
     /// are kept, and moved to where they were. Those that the save lacks are despawned.
+    /// A `Disabled` entity is neither saved nor replaced.
     ///
     /// # Errors
     /// If the save is damaged or newer, or holds state that this app does not track. Nothing changes then.
@@ -93,7 +94,10 @@ impl SavedAi {
         let values = values.collect::<Result<Vec<_>, _>>()?;
 
         registry.before_save.iter().chain(&registry.before_load).for_each(|prepare| prepare(world));
-        StateRegistry::restore(world, &ids, values.iter());
+        make_way(world, |_, id| ids.binary_search(&id).is_ok());
+        let present = world.query::<(&SimId, Entity)>().iter(world).map(|(&id, entity)| (id, entity)).collect();
+        StateRegistry::restore(world, &ids, &present, values.iter());
+        make_way(world, |world, id| world.resource::<NextId>().is_ahead(id));
         Ok(())
     }
 

@@ -9,15 +9,13 @@ use super::{
     idler::{Idler, ROOM},
     page::{Metronome, Page, floor, source},
 };
-use crate::{
-    ai::{
-        decisions::{EnemyState, IdleSettings},
-        overlay::{Subject, palette, view_rim},
-        perception::Ranges,
-        sim::DEFAULT_SEED,
-        world::CELL,
-    },
-    game::lab::kit::{code, heading, note, share_chart, state_chip, tag, weight_bar},
+use crate::ai::{
+    decisions::{EnemyState, IdleSettings},
+    lab::kit::{code, heading, note, share_chart, state_chip, tag, weight_bar},
+    overlay::{Subject, palette, view_rim},
+    perception::Ranges,
+    sim::DEFAULT_SEED,
+    world::CELL,
 };
 
 const SPEEDS: [(f32, &str); 4] = [(0.0, "Pause"), (1.0, "1×"), (4.0, "4×"), (32.0, "32×")];

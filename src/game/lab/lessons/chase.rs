@@ -7,16 +7,14 @@ use super::{
     page::{Metronome, Page, floor, source},
     race::{PREY_SPEED, Race, Rules, STYLES, Track},
 };
-use crate::{
-    ai::{
-        decisions::Chase,
-        overlay::palette::{self, Tint},
-        sim::TICKS_PER_SECOND,
-    },
-    game::lab::{
-        inspector::{closing_terms, draw_closing},
+use crate::ai::{
+    decisions::Chase,
+    lab::{
+        closing_terms, draw_closing,
         kit::{Lens, code, heading, note, tag},
     },
+    overlay::palette::{self, Tint},
+    sim::TICKS_PER_SECOND,
 };
 
 /// The colour and the idea of each of [`STYLES`].

@@ -7,6 +7,10 @@ use super::page::{Metronome, Page, floor, source};
 use crate::{
     ai::{
         decisions::{EnemyState, traces_of},
+        lab::{
+            draw_belief,
+            kit::{Lens, heading, key_line, meter, note, tag},
+        },
         nav::NavMesh,
         overlay::{Subject, palette, view_rim},
         perception::{Awareness, Beliefs},
@@ -14,10 +18,6 @@ use crate::{
         world::{CellKind, Grid},
     },
     game::{
-        lab::{
-            inspector::draw_belief,
-            kit::{Lens, heading, key_line, meter, note, tag},
-        },
         replay::{Rewind, Scenario, Session, headless_app},
         rules::{PlayerInput, player_position},
     },

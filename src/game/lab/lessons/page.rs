@@ -5,14 +5,12 @@ use bevy_egui::egui::{self, Align, Layout, RichText, Sense, Stroke, StrokeKind, 
 
 use crate::{
     ai::{
+        lab::kit::{Lens, code},
         overlay::palette::{self, Tint},
         sim::TICKS_PER_SECOND,
         world::{CELL, Grid},
     },
-    game::{
-        lab::kit::{Lens, code},
-        view::{Lesson, Screen},
-    },
+    game::view::{Lesson, Screen},
 };
 
 /// In points.

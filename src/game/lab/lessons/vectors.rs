@@ -4,13 +4,11 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, CursorIcon, RichText, Sense, Slider, Ui, vec2};
 
 use super::page::{Page, floor, source};
-use crate::{
-    ai::{
-        math::{direction_2d, step_toward},
-        overlay::palette::{self, Tint},
-        world::CELL,
-    },
-    game::lab::kit::{Lens, code, heading, note, tag},
+use crate::ai::{
+    lab::kit::{Lens, code, heading, note, tag},
+    math::{direction_2d, step_toward},
+    overlay::palette::{self, Tint},
+    world::CELL,
 };
 
 /// In centimetres.

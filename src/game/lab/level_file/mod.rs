@@ -11,9 +11,9 @@ use bevy_egui::egui::{self, Ui};
 use super::{
     editing::{edit_cells, is_live, unsaved_paint},
     file_status::{self, report},
-    kit::{code, heading, note, path_row},
     reload::{take_saved_level, watched_files},
 };
+use crate::ai::lab::kit::{code, heading, note, path_row};
 use crate::{
     ai::overlay::palette,
     game::replay::{Edit, Session},

@@ -10,25 +10,24 @@ use bevy_egui::egui::{self, Align, Layout, RichText, Ui, vec2};
 pub(super) use foresight::plugin as foresight_plugin;
 pub(super) use marks::plugin;
 
-use super::{
-    focus::select,
-    kit::{chip, clock_time, code, note},
-};
+use crate::ai::lab::kit::{chip, clock_time, code, note};
+
 use crate::{
     ai::{
+        lab::{self, AiLab},
         overlay::palette,
         sim::{SimClock, TICKS_PER_SECOND},
     },
-    game::{lab::focus::Panel, replay::Session, view::Pace},
+    game::{replay::Session, view::Pace},
 };
 
 const SPEEDS: [(f32, &str); 6] = [(0.1, "0.1×"), (0.25, "¼×"), (0.5, "½×"), (1.0, "1×"), (2.0, "2×"), (4.0, "4×")];
 
 /// What is clicked on is shown from this many ticks before it happened.
-pub(crate) const LEAD_IN: u32 = 2 * TICKS_PER_SECOND;
+pub(crate) const LEAD_IN: u32 = lab::LEAD_IN as u32 * TICKS_PER_SECOND;
 
 pub(super) fn show(context: &egui::Context, world: &mut World) {
-    let (tick, is_open) = (world.resource::<SimClock>().tick, world.resource::<Panel>().open);
+    let (tick, is_open) = (world.resource::<SimClock>().tick, world.resource::<AiLab>().is_open);
     let mut culprit = None;
     world.resource_scope(|world, mut pace: Mut<Pace>| {
         let session = world.resource::<Session>();
@@ -45,7 +44,7 @@ pub(super) fn show(context: &egui::Context, world: &mut World) {
             });
         });
     });
-    culprit.into_iter().for_each(|id| select(world, id));
+    culprit.into_iter().for_each(|id| world.resource_mut::<AiLab>().select(id));
 }
 
 /// Pauses at a tick.
@@ -81,8 +80,8 @@ fn transport(ui: &mut Ui, session: &Session, pace: &mut Pace, tick: u32) {
     }
     ui.add_space(10.0);
     ui.spacing_mut().item_spacing.x = 6.0;
-    ui.label(code(clock_time(tick), palette::TEXT));
-    ui.label(code(format!("/ {}  tick {tick}", clock_time(session.end())), palette::DIM));
+    ui.label(code(clock_time(tick, &default()), palette::TEXT));
+    ui.label(code(format!("/ {}  tick {tick}", clock_time(session.end(), &default())), palette::DIM));
 }
 
 fn status(ui: &mut Ui, session: &Session, pace: &mut Pace, tick: u32) {

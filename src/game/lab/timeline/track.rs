@@ -10,17 +10,11 @@ use super::{
 };
 use crate::{
     ai::{
+        lab::kit::{clock_time, note},
         overlay::palette::{self, Tint},
         sim::{SimClock, SimId},
     },
-    game::{
-        lab::{
-            faults::FaultMarks,
-            kit::{clock_time, note},
-        },
-        replay::Session,
-        view::Pace,
-    },
+    game::{lab::faults::FaultMarks, replay::Session, view::Pace},
 };
 
 /// In points.
@@ -147,7 +141,7 @@ pub(super) fn show(ui: &mut Ui, world: &World, pace: &mut Pace) -> Option<SimId>
 
     if let Some(target) = response.hover_pos().map(|pointer| pointed_at.map_or(tick_at(pointer.x), |pin| pin.tick)) {
         response.on_hover_ui_at_pointer(|ui| {
-            ui.label(format!("{}, tick {target}", clock_time(target)));
+            ui.label(format!("{}, tick {target}", clock_time(target, &default())));
             if let Some(pin) = pointed_at {
                 ui.label(RichText::new(pin.words.to_string()).color(pin.sign.tint()));
                 note(ui, "Click to see it from two seconds before.");

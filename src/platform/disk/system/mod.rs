@@ -2,6 +2,7 @@
 
 mod lock;
 mod read;
+mod replace;
 mod write;
 
-pub(crate) use {lock::*, read::*, write::*};
+pub(crate) use {lock::*, read::*, replace::*, write::*};
