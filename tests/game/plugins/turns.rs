@@ -89,3 +89,10 @@ fn a_queue_is_saved_and_loaded_exactly() {
     [&mut host, &mut copy].into_iter().for_each(|host| host.run(5.0));
     assert_eq!(checksum(host.world()), checksum(copy.world()));
 }
+
+#[test]
+fn a_target_in_smoke_is_attacked_in_turns_too() {
+    let (mut host, all) = swordsmen();
+    host.world().resource_mut::<Grid>().set(Grid::cell_at(PLAYER), CellKind::Smoke);
+    host.seconds_until(5.0, |host| attackers(host, &all).len() == 2);
+}

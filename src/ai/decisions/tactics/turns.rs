@@ -119,7 +119,7 @@ pub(super) fn join_or_leave(fighter: &Fighter, is_hunting: bool, enemy: &mut Ent
         enemy.remove::<Turn>();
     } else if !is_queued
         && fighter.distance() < reach + JOIN
-        && fighter.grid.sees(fighter.body.position, fighter.target)
+        && fighter.grid.has_line_of_fire(fighter.body.position, fighter.target)
     {
         enemy.insert(Turn::waiting(target.handle.id, fighter.clock.tick));
     }
@@ -138,7 +138,11 @@ impl Fighter<'_> {
     pub(super) fn wait_for_turn(&self) -> Advice {
         let (is_waiting, ring) = (matches!(self.purpose(), Some(Purpose::WaitForTurn { .. })), self.ring());
         let is_near = self.distance() < ring + if is_waiting { 2.0 * JOIN } else { JOIN };
-        if self.turn.is_none() || self.may_attack() || !is_near || !self.grid.sees(self.body.position, self.target) {
+        if self.turn.is_none()
+            || self.may_attack()
+            || !is_near
+            || !self.grid.has_line_of_fire(self.body.position, self.target)
+        {
             return if is_waiting { Advice::End } else { Advice::Pass };
         }
         let purpose = Purpose::WaitForTurn { anchor: self.target };
