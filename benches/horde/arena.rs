@@ -63,9 +63,14 @@ impl Arena {
     pub fn add(&mut self, count: usize, radius: f32, each: impl Fn(NewEnemy) -> NewEnemy) -> Vec<Entity> {
         let (mut kind, name) = (Kind::default(), format!("probe_{radius}"));
         kind.radius = radius;
-        self.app.world_mut().resource_mut::<Kinds>().define(&name, kind);
-        let kind = self.app.world().resource::<Kinds>().id(&name).expect("it was just defined");
+        let kind = self.define(&name, kind);
         (0..count).map(|_| each(NewEnemy::new(kind, self.next_place())).spawn(self.app.world_mut()).id()).collect()
+    }
+
+    pub fn define(&mut self, name: &str, kind: Kind) -> KindId {
+        let mut kinds = self.app.world_mut().resource_mut::<Kinds>();
+        kinds.define(name, kind);
+        kinds.id(name).expect("it was just defined")
     }
 
     pub fn with_hunters(mut self, count: usize, radius: f32) -> Self {

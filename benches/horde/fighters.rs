@@ -5,7 +5,6 @@ use topdown_survival::prelude::*;
 use crate::{
     arena::Arena,
     living::{Map, TICKS, still},
-    minds::define,
     row,
 };
 
@@ -36,7 +35,7 @@ fn cast(arena: &mut Arena) -> [KindId; 5] {
     (swordsman.attackers, swordsman.becomes, wolf.pack) = (2, Some(Becomes::new("wolf", 0.5)), true);
     (archer.range, archer.cover, sniper.range) = (800.0, true, 900.0);
     let kinds = [("swordsman", swordsman), ("archer", archer), ("sniper", sniper), ("wolf", wolf), ("ogre", ogre)];
-    kinds.map(|(name, kind)| define(arena, name, kind))
+    kinds.map(|(name, kind)| arena.define(name, kind))
 }
 
 /// Each party stands on the floor that is nearest to a player of its own, so that all fight from the start.

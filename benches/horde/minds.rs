@@ -20,7 +20,7 @@ pub fn run(cave: &Map) {
         let mut arena = cave.arena().with_runner();
         let mut kind = Kind::default();
         (kind.notice_seconds, kind.muffle, kind.search_for) = (1.5, 0.5, 60.0);
-        let (guard, last_known) = (define(&mut arena, "guard", kind), arena.next_place());
+        let (guard, last_known) = (arena.define("guard", kind), arena.next_place());
         for _ in 0..count {
             each(NewEnemy::new(guard, arena.next_place()), last_known).spawn(arena.app.world_mut());
         }
@@ -55,18 +55,12 @@ pub fn run(cave: &Map) {
     }
 }
 
-pub fn define(arena: &mut Arena, name: &str, kind: Kind) -> KindId {
-    let mut kinds = arena.app.world_mut().resource_mut::<Kinds>();
-    kinds.define(name, kind);
-    kinds.id(name).expect("it was just defined")
-}
-
 /// Two alert armies of `each`, that face each other along `way`.
 fn armies(mut arena: Arena, each: usize, way: Vec2) -> Arena {
     for (side, way) in [("red", way), ("blue", -way)] {
         let mut kind = Kind::default();
         kind.faction = side.into();
-        let kind = define(&mut arena, side, kind);
+        let kind = arena.define(side, kind);
         for index in 0..each {
             let place = Vec2::new(NO_MANS_LAND / 2.0, 0.0)
                 + Vec2::new((index / 100) as f32, (index % 100) as f32 - 49.5) * SPACING;

@@ -63,12 +63,17 @@ macro_rules! settings_section {
         impl $name {
             pub(crate) const FIELDS: &[$crate::ai::schema::Field] = {
                 use $crate::ai::schema::{Field, Rule::*};
-                &[$(Field { key: stringify!($key), help: concat!($($help),+).trim_ascii(), rule: $rule },)+]
+                &[$(Field { key: $crate::ai::schema::unescaped(stringify!($key)), help: concat!($($help),+).trim_ascii(), rule: $rule },)+]
             };
         }
     };
 }
 pub(crate) use settings_section;
+
+/// A key that is a Rust keyword is declared as a raw identifier, such as `r#do`.
+pub(crate) const fn unescaped(key: &str) -> &str {
+    if let [b'r', b'#', ..] = key.as_bytes() { key.split_at(2).1 } else { key }
+}
 
 /// The table `key` of an embedded settings file.
 pub(crate) fn embedded<T: serde::de::DeserializeOwned>(text: &str, key: &str) -> T {

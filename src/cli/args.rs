@@ -6,14 +6,17 @@ use super::{
     assignment::{Assignment, assign},
     bots::BotKind,
 };
-use crate::{ai::files::InputError, game::settings::SettingsFile};
+use crate::{
+    ai::files::InputError,
+    game::{replay::Scenario, settings::SettingsFile},
+};
 
 #[derive(clap::Args, Clone)]
 pub(super) struct RunArgs {
     /// The seed [default: 12345, or a fresh one for a played run]
     #[arg(long, value_name = "N")]
     pub(super) seed: Option<u32>,
-    /// abbey, keep, moor, crypt, generated, or a Tiled, LDtk or text map; FILE#Level picks an LDtk level [default: keep]
+    /// citadel, abbey, keep, moor, crypt, generated, or a Tiled, LDtk or text map; FILE#Level picks an LDtk level [default: keep]
     #[arg(long, value_name = "NAME|FILE")]
     pub(super) level: Option<String>,
     /// A layer that is wall; may be repeated
@@ -134,15 +137,21 @@ pub(super) struct RecordArgs {
 
 #[derive(clap::Args)]
 pub(super) struct BotArgs {
-    /// Stop a run after this many ticks, at 60 a second
-    #[arg(long, value_name = "N", default_value_t = 36_000)]
-    pub(super) ticks: u32,
+    /// Stop a run after this many ticks, at 60 a second [default: 36000, or until its last objective is due]
+    #[arg(long, value_name = "N")]
+    ticks: Option<u32>,
     /// Who plays
     #[arg(long, value_enum, default_value_t = BotKind::Still)]
     pub(super) bot: BotKind,
     /// Have the bot take no upgrades
     #[arg(long)]
     pub(super) no_upgrades: bool,
+}
+
+impl BotArgs {
+    pub(super) fn ticks_for(&self, scenario: &Scenario) -> u32 {
+        self.ticks.unwrap_or_else(|| scenario.usual_ticks())
+    }
 }
 
 #[derive(clap::Parser)]

@@ -49,7 +49,8 @@ impl<'a> Inventory<'a> {
     }
 
     fn enemy_count(&self) -> usize {
-        self.level.markers.len() + self.placed.iter().map(|place| place.count as usize).sum::<usize>()
+        self.level.markers_for(self.level.seed).count()
+            + self.placed.iter().map(|place| place.count as usize).sum::<usize>()
     }
 
     /// Each kind of fixture, with its key in JSON.
@@ -74,6 +75,7 @@ impl<'a> Inventory<'a> {
         (result["walls"], result["start"]) = (walls.collect(), json!(level.start));
         (result["enemies"], result["ignored"]) = (json!(level.markers), json!(level.ignored));
         result["hints"] = json!(level.hints);
+        result["objectives"] = json!(level.objectives);
         result["enemy_count"] = json!(self.enemy_count());
         result["placed"] =
             self.placed.iter().map(|it| json!({ "kind": it.kind, "count": it.count, "at": it.at })).collect();
@@ -105,6 +107,8 @@ impl fmt::Display for Inventory<'_> {
         }
         let placed = self.placed.iter().map(|place| format!("{} ×{}", place.kind, place.count));
         line("settings", listed(placed.collect(), MAX_LISTED))?;
+        let tasks = level.objectives.iter().map(|keys| keys["do"].as_str().unwrap_or("?").to_owned());
+        line("objectives", listed(tasks.collect(), MAX_LISTED))?;
         for (key, fixtures) in self.fixtures().iter().filter(|(_, fixtures)| !fixtures.is_empty()) {
             let firsts: Vec<Vec2> = fixtures.iter().map(|fixture| fixture.points()[0]).collect();
             line(key, format!("{} at {}", fixtures.len(), points(&firsts)))?;

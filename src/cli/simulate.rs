@@ -10,7 +10,7 @@ use super::{
     headless::{prepare, thread_count},
     output::{Failure, Progress, check_outputs, warn},
     records::{Records, report},
-    summary::{Timing, summarise},
+    summary::{Measures, summarise},
 };
 use crate::game::{
     replay::{Recorder, Rewind, Scenario, Session},
@@ -45,30 +45,28 @@ pub(super) fn simulate(args: &SimArgs) -> Result<(), Failure> {
     let mut records = Records::create(&args.records, 0)?;
     warn(&scenario.level.warnings);
 
-    let seed = scenario.seed();
+    let (seed, ticks) = (scenario.seed(), args.play.ticks_for(&scenario) as usize);
     let mut app = prepare(&scenario.level.grid, thread_count(args.records.threads));
     Session::start(app.world_mut(), scenario, Rewind::FromStart);
     if let Some(recorder) = recorder {
         Session::record_to(app.world_mut(), recorder);
     }
-    let (mut timing, progress) = (Timing::default(), Progress::new("Simulating"));
+    let (mut measures, progress) = (Measures::default(), Progress::new("Simulating"));
     records.write_tick(app.world_mut())?;
-    while timing.millis.len() < args.play.ticks as usize
-        && app.world().resource::<RunStatus>().outcome == Outcome::Running
-    {
+    while measures.millis.len() < ticks && app.world().resource::<RunStatus>().outcome == Outcome::Running {
         let input = bot.play(app.world_mut());
         app.insert_resource(input);
-        timing.time_update(&mut app);
+        measures.time_update(&mut app);
         records.write_tick(app.world_mut())?;
         check_recording(app.world_mut())?;
-        progress.show(timing.millis.len(), args.play.ticks as usize);
+        progress.show(measures.millis.len(), ticks);
     }
     drop(progress);
     Session::stop_recording(app.world_mut());
     check_recording(app.world_mut())?;
     records.finish()?;
 
-    let result = summarise(app.world_mut(), seed, timing);
+    let result = summarise(app.world_mut(), seed, measures);
     let text = format!(
         "seed {seed}: {} after {} ticks, at level {} with {} kills and {} enemies alive\nchecksum {}\ntick: mean {} ms, p99 {} ms, max {} ms",
         result["outcome"].as_str().unwrap_or_default(),

@@ -142,7 +142,7 @@ scene("every other level and every lesson opens from a link", async (tab) => {
 
 scene("a bad link and a bad file get a message, and good files open", async (tab) => {
   await tab.go(`${address}?seed=7&level=abey`);
-  await tab.notice(/`abey`; choose from abbey/);
+  await tab.notice(/`abey`; choose from citadel/);
   await tab.title(/^Topdown/);
   await tab.picture("bad-link");
   await tab.drop({ "ragged.map": "...\n..\n" });
@@ -213,7 +213,7 @@ scene("with refused storage there is a notice, and a gamepad starts and pauses a
   await tab.go(address);
   await tab.notice(/storage is refused/);
   await push(A);
-  await tab.title(/^abbey/);
+  await tab.title(/^citadel/);
   await push(START);
   await tab.title(/^Paused/);
   await tab.picture("gamepad");

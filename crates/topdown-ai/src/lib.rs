@@ -21,10 +21,10 @@ pub use prelude::*;
 pub mod prelude {
     pub use crate::ai::api::*;
     #[cfg(feature = "assets")]
-pub use crate::ai::assets::{AiAssetPlugin, AiAssets, LevelLoaded};
-#[cfg(feature = "lab")]
-pub use crate::ai::lab::{AddLabSection, AiLab, AiLabPlugin, AiLabSystems, LabPicking, egui};
-#[cfg(feature = "maps")]
+    pub use crate::ai::assets::{AiAssetPlugin, AiAssets, LevelLoaded};
+    #[cfg(feature = "lab")]
+    pub use crate::ai::lab::{AddLabSection, AiLab, AiLabPlugin, AiLabSystems, LabPicking, egui};
+    #[cfg(feature = "maps")]
     pub use crate::ai::level::{Level, LevelFile};
     #[cfg(feature = "overlays")]
     pub use crate::ai::overlay::{OverlayPlugin, Overlays};

@@ -86,9 +86,7 @@ pub(super) fn search(
 
     let others = searchers.iter().filter(|it| it.brain.state == EnemyState::Search);
     let mut claims: Vec<_> = others.map(|it| (*it.id, *it.side, it.body.position, it.plan.goal)).collect();
-    // Another goes first each time, so that the budget starves nobody.
-    let first = clock.tick.wrapping_mul(0x9E37_79B9) as usize % choosers.len();
-    choosers.rotate_left(first);
+    clock.rotate(&mut choosers);
     finder.work = 0;
     for (id, entity, view) in choosers {
         let Some(mut it) = searchers.get_mut(entity).ok().filter(|_| finder.work < BUDGET) else {

@@ -14,7 +14,7 @@ type Draw = dyn Fn(&mut Ui, &mut World) + Send + Sync;
 pub trait AddLabSection: Sealed {
     /// Adds a section to a tab, or replaces the one of that name. A new tab goes last.
     ///
-    /// The lab's own are `Seed`, `Faults`, `Overlays` and `Idle choices` in `Run`; `Inspector` in `Inspect`; `Settings` in
+    /// The lab's own are `Seed`, `Idle choices`, `Faults` and `Overlays` in `Run`; `Inspector` in `Inspect`; `Settings` in
     /// `Tune`; `Stages` in `Cost`; and `Time` in [`AiLab::HEADER`].
     ///
     /// ```
@@ -51,9 +51,9 @@ impl Default for Sections {
         let mut sections = Self(Vec::new());
         sections.put(AiLab::HEADER, "Time", controls::show);
         sections.put("Run", "Seed", seed::show);
+        sections.put("Run", "Idle choices", idle_log::show);
         sections.put("Run", "Faults", faults::show);
         sections.put("Run", "Overlays", layers::show);
-        sections.put("Run", "Idle choices", idle_log::show);
         sections.put("Inspect", "Inspector", inspector::show);
         sections.put("Tune", "Settings", tuning::show);
         sections.put("Cost", "Stages", |ui, world| timing::show(ui, world));

@@ -7,7 +7,8 @@ use crate::{ai::files::InputError, platform::disk};
 
 pub(crate) const DEFAULT_LEVEL: &str = "keep";
 /// Each name, with a line for the title screen, in the title screen's order.
-pub(crate) const BUILT_IN_LEVELS: [(&str, &str); 5] = [
+pub(crate) const BUILT_IN_LEVELS: [(&str, &str); 6] = [
+    ("citadel", "A heist: steal three relics, and get out past the warden"),
     ("abbey", "Guards on their beats, doors to shut, mud, and treasure to take unseen"),
     ("keep", "A courtyard ringed by halls, with doors to funnel a crowd through"),
     ("moor", "Open ground and standing stones, with little to hide behind"),
@@ -26,7 +27,7 @@ pub(crate) fn is_built_in(name: &str) -> bool {
 
 /// A name that was not built in at the first release still means the user's file, where there is one.
 pub(crate) fn yields_to_file(name: &str, folder: &Path) -> bool {
-    name == "abbey" && disk::is_file(&folder.join(name))
+    matches!(name, "abbey" | "citadel") && disk::is_file(&folder.join(name))
 }
 
 /// `None` if the request names no built-in level.
@@ -37,6 +38,7 @@ pub(super) fn load(request: &LevelRequest) -> Option<Result<Level, InputError>> 
     };
     Some(match request.level {
         name if yields_to_file(name, Path::new("")) => return None,
+        "citadel" => from_tiled(include_str!("../../../assets/levels/citadel.tmx")),
         "abbey" => from_tiled(include_str!("../../../assets/levels/abbey.tmx")),
         "keep" => Level::from_text_map(request, include_str!("../../../assets/levels/keep.map")),
         "moor" => Level::from_text_map(request, include_str!("../../../assets/levels/moor.map")),
@@ -60,7 +62,8 @@ mod tests {
             let level = Level::load(&LevelRequest::named(name)).unwrap();
             assert!(is_built_in(name));
             assert_eq!(level.warnings, [""; 0], "{name}");
-            assert_eq!(Regions::of(&level.grid).sizes.len(), 1, "{name}");
+            // The citadel has storeys, whose stairs a test of its objectives walks.
+            assert!(name == "citadel" || Regions::of(&level.grid).sizes.len() == 1, "{name}");
             let start = level.start.unwrap();
             assert!(!level.grid.is_wall(Grid::cell_at(start)), "{name}");
             assert!(start.min(level.grid.extent() - start).min_element() > 1800.0, "{name}");

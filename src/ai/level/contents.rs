@@ -1,13 +1,21 @@
 //! What a level holds, whichever format it came from.
 
-use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+    sync::Arc,
+};
 
 use bevy::prelude::*;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::LevelArt;
 use crate::ai::{
     files::{InputError, MIB},
+    sim::DEFAULT_SEED,
     world::{Grid, TextMap},
 };
 
@@ -20,6 +28,8 @@ pub(crate) const MAX_LEVEL_BYTES: u64 = 64 * MIB;
 pub struct Level {
     /// The built-in name, or the path as given.
     pub(crate) name: String,
+    /// The seed that it was asked for with.
+    pub(crate) seed: u32,
     pub(crate) grid: Grid,
     /// On floor, in centimetres. `None` if the level names no start.
     pub(crate) start: Option<Vec2>,
@@ -31,6 +41,10 @@ pub struct Level {
     pub(crate) entrances: Vec<Vec2>,
     /// The keys that lie about, on floor, in centimetres.
     pub(crate) keys: Vec<(String, Vec2)>,
+    /// The keys of each objective, named as in the game's settings. Only the game reads or checks them.
+    pub(crate) objectives: Vec<Value>,
+    /// How the game is to dress its own look. Later ones cover earlier ones.
+    pub(crate) decor: Vec<Decor>,
     /// `None` if the game is to draw its own look.
     pub(crate) art: Option<Arc<LevelArt>>,
     /// Each layer that gave walls, and the rule by which it did.
@@ -58,6 +72,19 @@ pub(crate) struct Marker {
     pub beat: Vec<Vec2>,
     pub alert: bool,
     pub elite: bool,
+    /// Of the markers that share this name, the seed places one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub one_of: Option<String>,
+}
+
+/// An area or a prop that a map gives a look. No rule reads it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Decor {
+    pub look: String,
+    /// What players are told that the area is called. It may be empty.
+    pub title: String,
+    /// In centimetres.
+    pub area: Rect,
 }
 
 pub(crate) struct LevelRequest<'a> {
@@ -97,12 +124,15 @@ impl Level {
     pub(crate) fn bare(name: &str, grid: Grid) -> Self {
         Self {
             name: name.to_owned(),
+            seed: DEFAULT_SEED,
             grid,
             start: None,
             markers: Vec::new(),
             chests: Vec::new(),
             entrances: Vec::new(),
             keys: Vec::new(),
+            objectives: Vec::new(),
+            decor: Vec::new(),
             art: None,
             wall_sources: Vec::new(),
             ignored: BTreeMap::new(),
@@ -110,6 +140,20 @@ impl Level {
             warnings: Vec::new(),
             files: Vec::new(),
         }
+    }
+
+    /// The enemies that a seed places, in file order.
+    pub(crate) fn markers_for(&self, seed: u32) -> impl Iterator<Item = &Marker> {
+        let mut groups = BTreeMap::<_, Vec<usize>>::new();
+        for (index, marker) in self.markers.iter().enumerate() {
+            marker.one_of.iter().for_each(|name| groups.entry(name).or_default().push(index));
+        }
+        // The high half keeps this stream apart from a run's own.
+        let mut rng = ChaCha8Rng::seed_from_u64(u64::from(seed) | 2 << 32);
+        let chosen: BTreeSet<_> = groups.values().map(|all| all[rng.gen_range(0..all.len() as u32) as usize]).collect();
+        let placed =
+            self.markers.iter().enumerate().filter(move |(index, it)| it.one_of.is_none() || chosen.contains(index));
+        placed.map(|(_, marker)| marker)
     }
 
     /// A level from a format that has no layers.

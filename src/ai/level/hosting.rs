@@ -79,7 +79,7 @@ impl LevelFile {
         Self { exact_shapes: true, ..self }
     }
 
-    /// The seed of the built-in level `generated`.
+    /// It decides the built-in level `generated`, and which of a map's `one_of` enemies are placed.
     pub fn seed(self, seed: u32) -> Self {
         Self { seed, ..self }
     }
@@ -141,7 +141,7 @@ impl Level {
     /// Inserts its grid, and spawns the enemies that it places, with their facing and beats.
     pub fn spawn(&self, commands: &mut Commands, scale: &GridScale) -> Vec<Entity> {
         commands.insert_resource(self.grid.clone());
-        self.markers.iter().map(|marker| spawn_marked(commands, marker, scale)).collect()
+        self.markers_for(self.seed).map(|marker| spawn_marked(commands, marker, scale)).collect()
     }
 }
 

@@ -21,7 +21,7 @@ pub(crate) use art::{ArtLayer, ArtTile, LevelArt};
 pub(crate) use built_in::{BUILT_IN_LEVELS, DEFAULT_LEVEL, is_built_in, yields_to_file};
 pub use contents::Level;
 pub(crate) use contents::MAX_LEVEL_BYTES;
-pub(crate) use contents::{LevelRequest, Marker, WallChoice};
+pub(crate) use contents::{Decor, LevelRequest, Marker, WallChoice};
 pub(crate) use files::{Fetched, without_dots};
 pub use hosting::LevelFile;
 pub(crate) use load::split_level_name;

@@ -63,6 +63,16 @@ pub(crate) fn meeting_time(range: Vec2, velocity: Vec2, speed: f32) -> Option<f3
     (divisor > c * 1e-4).then(|| c / divisor)
 }
 
+/// Leaves at most so many points, the nearest first. Their order beforehand makes no difference.
+pub(crate) fn keep_nearest(points: &mut Vec<Vec2>, most: usize, to: Vec2) {
+    let key = |at: &Vec2| (at.distance_squared(to).to_bits(), at.x.to_bits(), at.y.to_bits());
+    if points.len() > most {
+        points.select_nth_unstable_by_key(most, key);
+        points.truncate(most);
+    }
+    points.sort_unstable_by_key(key);
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::{
     Waypoint,
+    estimate::Estimate,
     flood::{Flood, SOURCE, STEPS, WayBack},
     ground::Ground,
 };
@@ -46,10 +47,10 @@ impl Ground<'_> {
 impl Flood {
     pub(super) fn start_on(&mut self, ground: Ground, roadmap: &Roadmap) {
         let (source, block, mobility) = (self.source, ground.floor().block_at(self.source), ground.mobility);
+        let links = ground.grid.link_ways().map(|link| (link, mobility.cost_of_link(&link)));
+        self.estimate = self.goal.map_or_else(default, |goal| Estimate::toward(goal.at, links));
         if let Some(goal) = &mut self.goal {
-            let by_link = ground.grid.link_ways().map(|link| mobility.cost_of_link(&link) + link.to.distance(goal.at));
-            (goal.anchor, goal.by_link) =
-                (roadmap.anchor(goal.at).map(|(node, _)| node), by_link.fold(f32::INFINITY, f32::min));
+            goal.anchor = roadmap.anchor(goal.at).map(|(node, _)| node);
             if ground.congestion.is_none() && ground.floor().can_walk(source, goal.at) {
                 goal.cost = mobility.cost_along(ground.grid, source, goal.at);
             }
@@ -67,17 +68,11 @@ impl Flood {
         }
     }
 
-    /// At least how much farther the goal is.
-    #[inline]
-    fn left_from(&self, at: Vec2) -> f32 {
-        self.goal.as_ref().map_or(0.0, |goal| at.distance(goal.at).min(goal.by_link))
-    }
-
     /// A line that comes into view late may beat the `bound` that has been reached. It is held to that, so that what is
     /// settled stays so.
     #[inline]
     fn offer(&mut self, ground: Ground, (node, at): Stop, way: WayBack, bound: f32) {
-        let left = self.left_from(at);
+        let left = self.estimate.left_from(at);
         let cost = way.cost.max(bound - left);
         if ground.index_of(node).is_some_and(|index| self.improve(index, WayBack { cost, ..way })) {
             self.frontier.push(cost + left, node.0);
@@ -92,7 +87,7 @@ impl Flood {
                 return false;
             };
             let (way, at) = (self.way_of(ground, Node(node)), roadmap.place(Node(node)));
-            if bound == way.cost + self.left_from(at) {
+            if bound == way.cost + self.estimate.left_from(at) {
                 self.frontier.work += WORK - 1;
                 self.try_goal(ground, roadmap, (Node(node), at), way.cost);
                 self.spread_on(ground, roadmap, (Node(node), at), way, bound);
@@ -118,7 +113,7 @@ impl Flood {
         let root =
             (ground.congestion.is_none() && !way.is_by_link()).then(|| self.stop_at(ground, roadmap, way.parent));
         let longest = if way.parent == SOURCE { LONGEST_LAST_LINE } else { LONGEST_LINE };
-        // Where all floor costs the same, a line is never dearer than steps, and is tried only once.
+        // Where all floor costs the same, a line is never dearer than steps.
         let is_even = root.is_some() && ground.mobility.is_plain() && !ground.grid.has_route_costs();
         let is_open = |known: WayBack| {
             known.cost > way.cost && !(is_even && known.parent == way.parent && known.cost.is_finite())
@@ -126,12 +121,14 @@ impl Flood {
         let relax = |flood: &mut Self, (next, place): Stop, known: WayBack| {
             let could_gain = |root: &Waypoint| {
                 let length = root.to.distance(place);
-                let has_failed =
-                    || is_even && known.cost.is_finite() && flood.steps_off_line_to(ground, known, way.parent);
-                length < longest && root.beyond + length + 1.0 < known.cost && !has_failed()
+                let was_tried = || {
+                    known.cost.is_finite()
+                        && (known.parent == way.parent || flood.steps_off_line_to(ground, known, way.parent))
+                };
+                length < longest && root.beyond + length + 1.0 < known.cost && !was_tried()
             };
             let root = root.filter(could_gain);
-            if root.is_none() && is_even && way.cost + at.distance(place) >= known.cost {
+            if root.is_none() && way.cost + at.distance(place) >= known.cost {
                 return;
             }
             let stepped = way.cost + step_cost(at.distance(place), own, ground.cost_of(next.block()));

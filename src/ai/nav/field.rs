@@ -18,6 +18,7 @@ const NEAR_PERIOD: u32 = 6;
 /// A far copy is built over about this many ticks, if the budget allows, and then used for as many.
 const FAR_TICKS: u32 = 28;
 /// A roadmap takes some thirty times as long to cover as triangles do.
+const NEAR_PERIOD_ON_ROADMAP: u32 = 12;
 const FAR_TICKS_ON_ROADMAP: u32 = 90;
 /// On a vast level it takes longer, as an old copy serves well enough far from the goal.
 const LARGEST_SLICE: u32 = 7000;
@@ -132,7 +133,8 @@ impl RouteField {
         for layer in [&mut self.near, &mut self.far].into_iter().filter(|layer| layer.goal == goal) {
             layer.true_at = tick;
         }
-        if self.near.is_touched || tick.saturating_sub(self.near.true_at) >= NEAR_PERIOD {
+        let period = if mesh.grid().needs_roadmap() { NEAR_PERIOD_ON_ROADMAP } else { NEAR_PERIOD };
+        if self.near.is_touched || tick.saturating_sub(self.near.true_at) >= period {
             self.redo_near(mesh, goal, tick);
         }
         if tick.is_multiple_of(WINDOW) {

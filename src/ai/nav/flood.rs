@@ -8,6 +8,7 @@ use bevy::prelude::*;
 
 use super::{
     Waypoint,
+    estimate::Estimate,
     frontier::Frontier,
     ground::{Ground, octile},
 };
@@ -38,6 +39,8 @@ const UNREACHED: WayBack = WayBack { cost: f32::INFINITY, parent: SOURCE };
 pub(super) struct Flood {
     pub(super) source: Vec2,
     pub(super) goal: Option<Goal>,
+    /// On a roadmap.
+    pub(super) estimate: Estimate,
     /// The place that has come nearest to the goal, and how near.
     pub(super) nearest: (f32, Vec2),
     pub(super) ways: Vec<WayBack>,
@@ -49,10 +52,9 @@ pub(super) struct Flood {
 pub(super) struct Goal {
     pub(super) at: Vec2,
     pub(super) block: IVec2,
-    /// On a roadmap: the node that it joins by, the cost of the best way to it so far, and the least of any by a link.
+    /// On a roadmap: the node that it joins by, and the cost of the best way to it so far.
     pub(super) anchor: Option<Node>,
     pub(super) cost: f32,
-    pub(super) by_link: f32,
 }
 
 impl Flood {
@@ -62,13 +64,7 @@ impl Flood {
         self.ways.resize(ground.node_count(), UNREACHED);
         self.frontier.clear();
         let (floor, first) = (ground.floor(), ground.floor().block_at(source));
-        let goal = goal.map(|at| Goal {
-            at,
-            block: floor.block_at(at),
-            anchor: None,
-            cost: f32::INFINITY,
-            by_link: f32::INFINITY,
-        });
+        let goal = goal.map(|at| Goal { at, block: floor.block_at(at), anchor: None, cost: f32::INFINITY });
         (self.source, self.goal, self.nearest) = (source, goal, (f32::INFINITY, floor.centre(first)));
         if let Some(roadmap) = ground.roadmap {
             self.start_on(ground, roadmap);

@@ -6,6 +6,7 @@ mod cone;
 mod congestion;
 mod detour;
 mod edits;
+mod estimate;
 mod field;
 mod fields;
 mod flood;

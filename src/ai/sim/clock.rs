@@ -53,6 +53,12 @@ impl SimClock {
         self.ticks_to_turn_of(id, period) == period
     }
 
+    /// Puts another first in each tick, so that a budget of work starves nobody.
+    pub(crate) fn rotate<T>(&self, queue: &mut [T]) {
+        let first = self.tick.wrapping_mul(0x9E37_79B9) as usize % queue.len().max(1);
+        queue.rotate_left(first);
+    }
+
     /// From 1 to `period`.
     #[inline]
     pub(crate) fn ticks_to_turn_of(&self, id: SimId, period: u32) -> u32 {

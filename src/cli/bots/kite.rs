@@ -28,6 +28,8 @@ const WARY: f32 = 260.0;
 const LANE_MARGIN: f32 = 50.0;
 /// How far it goes between two looks, in centimetres.
 const STRIDE: f32 = 40.0;
+/// How strongly an objective draws it.
+pub(super) const PURPOSE: f32 = 4.0;
 /// Above this danger it dashes.
 const PANIC: f32 = 14.0;
 

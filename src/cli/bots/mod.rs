@@ -1,6 +1,7 @@
 //! Players for runs with no window. They act only through [`PlayerInput`], so their runs replay.
 
 mod kite;
+mod objectives;
 mod sneak;
 
 use bevy::prelude::*;
@@ -15,7 +16,7 @@ use crate::{
     game::{
         race::round_circle,
         replay::Scenario,
-        rules::{Offers, PlayerInput, PlayerSettings, Reward},
+        rules::{Armory, Offers, PlayerInput, PlayerSettings, Reward, Stat},
         settings::Fault,
     },
 };
@@ -31,7 +32,7 @@ pub(super) enum BotKind {
     Route,
     /// Runs anticlockwise on a circle of radius 4 m through its start
     Circle,
-    /// Keeps its distance, dodges, and gathers drops
+    /// Keeps its distance, dodges, gathers drops, and makes for objectives
     Kite,
     /// As kite, but takes chests unseen, and shakes the horde off with lures, doors, held fire and sneaking
     Sneak,
@@ -45,43 +46,48 @@ impl BotKind {
 }
 
 pub(super) struct Bot {
-    filter: PathQueryFilter,
+    policy: Policy,
     takes_upgrades: bool,
 }
 
-enum PathQueryFilter {
+enum Policy {
     Still,
     Route { next_stop: usize, corners: Vec<Vec2> },
     Circle { centre: Vec2 },
-    Kite(Box<kite::Kite>),
+    Kite(Box<kite::Kite>, objectives::Guide),
     Sneak(Box<sneak::Sneak>),
 }
 
 impl Bot {
     pub(super) fn new(kind: BotKind, takes_upgrades: bool, scenario: &Scenario) -> Result<Self, Fault> {
-        let filter = match kind {
-            BotKind::Still => PathQueryFilter::Still,
+        let policy = match kind {
+            BotKind::Still => Policy::Still,
             BotKind::Route if scenario.settings.player.route.is_empty() => {
                 return Err(Fault::new(&["player", "route"], "needs at least one point for the `route` bot"));
             }
-            BotKind::Route => PathQueryFilter::Route { next_stop: 0, corners: Vec::new() },
-            BotKind::Circle => PathQueryFilter::Circle { centre: scenario.start() - Vec2::X * CIRCLE_RADIUS },
-            BotKind::Kite => PathQueryFilter::Kite(Box::new(kite::Kite::new(scenario.seed()))),
-            BotKind::Sneak => PathQueryFilter::Sneak(Box::new(sneak::Sneak::new(scenario.seed()))),
+            BotKind::Route => Policy::Route { next_stop: 0, corners: Vec::new() },
+            BotKind::Circle => Policy::Circle { centre: scenario.start() - Vec2::X * CIRCLE_RADIUS },
+            BotKind::Kite => Policy::Kite(Box::new(kite::Kite::new(scenario.seed())), default()),
+            BotKind::Sneak => Policy::Sneak(Box::new(sneak::Sneak::new(scenario.seed()))),
         };
-        Ok(Self { filter, takes_upgrades })
+        Ok(Self { policy, takes_upgrades })
     }
 
     /// The controls for the next tick.
     pub(super) fn play(&mut self, world: &mut World) -> PlayerInput {
         let (&body, is_crossing) = world.query_filtered::<(&Body, Has<Crossing>), With<Player>>().single(world);
         let mut input = PlayerInput::default();
-        match &mut self.filter {
-            PathQueryFilter::Still => {}
-            PathQueryFilter::Circle { centre } => input.movement = round_circle(body.position, *centre, CIRCLE_RADIUS),
-            PathQueryFilter::Kite(kite) => input = kite.play(world, &body, Vec2::ZERO),
-            PathQueryFilter::Sneak(sneak) => input = sneak.play(world, &body),
-            PathQueryFilter::Route { next_stop, corners } => {
+        match &mut self.policy {
+            Policy::Still => {}
+            Policy::Circle { centre } => input.movement = round_circle(body.position, *centre, CIRCLE_RADIUS),
+            Policy::Kite(kite, guide) => {
+                let is_looking = world.resource::<SimClock>().tick.is_multiple_of(kite::REACTION);
+                let heading =
+                    is_looking.then(|| guide.heading(world, body.position)).flatten().filter(|it| it.is_due());
+                input = kite.play(world, &body, heading.map_or(Vec2::ZERO, |it| it.way * kite::PURPOSE));
+            }
+            Policy::Sneak(sneak) => input = sneak.play(world, &body),
+            Policy::Route { next_stop, corners } => {
                 let settings = world.resource::<PlayerSettings>();
                 let step = body.velocity.length().max(settings.speed) * world.resource::<SimClock>().dt;
                 let (grid, mobility) = (world.resource::<Grid>(), Mobility::default().slowed_by(world.resource()));
@@ -107,19 +113,25 @@ impl Bot {
             }
         }
         if self.takes_upgrades {
-            input.pick = favourite(&world.resource::<Offers>().cards);
+            input.pick = favourite(world, matches!(self.policy, Policy::Sneak(_)));
         }
         input
     }
 }
 
-/// Evolutions first, then weapons, then whatever comes first.
-fn favourite(cards: &[Reward]) -> Option<u8> {
+/// Evolutions first, then weapons, then whatever comes first but a trick that the bot has no use for.
+fn favourite(world: &World, sneaks: bool) -> Option<u8> {
+    let (cards, upgrades) = (&world.resource::<Offers>().cards, &world.resource::<Armory>().upgrades);
+    let suits = |stat| match stat {
+        Stat::Fury | Stat::DashStrike | Stat::Bloodlust | Stat::Retaliation | Stat::Slayer => !sneaks,
+        _ => sneaks || !stat.is_trick(),
+    };
     let rank = |card: &Reward| match card {
         Reward::Evolution { .. } => 0,
         Reward::Weapon(_) => 1,
-        Reward::Upgrade(_) => 2,
-        Reward::Rations => 3,
+        Reward::Upgrade(name) if upgrades.get(name).is_none_or(|it| suits(it.stat)) => 2,
+        Reward::Upgrade(_) => 3,
+        Reward::Rations => 4,
     };
     (0..).zip(cards).min_by_key(|(_, card)| rank(card)).map(|(index, _)| index)
 }

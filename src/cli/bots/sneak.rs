@@ -6,12 +6,15 @@ use bevy::prelude::*;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::kite::{Kite, REACTION, headings};
+use super::{
+    kite::{Kite, PURPOSE, REACTION, headings},
+    objectives::{Guide, Heading, mobility},
+};
 use crate::{
     ai::{
         locomotion::Body,
         math::unit_at,
-        nav::{Mobility, NavMesh, RouteMap},
+        nav::{NavMesh, RouteMap},
         sim::{Health, Player, SimClock},
         world::{CELL, CellKind, Enemy, Grid},
     },
@@ -21,7 +24,7 @@ use crate::{
     },
 };
 
-/// It chooses an errand once in this many ticks.
+/// It chooses its aim once in this many ticks.
 const RETHINK: u32 = 60;
 /// It minds the minimap this far round it, in centimetres. That much is always shown.
 const MAP_RANGE: f32 = 3500.0;
@@ -36,6 +39,8 @@ const PRESSING: f32 = 1000.0;
 /// Each enemy on the way to a prize counts as this much farther to walk, and the second is too far. In centimetres.
 const RISK: f32 = 60.0;
 const TOO_FAR: f32 = 6000.0;
+/// On its way to an objective it turns aside only for a prize this near, in centimetres.
+const DETOUR: f32 = 1500.0;
 /// It stops this near a chest while it is seen, and fires when an enemy is this near. In centimetres.
 const BESIDE: f32 = 330.0;
 const TOO_CLOSE: f32 = 300.0;
@@ -47,17 +52,19 @@ const COVER: f32 = 8.0;
 const STEADINESS: f32 = 6.0;
 
 #[derive(Clone, Copy, PartialEq)]
-enum GoalSample {
+enum Aim {
     Fight,
     Loot(Vec2),
     Escape(Vec2),
+    Objective,
 }
 
 pub(super) struct Sneak {
     kite: Kite,
+    guide: Guide,
     rng: ChaCha8Rng,
-    sample: GoalSample,
-    /// To the place of its errand.
+    aim: Aim,
+    /// To the place that it aims for.
     routes: Option<RouteMap>,
     holds_fire: bool,
     sneaks: bool,
@@ -66,7 +73,15 @@ pub(super) struct Sneak {
 impl Sneak {
     pub(super) fn new(seed: u32) -> Self {
         let rng = ChaCha8Rng::seed_from_u64(seed.into());
-        Self { kite: Kite::new(seed), rng, sample: GoalSample::Fight, routes: None, holds_fire: false, sneaks: false }
+        Self {
+            kite: Kite::new(seed),
+            guide: default(),
+            rng,
+            aim: Aim::Fight,
+            routes: None,
+            holds_fire: false,
+            sneaks: false,
+        }
     }
 
     pub(super) fn play(&mut self, world: &mut World, body: &Body) -> PlayerInput {
@@ -79,22 +94,25 @@ impl Sneak {
             };
         }
         let dots: Vec<Vec2> = world.query_filtered::<&Body, With<Enemy>>().iter(world).map(|it| it.position).collect();
+        let objective = self.guide.heading(world, at);
         if clock.tick.is_multiple_of(RETHINK) {
-            self.rethink(world, at, &dots);
+            self.rethink(world, at, &dots, objective);
         }
         let stealth = world.resource::<Stealth>();
         let (exposure, has_lure) = (stealth.exposure(&clock), clock.tick >= stealth.lure_ready_at);
         let is_cornered = dots.iter().any(|dot| dot.distance(at) < TOO_CLOSE);
-        let (urge, shakes_off) = match self.sample {
-            GoalSample::Fight => (0.0, false),
-            GoalSample::Loot(_) if is_cornered && exposure == Exposure::Seen => (0.0, false),
+        let (urge, shakes_off) = match self.aim {
+            Aim::Fight => (0.0, false),
+            Aim::Loot(_) if is_cornered && exposure == Exposure::Seen => (0.0, false),
             // It waits beside the chest for a moment when nobody is looking.
-            GoalSample::Loot(chest) if exposure == Exposure::Seen && chest.distance(at) < BESIDE => (-1.5, true),
-            GoalSample::Loot(_) => (2.0, false),
-            GoalSample::Escape(_) => (4.0, true),
+            Aim::Loot(chest) if exposure == Exposure::Seen && chest.distance(at) < BESIDE => (-1.5, true),
+            Aim::Loot(_) => (2.0, false),
+            Aim::Escape(_) => (4.0, true),
+            Aim::Objective => (PURPOSE, true),
         };
         let next = self.routes.as_ref().and_then(|routes| routes.next_point(at));
-        let urge = next.map_or(Vec2::ZERO, |next| (next - at).normalize_or_zero()) * urge;
+        let way = next.map(|next| (next - at).normalize_or_zero());
+        let urge = way.or(objective.map(|it| it.way)).unwrap_or_default() * urge;
         self.holds_fire = shakes_off && exposure < Exposure::Seen && !is_cornered;
         // Its steps matter only within earshot of those who have yet to notice it.
         self.sneaks =
@@ -115,41 +133,49 @@ impl Sneak {
         input
     }
 
-    fn rethink(&mut self, world: &mut World, at: Vec2, dots: &[Vec2]) {
+    fn rethink(&mut self, world: &mut World, at: Vec2, dots: &[Vec2], objective: Option<Heading>) {
         let health = world.query_filtered::<&Health, With<Player>>().single(world).fraction();
         let (mesh, seconds) =
             (world.resource::<NavMesh>(), world.resource::<RunStatus>().clock(*world.resource()).seconds());
-        let mobility = Mobility::default().slowed_by(world.resource()).through_doors(CELL);
+        let mobility = mobility(world);
         let (to_here, horde) = (mesh.routes_to(mobility, at, 1.5 * MAP_RANGE), Horde::of(dots, at));
-        let lies_low = dots.iter().filter(|dot| dot.distance(at) < PRESSING).count() as f32
-            > TOO_MANY * health.max(0.2)
-            || seconds > FIGHTS_UNTIL * world.resource::<WaveSettings>().duration
-            || !world.resource::<PlayerSettings>().armed;
-        let sample = match lies_low {
-            true => self.refuge(world.resource(), &to_here, &horde).map(GoalSample::Escape),
-            false => prize(world.resource(), health, &to_here, &horde).map(GoalSample::Loot),
+        let is_pressed =
+            dots.iter().filter(|dot| dot.distance(at) < PRESSING).count() as f32 > TOO_MANY * health.max(0.2);
+        let is_late = seconds > FIGHTS_UNTIL * world.resource::<WaveSettings>().duration;
+        let lies_low = is_pressed || is_late || !world.resource::<PlayerSettings>().armed;
+        let prize = |within| prize(world.resource(), health, &to_here, &horde, within).map(Aim::Loot);
+        let aim = match objective {
+            Some(objective) if objective.is_due() && !is_pressed => prize(DETOUR).or(Some(Aim::Objective)),
+            _ if lies_low => self.refuge(world.resource(), &to_here, &horde).map(Aim::Escape),
+            _ => prize(TOO_FAR),
         };
-        self.sample = sample.unwrap_or(GoalSample::Fight);
-        self.routes = match self.sample {
-            GoalSample::Fight => None,
-            GoalSample::Loot(goal) | GoalSample::Escape(goal) => {
+        self.aim = aim.unwrap_or(Aim::Fight);
+        self.routes = match self.aim {
+            Aim::Fight | Aim::Objective => None,
+            Aim::Loot(goal) | Aim::Escape(goal) => {
                 Some(mesh.routes_to(mobility, goal, to_here.distance(goal).unwrap_or(0.0) + 2.0 * SQUARE))
             }
         };
     }
 
-    /// A far and open place, with few enemies there or on the way.
+    /// A far and open place, on this side of any stairs or the other, with few enemies there or on the way.
     fn refuge(&mut self, grid: &Grid, to_here: &RouteMap, horde: &Horde) -> Option<Vec2> {
         let at = horde.player;
-        let old = if let GoalSample::Escape(old) = self.sample { Some((old, STEADINESS)) } else { None };
-        let mut draw = || at + unit_at(self.rng.gen_range(0.0..TAU)) * self.rng.gen_range(0.43..1.0) * MAP_RANGE;
-        let places = (0..REFUGES).map(|_| (Grid::centre(Grid::cell_at(draw())), 0.0));
+        let old = if let Aim::Escape(old) = self.aim { Some((old, STEADINESS)) } else { None };
+        let links = grid.link_ways().filter(|link| link.from.distance(at) < MAP_RANGE);
+        let rings =
+            [(at, MAP_RANGE, REFUGES)].into_iter().chain(links.map(|link| (link.to, MAP_RANGE / 2.0, REFUGES / 4)));
+        let mut draw = |centre: Vec2, reach: f32| {
+            centre + unit_at(self.rng.gen_range(0.0..TAU)) * self.rng.gen_range(0.43..1.0) * reach
+        };
+        let draws = rings.flat_map(|(centre, reach, count)| std::iter::repeat_n((centre, reach), count));
+        let places = draws.map(|(centre, reach)| (Grid::centre(Grid::cell_at(draw(centre, reach))), 0.0));
         let places = places.chain(old.filter(|(old, _)| old.distance(at) > 1.5 * SQUARE));
         let places =
             places.filter(|&(place, _)| !grid.is_wall(Grid::cell_at(place)) && to_here.distance(place).is_some());
         let risks = places.map(|(place, liking)| {
             let cover = if grid.kind(Grid::cell_at(place)) == CellKind::TallGrass { COVER } else { 0.0 };
-            let appeal = liking + cover + 10.0 * grid.openness(place) + place.distance(at) / 300.0;
+            let appeal = liking + cover + 10.0 * grid.openness(place) + place.distance(at).min(MAP_RANGE) / 300.0;
             (horde.along(to_here, place) + horde.around(place) - appeal, place)
         });
         risks.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, place)| place)
@@ -157,14 +183,14 @@ impl Sneak {
 }
 
 /// The handiest chest on the minimap, or heart on screen if it needs one.
-fn prize(drops: &Drops, health: f32, to_here: &RouteMap, horde: &Horde) -> Option<Vec2> {
+fn prize(drops: &Drops, health: f32, to_here: &RouteMap, horde: &Horde, within: f32) -> Option<Vec2> {
     let prizes = drops.0.iter().filter(|drop| match drop.kind {
         DropKind::Chest => drop.at.distance(horde.player) < MAP_RANGE,
         DropKind::Heart => health < 0.6 && is_on_screen(horde.player, drop.at, 0.0),
         DropKind::Experience => false,
     });
     let costs = prizes.filter_map(|it| Some((to_here.distance(it.at)? + RISK * horde.along(to_here, it.at), it.at)));
-    costs.filter(|(cost, _)| *cost < TOO_FAR).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, at)| at)
+    costs.filter(|(cost, _)| *cost < within).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, at)| at)
 }
 
 /// The minimap's dots, counted by square.

@@ -20,8 +20,7 @@ use crate::{
     },
 };
 
-/// A run's length unless something says otherwise, with waves and without.
-const WHOLE_RUN: u32 = 600 * TICKS_PER_SECOND;
+/// The length of a run with no waves, unless something says otherwise.
 const SCENE: u32 = 120 * TICKS_PER_SECOND;
 
 #[derive(Clone)]
@@ -36,7 +35,7 @@ impl Case {
     /// As the scene's own `[check]` table has it.
     pub(super) fn of(scenario: Scenario) -> Self {
         let (check, usual) =
-            (&scenario.settings.check, if scenario.settings.waves.enabled { WHOLE_RUN } else { SCENE });
+            (&scenario.settings.check, if scenario.settings.waves.enabled { scenario.usual_ticks() } else { SCENE });
         let bot = BotKind::from_str(&check.bot, false).unwrap_or(BotKind::Still);
         Self { bot, takes_upgrades: check.upgrades, ticks: if check.ticks > 0 { check.ticks } else { usual }, scenario }
     }

@@ -43,7 +43,7 @@ pub(super) struct CheckArgs {
     /// Have the bot take no upgrades
     #[arg(long)]
     no_upgrades: bool,
-    /// Stop each run after this many ticks [default: the scene's; else 36000, or 7200 with no waves]
+    /// Stop each run after this many ticks [default: the scene's; else as for sim, or 7200 with no waves]
     #[arg(long, value_name = "N")]
     ticks: Option<u32>,
     /// Invent this many small scenes, one from each seed from --seed on

@@ -54,7 +54,7 @@ impl<'a> Results<'a> {
         for (index, run) in runs.into_iter().take(seeds_done * width).enumerate() {
             samples[index % width].runs.push(run);
         }
-        let limit = f64::from(args.play.ticks) / f64::from(TICKS_PER_SECOND);
+        let limit = f64::from(most_ticks(&samples)) / f64::from(TICKS_PER_SECOND);
         for index in 1..width {
             samples[index].difference = Some(Comparison::of(&samples[0].runs, &samples[index].runs, limit));
         }
@@ -74,7 +74,7 @@ impl<'a> Results<'a> {
         }
         let unfinished: usize = self.samples.iter().map(|sample| sample.count(Outcome::Running)).sum();
         if unfinished > 0 {
-            let (runs, ticks) = (self.samples.len() * self.seeds.count(), self.args.play.ticks);
+            let (runs, ticks) = (self.samples.len() * self.seeds.count(), most_ticks(&self.samples));
             caveats.push(format!(
                 "{unfinished} of {runs} runs reached --ticks {ticks}. They count as lasting that long, and as not won."
             ));
@@ -124,4 +124,8 @@ impl<'a> Results<'a> {
         text.extend(self.caveats().iter().map(|caveat| format!("\n\n{caveat}")));
         text
     }
+}
+
+fn most_ticks(samples: &[Sample]) -> u32 {
+    samples.iter().map(|sample| sample.variant.ticks).max().unwrap_or(0)
 }

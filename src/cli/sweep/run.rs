@@ -10,7 +10,7 @@ use crate::{
     ai::{files::InputError, sim::TICKS_PER_SECOND, world::Grid},
     cli::{
         batch::is_interrupted,
-        summary::{Timing, summarise},
+        summary::{Measures, summarise},
     },
     game::{
         replay::{Rewind, Session},
@@ -48,11 +48,11 @@ impl Run {
 
         let outcome = |app: &App| app.world().resource::<RunStatus>().outcome;
         let lost = |app: &App| app.world().resource::<Ledger>().taken.values().sum::<f32>();
-        let (mut timing, mut hurts) = (Timing::default(), BTreeMap::new());
-        while timing.millis.len() < args.play.ticks as usize && outcome(app) == Outcome::Running && !is_interrupted() {
+        let (mut measures, mut hurts) = (Measures::default(), BTreeMap::new());
+        while measures.millis.len() < variant.ticks as usize && outcome(app) == Outcome::Running && !is_interrupted() {
             let (input, lost_before) = (bot.play(app.world_mut()), lost(app));
             app.insert_resource(input);
-            timing.time_update(app);
+            measures.time_update(app);
             let hurt = lost(app) - lost_before;
             if hurt > 0.0 {
                 *hurts.entry(Grid::cell_at(player_position(app.world_mut())).to_array()).or_default() += hurt;
@@ -61,8 +61,8 @@ impl Run {
         Ok(Self {
             seed,
             outcome: outcome(app),
-            seconds: timing.millis.len() as f64 / f64::from(TICKS_PER_SECOND),
-            summary: summarise(app.world_mut(), seed, timing),
+            seconds: measures.millis.len() as f64 / f64::from(TICKS_PER_SECOND),
+            summary: summarise(app.world_mut(), seed, measures),
             hurts,
             ended_at: player_position(app.world_mut()),
             grid,

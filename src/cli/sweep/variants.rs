@@ -56,6 +56,8 @@ fn split_values(list: &str) -> Vec<&str> {
 
 pub(super) struct Variant {
     pub(super) name: String,
+    /// No run goes on for longer.
+    pub(super) ticks: u32,
     /// The flags that give `sim` these settings.
     flags: RunArgs,
     file: SettingsFile,
@@ -88,7 +90,13 @@ impl Variant {
                 flags.set.extend(value.cloned());
                 let file = flags.settings()?;
                 let scenario = Scenario::open(&file)?;
-                let variant = Self { name: name.replace(char::is_control, " "), flags, file, scenario };
+                let variant = Self {
+                    name: name.replace(char::is_control, " "),
+                    ticks: args.play.ticks_for(&scenario),
+                    flags,
+                    file,
+                    scenario,
+                };
                 variant.bot(args, &variant.scenario)?;
                 variants.push(variant);
             }
@@ -161,7 +169,7 @@ impl Variant {
         let walls = WallChoice { layers: wall_layers, classes: wall_classes, properties: wall_properties };
         options.extend(walls.flags().map(|(flag, value)| (flag, value.clone())));
         options.extend(set.iter().map(|assignment| ("--set", assignment.to_string())));
-        options.extend([("--bot", args.play.bot.name()), ("--ticks", args.play.ticks.to_string())]);
+        options.extend([("--bot", args.play.bot.name()), ("--ticks", self.ticks.to_string())]);
 
         let mut command = concat!(env!("CARGO_PKG_NAME"), " sim").to_owned();
         for (flag, value) in options {

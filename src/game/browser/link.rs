@@ -108,7 +108,7 @@ mod tests {
     fn a_bad_link_names_its_key_and_the_cause() {
         for (query, words) in [
             ("seed=-1", "`seed`: `-1` is not a whole number"),
-            ("seed=1&level=../abbey", "`level`: there is none called `../abbey`; choose from abbey, keep"),
+            ("seed=1&level=../abbey", "`level`: there is none called `../abbey`; choose from citadel, abbey"),
             ("lesson=maths", "vectors, chance, chase"),
             ("tuning={\"idle\":", "`tuning`: is cut short"),
             ("tuning=7", "`tuning`"),

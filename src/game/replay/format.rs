@@ -58,6 +58,8 @@ struct Header {
     fixtures: Vec<Fixture>,
     #[serde(default)]
     keys: Vec<(String, Vec2)>,
+    #[serde(default)]
+    objectives: Vec<Value>,
     /// Where this run was taken over from a replay that was being followed.
     #[serde(default)]
     followed: Vec<RangeInclusive<u32>>,
@@ -89,6 +91,7 @@ pub(super) fn encode_start(scenario: &Scenario, tape: &Tape) -> Vec<u8> {
         entrances: scenario.level.entrances.clone(),
         fixtures: scenario.level.grid.fixtures().cloned().collect(),
         keys: scenario.level.keys.clone(),
+        objectives: scenario.level.objectives.clone(),
         followed: tape.followed.clone(),
     };
     let header = serde_json::to_vec(&header).expect("a header serialises");
@@ -223,8 +226,11 @@ fn scenario_of(header: Header, name: &str) -> Result<Scenario, InputError> {
     let built_in = LevelRequest::new(&header.level, settings.seed.unwrap_or_default());
     let original = is_built_in(&header.level).then(|| Level::load(&built_in).ok()).flatten();
     let plain = header.enemies.into_iter().map(|(kind, at)| Marker { kind, at, ..default() });
+    let (art, decor) = original.filter(|it| it.grid == grid).map(|it| (it.art, it.decor)).unwrap_or_default();
     let level = Level {
-        art: original.filter(|original| original.grid == grid).and_then(|original| original.art),
+        art,
+        decor,
+        objectives: header.objectives,
         start: Some(header.start),
         markers: plain.chain(header.markers).collect(),
         chests: header.chests,

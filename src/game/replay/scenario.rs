@@ -9,12 +9,12 @@ use crate::{
     ai::{
         files::InputError,
         level::{Level, Marker},
-        sim::{DEFAULT_SEED, SimTick, StateRegistry},
+        sim::{DEFAULT_SEED, SimClock, SimTick, StateRegistry},
         world::{CellKind, Grid, Regions},
     },
     game::{
-        rules::{LevelEntrances, LevelKeys, MAX_ENEMIES, Moment, Place},
-        settings::{Fault, Settings, SettingsFile},
+        rules::{LevelEntrances, LevelKeys, MAX_ENEMIES, Moment, Objectives, Place},
+        settings::{Fault, Settings, SettingsFile, unknown_looks},
     },
 };
 
@@ -106,6 +106,14 @@ impl Scenario {
         for (index, key) in settings.key.iter().enumerate() {
             key.at.map_or(Ok(()), |at| require_floor(at, &["key", &index.to_string(), "at"]))?;
         }
+        for (index, objective) in settings.objective.iter().enumerate() {
+            let points =
+                objective.points.iter().map(|at| ("points", at)).chain(objective.at.iter().map(|at| ("at", at)));
+            for (key, &at) in points {
+                require_floor(at, &["objective", &index.to_string(), key])?;
+            }
+        }
+        settings.check_objectives_of(&level).map_err(|fault| InputError::new(&level.name, fault))?;
         let is_off_door = |at: Vec2| !matches!(level.grid.kind(Grid::cell_at(at)), CellKind::Door | CellKind::OpenDoor);
         if let Some(index) = settings.lock.iter().position(|lock| lock.at.is_some_and(is_off_door)) {
             return Err(file
@@ -114,9 +122,12 @@ impl Scenario {
         for (list, index, at, on_floor) in settings.moment.points() {
             require(at, &["moment", list, &index.to_string(), "at"], on_floor)?;
         }
-        settings.moment.check(&settings.armory(), &settings.player, &settings.waves).map_err(|(key, cause)| {
-            file.error(&Fault::new(&["moment"].into_iter().chain(key.split('.')).collect::<Vec<_>>(), cause))
-        })?;
+        let objectives = settings.objectives_on(&level).len();
+        settings.moment.check(&settings.armory(), &settings.player, &settings.waves, objectives).map_err(
+            |(key, cause)| {
+                file.error(&Fault::new(&["moment"].into_iter().chain(key.split('.')).collect::<Vec<_>>(), cause))
+            },
+        )?;
         let placed: usize = settings.place.iter().map(|place| place.count as usize).sum();
         let enemies = placed + if is_afresh(settings) { level.markers.len() } else { 0 };
         if enemies > MAX_ENEMIES as usize {
@@ -127,7 +138,7 @@ impl Scenario {
         }
         let start = settings.player.at.or(level.start).or_else(|| Regions::of(&grid).default_start());
         level.start = Some(start.ok_or_else(|| InputError::new(&level.name, "has no floor"))?);
-        level.warnings.extend(file.warnings());
+        level.warnings.extend(unknown_looks(&level).into_iter().chain(file.warnings()));
         let settings = Settings { seed: settings.seed.or(Some(DEFAULT_SEED)), ..settings.clone() };
         Ok(Self { settings: Arc::new(settings), level: Arc::new(level) })
     }
@@ -145,6 +156,12 @@ impl Scenario {
         self.level.start.unwrap_or_default()
     }
 
+    /// How long a run with no window goes on unless it is told: ten minutes, or until its last objective is due.
+    pub(crate) fn usual_ticks(&self) -> u32 {
+        let due = self.settings.objectives_on(&self.level).into_iter().filter_map(|objective| objective.within);
+        SimClock::default().after(due.fold(600.0, f32::max))
+    }
+
     /// Settings that give the same run on a text map of the level's cells.
     pub(crate) fn for_text_map(&self) -> Settings {
         let (moment, marked) = self.furnishings();
@@ -159,15 +176,17 @@ impl Scenario {
         if !is_afresh(&self.settings) {
             return (self.settings.moment.clone(), Vec::new());
         }
-        let places = self.level.markers.iter().cloned().map(|Marker { kind, at, facing, beat, alert, elite }| Place {
-            kind,
-            at: Some(at),
-            facing,
-            beat: beat.into(),
-            alert,
-            elite,
-            ..default()
-        });
+        let places = self.level.markers_for(self.seed()).cloned().map(
+            |Marker { kind, at, facing, beat, alert, elite, .. }| Place {
+                kind,
+                at: Some(at),
+                facing,
+                beat: beat.into(),
+                alert,
+                elite,
+                ..default()
+            },
+        );
         (self.settings.moment.clone().with_chests(&self.level.chests), places.collect())
     }
 
@@ -177,6 +196,7 @@ impl Scenario {
         self.settings.clone().apply(world);
         world.insert_resource(self.grid());
         world.insert_resource(LevelKeys(self.settings.keys_on(&self.level)));
+        world.insert_resource(Objectives::chosen_by(self.seed(), self.settings.objectives_on(&self.level)));
         world.insert_resource(LevelEntrances(self.level.entrances.clone()));
         let (moment, marked) = self.furnishings();
         populate(world, self.seed(), self.start(), &moment, self.settings.place.iter().chain(&marked));

@@ -21,21 +21,35 @@ const MOST_SHOTS: usize = 5000;
 /// One healing reaches so many at most.
 const MOST_HEALED: usize = 200;
 
-/// None, the spitter's, the warden's, and the warden's with the phases that the game adds.
-static STOCK: LazyLock<[BTreeMap<String, Ability>; 4]> = LazyLock::new(|| {
+type Abilities = BTreeMap<String, Ability>;
+
+/// The sets of abilities that a kind may have without having chosen them.
+struct Stock {
+    none: Abilities,
+    shooter: Abilities,
+    boss: Abilities,
+    /// With the phases that the game's cast adds.
+    phased_boss: Abilities,
+}
+
+static STOCK: LazyLock<Stock> = LazyLock::new(|| {
     let (kinds, cast) = (Kinds::default(), embedded::<BTreeMap<String, Kind>>(CAST_DEFAULTS, "kinds"));
     let stock = |name| kinds.id(name).map(|id| kinds[id].abilities.clone()).unwrap_or_default();
-    let phased = stock("warden").into_iter().chain(cast["warden"].abilities.clone()).collect();
-    [default(), stock("spitter"), stock("warden"), phased]
+    let phased_boss = stock("warden").into_iter().chain(cast["warden"].abilities.clone()).collect();
+    Stock { none: default(), shooter: stock("spitter"), boss: stock("warden"), phased_boss }
 });
 
 /// A kind with no abilities of its own making has the warden's if it is a `boss`, or the spitter's if it has a `range`.
 pub(super) fn follow_range_and_boss(mut kinds: ResMut<Kinds>) {
+    let Stock { none, shooter, boss, phased_boss } = &*STOCK;
     let implied = |kind: &Kind| match FoeKind::of(kind).boss {
-        true => &STOCK[if kind.abilities == STOCK[3] { 3 } else { 2 }],
-        false => &STOCK[usize::from(kind.range > 0.0)],
+        true if kind.abilities == *phased_boss => phased_boss,
+        true => boss,
+        false if kind.range > 0.0 => shooter,
+        false => none,
     };
-    let stale = kinds.iter().filter(|(.., kind)| STOCK.contains(&kind.abilities) && kind.abilities != *implied(kind));
+    let is_stock = |kind: &Kind| [none, shooter, boss, phased_boss].contains(&&kind.abilities);
+    let stale = kinds.iter().filter(|(.., kind)| is_stock(kind) && kind.abilities != *implied(kind));
     for name in stale.map(|(_, name, _)| name.to_owned()).collect::<Vec<_>>() {
         kinds.get_mut(&name).into_iter().for_each(|kind| kind.abilities = implied(kind).clone());
     }

@@ -5,6 +5,10 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::{
+    PlayerSettings,
+    stat::{STATS, Stat},
+};
 use crate::ai::schema::settings_section;
 
 pub(crate) const DEFAULTS: &str = include_str!("../../../assets/armory.toml");
@@ -17,14 +21,20 @@ pub(crate) struct Armory {
 }
 
 impl Armory {
-    /// What the checksum covers: a card may be reworded without changing a run.
+    /// What the checksum covers: a card may be reworded or redrawn without changing a run.
     pub(crate) fn without_wording(&self) -> Self {
         let mut bare = self.clone();
-        let weapons = bare.weapons.values_mut().flat_map(|weapon| [&mut weapon.title, &mut weapon.description]);
-        let upgrades = bare.upgrades.values_mut().flat_map(|upgrade| [&mut upgrade.title, &mut upgrade.description]);
+        let weapons =
+            bare.weapons.values_mut().flat_map(|weapon| [&mut weapon.title, &mut weapon.description, &mut weapon.icon]);
+        let upgrades = bare.upgrades.values_mut().flat_map(|it| [&mut it.title, &mut it.description, &mut it.icon]);
         let loadouts = bare.loadouts.values_mut().map(|loadout| &mut loadout.description);
         weapons.chain(upgrades).chain(loadouts).for_each(String::clear);
         bare
+    }
+
+    /// The name of the chosen hero's trait.
+    pub(crate) fn trait_of(&self, player: &PlayerSettings) -> Option<&String> {
+        self.loadouts.get(&player.loadout)?.r#trait.as_ref()
     }
 
     /// The weapon that `name` evolves from, or `name` itself. An evolution shares its base's look.
@@ -51,6 +61,8 @@ settings_section! {
         pub(crate) title: String => Text,
         /// One line for its card.
         pub(crate) description: String => Text,
+        /// The name of a built-in weapon, upgrade or sprite whose picture it has, or a PNG file relative to the settings file.
+        pub(crate) icon: String => Text; serde(skip_serializing_if = "String::is_empty"),
         /// Whether it shoots, circles the player, bursts round them, leaps between enemies, or turns one against the rest.
         pub(crate) action: Action => Choice(&["shot", "orbit", "pulse", "chain", "charm"]),
         /// The damage of one hit at rank 1.
@@ -103,6 +115,7 @@ impl Default for Weapon {
         Self {
             title: String::new(),
             description: String::new(),
+            icon: String::new(),
             action: Action::Shot,
             damage: 10.0,
             damage_per_rank: 0.25,
@@ -129,24 +142,6 @@ impl Default for Weapon {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Stat {
-    Damage,
-    FireRate,
-    Speed,
-    Health,
-    Magnet,
-    Regeneration,
-    Armor,
-    Quiet,
-    DashRate,
-    Range,
-}
-
-const STATS: [&str; 10] =
-    ["damage", "fire_rate", "speed", "health", "magnet", "regeneration", "armor", "quiet", "dash_rate", "range"];
-
 settings_section! {
     #[serde(default)]
     pub(crate) struct Upgrade {
@@ -154,14 +149,18 @@ settings_section! {
         pub(crate) title: String => Text,
         /// One line for its card.
         pub(crate) description: String => Text,
-        /// What it improves.
+        /// The name of a built-in weapon, upgrade or sprite whose picture it has, or a PNG file relative to the settings file.
+        pub(crate) icon: String => Text; serde(skip_serializing_if = "String::is_empty"),
+        /// What it improves, or the [trick](game.md#tricks) that it gives.
         pub(crate) stat: Stat => Choice(&STATS),
-        /// What each rank adds: hit points for `health`, as many a second for `regeneration`, else a share.
+        /// What each rank adds: hit points for `health`, as many a second for `regeneration`, a trick's own figure, else a share.
         pub(crate) per_rank: f32 => Number(0.0, 1000.0, ""),
         /// Its top rank.
         pub(crate) ranks: u32 => Whole(1, 20, ""),
         /// How often it is offered.
         pub(crate) weight: f32 => Weight,
+        /// If true it is never offered. A goal of the played game unlocks it.
+        pub(crate) locked: bool => Flag,
     }
 }
 
@@ -170,10 +169,12 @@ impl Default for Upgrade {
         Self {
             title: String::new(),
             description: String::new(),
+            icon: String::new(),
             stat: Stat::Damage,
             per_rank: 0.1,
             ranks: 5,
             weight: 1.0,
+            locked: false,
         }
     }
 }
@@ -188,6 +189,8 @@ settings_section! {
         pub(crate) weapon: Option<String> => EntryOf("weapons"),
         /// The upgrade that it starts with one rank of.
         pub(crate) upgrade: Option<String> => EntryOf("upgrades"),
+        /// The upgrade that it always has one rank of, in no slot.
+        pub(crate) r#trait: Option<String> => EntryOf("upgrades"),
     }
 }
 

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Armory, PlayerSettings, Weapon, armory::Stat};
+use super::{Armory, PlayerSettings, Stat, Weapon};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Held {
@@ -43,23 +43,33 @@ pub(super) fn raise(list: &mut Vec<Held>, name: &str) {
 }
 
 impl Build {
-    /// A stat's present value: in its own unit if it has a base in the settings, else as a factor.
+    /// What each upgrade adds, the hero's trait among them.
+    pub(super) fn bonuses<'a>(
+        &'a self,
+        armory: &'a Armory,
+        player: &'a PlayerSettings,
+    ) -> impl Iterator<Item = (Stat, f32)> {
+        let ranks = self
+            .upgrades
+            .iter()
+            .map(|held| (&held.name, held.rank))
+            .chain(armory.trait_of(player).map(|name| (name, 1)));
+        ranks.filter_map(|(name, rank)| armory.upgrades.get(name).map(|it| (it.stat, it.per_rank * rank as f32)))
+    }
+
+    /// A stat's present value: in its own unit if it is a trick or has a base in the settings, else as a factor.
     pub(crate) fn stat(&self, stat: Stat, armory: &Armory, player: &PlayerSettings) -> f32 {
-        let adds = |held: &Held| {
-            let upgrade = armory.upgrades.get(&held.name).filter(|upgrade| upgrade.stat == stat)?;
-            Some(upgrade.per_rank * held.rank as f32)
-        };
-        let bonus = self.upgrades.iter().filter_map(adds).fold(0.0, |sum, bonus| sum + bonus);
+        let bonus = self.bonuses(armory, player).filter(|(of, _)| *of == stat).fold(0.0, |sum, (_, bonus)| sum + bonus);
         match stat {
             Stat::Damage | Stat::FireRate => 1.0 + bonus,
             Stat::Range => (1.0 + bonus).min(10.0),
             Stat::Speed => player.speed * (1.0 + bonus).min(10.0),
             Stat::Magnet => player.magnet * (1.0 + bonus),
             Stat::Health => player.health + bonus,
-            Stat::Regeneration => bonus,
             Stat::Armor => (1.0 - bonus).max(0.1),
             Stat::Quiet => (1.0 - bonus).max(0.0),
             Stat::DashRate => player.dash_cooldown / (1.0 + bonus),
+            _ => bonus,
         }
     }
 

@@ -2,10 +2,11 @@
 
 use super::{
     Armory, Build, PlayerSettings, Reward, Weapon,
-    armory::{Action, Stat},
+    armory::Action,
     build::{Power, raise, rank_in},
     offers::RATIONS,
 };
+use crate::ai::api::Kind;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Card {
@@ -13,7 +14,7 @@ pub(crate) struct Card {
     pub(crate) description: String,
     /// The rank that it would give, and the top rank.
     pub(crate) rank: (u32, u32),
-    /// What it changes: a label, the value before (empty if new), and the value after.
+    /// What it changes: a label, the value before (empty if new or the same), and the value after.
     pub(crate) changes: Vec<[String; 3]>,
     /// The evolution that it leads to: the names of the weapon, the upgrade that it needs, and what it becomes.
     pub(crate) recipe: Option<[String; 3]>,
@@ -36,7 +37,7 @@ impl Card {
                 let changes = weapon_changes(weapon.action, before, build.power(&weapon, rank.0, armory, player));
                 Self {
                     title: armory.title_of(name).into(),
-                    recipe: recipe_of(name, &weapon),
+                    recipe: recipe_of(name, &weapon, build),
                     description: weapon.description,
                     rank,
                     changes,
@@ -48,7 +49,7 @@ impl Card {
                 raise(&mut raised.upgrades, name);
                 let [(label, before), (_, after)] =
                     [build, &raised].map(|build| upgrade.stat.show(build.stat(upgrade.stat, armory, player)));
-                let recipes = armory.weapons.iter().filter_map(|(name, weapon)| recipe_of(name, weapon));
+                let recipes = armory.weapons.iter().filter_map(|(name, weapon)| recipe_of(name, weapon, build));
                 let recipe = recipes
                     .filter(|[_, with, _]| with == name)
                     .max_by_key(|[weapon, ..]| rank_in(&build.weapons, weapon));
@@ -71,8 +72,10 @@ impl Card {
     }
 }
 
-fn recipe_of(name: &str, weapon: &Weapon) -> Option<[String; 3]> {
-    Some([name.to_owned(), weapon.evolves_with.clone()?, weapon.evolves_to.clone()?])
+/// One that has been made is none.
+fn recipe_of(name: &str, weapon: &Weapon, build: &Build) -> Option<[String; 3]> {
+    let to = weapon.evolves_to.clone().filter(|to| rank_in(&build.weapons, to) == 0)?;
+    Some([name.to_owned(), weapon.evolves_with.clone()?, to])
 }
 
 fn weapon_changes(action: Action, before: Option<Power>, after: Power) -> Vec<[String; 3]> {
@@ -89,12 +92,22 @@ fn weapon_changes(action: Action, before: Option<Power>, after: Power) -> Vec<[S
             power.count.to_string(),
             power.pierce.to_string(),
             format!("{:.2} s", power.cooldown),
+            format!("{:.1} m", power.range / 100.0),
+            // As far as an enemy with ordinary ears hears it.
+            match power.loudness * Kind::default().hearing / 100.0 {
+                0.0 => "Silent".into(),
+                metres => format!("{metres:.0} m"),
+            },
         ]
     };
-    let labels = ["Damage", counted, "Pierce", "Every"].into_iter();
+    let labels = ["Damage", counted, "Pierce", "Every", "Range", "Heard from"].into_iter();
     let rows = labels.zip(before.map(values).unwrap_or_default()).zip(values(after));
-    rows.filter(|((label, before), after)| before != after && after != "0" && *label != "Blasts")
-        .map(|((label, before), after)| [label.into(), before, after])
+    let is_told = |label, before: &str, after: &str| match label {
+        "Range" | "Heard from" => true,
+        _ => before != after && after != "0" && label != "Blasts",
+    };
+    rows.filter(|((label, before), after)| is_told(*label, before, after))
+        .map(|((label, before), after)| [label.into(), if before == after { String::new() } else { before }, after])
         .collect()
 }
 
@@ -103,24 +116,5 @@ impl Armory {
     pub(crate) fn title_of<'a>(&'a self, name: &'a str) -> &'a str {
         let title = self.weapons.get(name).map(|it| &it.title).or(self.upgrades.get(name).map(|it| &it.title));
         title.filter(|title| !title.is_empty()).map_or(name, String::as_str)
-    }
-}
-
-impl Stat {
-    /// Its label, and a value with its unit.
-    pub(crate) fn show(self, value: f32) -> (&'static str, String) {
-        let percent = format!("{:.0}%", value * 100.0);
-        match self {
-            Stat::Damage => ("Damage", percent),
-            Stat::FireRate => ("Fire rate", percent),
-            Stat::Range => ("Range", percent),
-            Stat::Armor => ("Damage taken", percent),
-            Stat::Quiet => ("Noise", percent),
-            Stat::Speed => ("Speed", format!("{:.1} m/s", value / 100.0)),
-            Stat::Magnet => ("Pick-up", format!("{:.1} m", value / 100.0)),
-            Stat::Health => ("Health", format!("{value:.0}")),
-            Stat::Regeneration => ("Heals", format!("{value:.2}/s")),
-            Stat::DashRate => ("Dash every", format!("{value:.1} s")),
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{GameEvent, GameEvents, Input, Keyring, PlayerBody};
+use super::{Devices, GameEvent, GameEvents, Input, Keyring, PlayerBody, Stat, tricks::Tricks};
 use crate::ai::api::*;
 
 /// Walking opens a door that is this near ahead of the player's middle, in centimetres.
@@ -16,7 +16,7 @@ pub(super) fn work_doors(
     (mut grid, mut game_events): (ResMut<Grid>, ResMut<GameEvents>),
     mut breached: EventReader<Breached>,
     (input, clock, mut keyring): (Res<Input>, Res<SimClock>, ResMut<Keyring>),
-    player: PlayerBody,
+    (player, tricks, mut devices): (PlayerBody, Res<Tricks>, ResMut<Devices>),
 ) {
     for &Breached { cell, now, .. } in breached.read() {
         let at = Grid::centre(cell);
@@ -37,6 +37,8 @@ pub(super) fn work_doors(
     } else if let Some(&first) = cells.first() {
         let now = if grid.kind(first) == CellKind::Door { CellKind::OpenDoor } else { CellKind::Door };
         cells.iter().for_each(|&cell| _ = grid.set(cell, now));
+        devices.traps.retain(|cell| !cells.contains(cell));
+        devices.traps.extend(cells.iter().filter(|_| now == CellKind::Door && tricks[Stat::DoorTrap] > 0.0));
         game_events.note(GameEvent::Door { at: Grid::centre(first) });
     }
 }

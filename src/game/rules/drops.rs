@@ -4,9 +4,8 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Armory, Build, Exposure, GameEvent, GameEvents, Offers, PlayerSettings, PlayerTimers, RunStatus, Stealth,
+    Armory, Build, Exposure, GameEvent, GameEvents, Offers, PlayerSettings, PlayerTimers, RunStatus, Stat, Stealth,
     StealthSettings,
-    armory::Stat,
     player::{PlayerBody, heal},
 };
 use crate::ai::{api::*, math::step_toward};

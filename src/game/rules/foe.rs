@@ -5,8 +5,8 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    DropKind, Drops, FoeKind, GameEvent, GameEvents, PlayerTimers, RunStatus, Stealth, StealthSettings,
-    afflictions::Afflictions, player::heal, run::Streams,
+    DropKind, Drops, Exposure, FoeKind, GameEvent, GameEvents, ObjectiveProgress, PlayerTimers, RunStatus, Stat,
+    Stealth, StealthSettings, afflictions::Afflictions, player::heal, run::Streams, tricks::Tricks,
 };
 use crate::ai::api::*;
 
@@ -16,6 +16,8 @@ pub(crate) const MAX_ENEMIES: u32 = 200_000;
 const HEART_CHANCE: f32 = 0.02;
 const HEART_VALUE: u32 = 20;
 const ELITE_EXPERIENCE: u32 = 10;
+/// A hit from this near is point-blank, in centimetres.
+const POINT_BLANK: f32 = 250.0;
 /// An enemy that is turned gets this many times its full health.
 const TURNED_HEALTH: f32 = 3.0;
 
@@ -53,6 +55,10 @@ pub(super) fn count(mut status: ResMut<RunStatus>, enemies: Query<(), With<Enemy
 #[derive(Resource, Default)]
 pub(super) struct Fallen(Vec<Entity>);
 
+/// Those killed by ambush in this tick: where, their kind, and the hit. It is empty between ticks.
+#[derive(Resource, Default)]
+pub(super) struct Ambushed(pub(super) Vec<(Vec2, KindId, Hit)>);
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Hit {
     pub(super) damage: f32,
@@ -76,6 +82,8 @@ pub(super) struct Foes<'w, 's> {
     stealth_settings: Res<'w, StealthSettings>,
     pub(super) stealth: ResMut<'w, Stealth>,
     fallen: ResMut<'w, Fallen>,
+    pub(super) ambushed: ResMut<'w, Ambushed>,
+    pub(super) tricks: Res<'w, Tricks>,
     harm: Local<'s, f32>,
     nearby: Nearby<'w>,
     alliances: Res<'w, Alliances>,
@@ -200,19 +208,34 @@ impl Foes<'_, '_> {
         }
     }
 
+    pub(super) fn is_after_player(&self, entity: Entity) -> bool {
+        self.brains.get(entity).is_ok_and(|brain| brain.target() == Some(self.player.0))
+    }
+
+    /// Whether it is looking into something, or hunts.
+    pub(super) fn is_roused(&self, entity: Entity) -> bool {
+        use EnemyState::*;
+        self.brains
+            .get(entity)
+            .is_ok_and(|it| matches!(it.state(), Suspicious | Investigate | Search | Pursue | Attack))
+    }
+
     /// A hit by the player, which is an ambush unless the enemy is after them.
     pub(super) fn strike(&mut self, target: &Neighbour, hit: Hit) {
-        let ((player, body), entity) = (*self.player, target.entity);
-        let Ok(&brain) = self.brains.get(entity) else {
-            return;
-        };
-        if brain.target() == Some(player) {
-            return self.hit(entity, body.position, hit);
+        let (from, entity) = (self.player.1.position, target.entity);
+        let Some(kind) = self.kind_of(entity) else { return };
+        let (slayer, point_blank) = (self.tricks[Stat::Slayer], self.tricks[Stat::PointBlank]);
+        let bonus = if slayer > 0.0 && !self.is_ordinary(entity) { slayer } else { 0.0 }
+            + if from.distance(target.position) < POINT_BLANK { point_blank } else { 0.0 };
+        let damage = hit.damage * (1.0 + bonus);
+        if self.is_after_player(entity) {
+            return self.hit(entity, from, Hit { damage, ..hit });
         }
-        self.hit(entity, body.position, Hit { damage: hit.damage * self.stealth_settings.ambush, ..hit });
+        self.hit(entity, from, Hit { damage: damage * self.stealth_settings.ambush, ..hit });
         self.game_events.note(GameEvent::Ambush { at: target.position });
         if self.side_of(entity).is_none() {
             self.stealth.ambushes += 1;
+            self.ambushed.0.push((target.position, kind, hit));
         }
     }
 
@@ -234,7 +257,10 @@ impl Foes<'_, '_> {
         } else if sight > 0.0 && self.brains.get(entity).is_ok_and(|it| !it.senses_target()) {
             self.commands.entity(entity).hit_from(from);
         }
-        let afflictions = hit.afflictions.shortened(share);
+        self.afflict(entity, hit.afflictions.shortened(share));
+    }
+
+    pub(super) fn afflict(&mut self, entity: Entity, afflictions: Afflictions) {
         afflictions.slow_down(entity, &mut self.commands);
         if (afflictions.stun > 0.0 || afflictions.sleep > 0.0) && self.is_ordinary(entity) {
             self.commands.entity(entity).stun(afflictions.stun).sleep(afflictions.sleep);
@@ -266,7 +292,9 @@ pub(super) fn bury_fallen(
         ResMut<GameEvents>,
     ),
     (kinds, alliances, grid): (Res<Kinds>, Res<Alliances>, Res<Grid>),
+    (mut progress, stealth, tricks, clock): (ResMut<ObjectiveProgress>, Res<Stealth>, Res<Tricks>, Res<SimClock>),
 ) {
+    let lust = if stealth.exposure(&clock) == Exposure::Seen { tricks[Stat::Bloodlust] } else { 0.0 };
     for entity in fallen.0.drain(..) {
         let Ok((enemy, &faction, body, foe)) = enemies.get(entity) else {
             continue;
@@ -282,9 +310,10 @@ pub(super) fn bury_fallen(
         drops.add(DropKind::Experience, at, kind.experience * if foe.elite { ELITE_EXPERIENCE } else { 1 });
         if kind.loot || foe.elite {
             drops.add(DropKind::Chest, beside, 1);
-        } else if streams.loot.r#gen::<f32>() < HEART_CHANCE / (1.0 + status.kills as f32 / 500.0) {
+        } else if streams.loot.r#gen::<f32>() < HEART_CHANCE * (1.0 + lust) / (1.0 + status.kills as f32 / 500.0) {
             drops.add(DropKind::Heart, beside, HEART_VALUE);
         }
         status.kills += 1;
+        progress.note_kill(kinds.name(enemy.kind_id()));
     }
 }

@@ -29,6 +29,8 @@ pub(crate) enum GameEvent {
     LureRang { at: Vec2, loudness: f32 },
     Door { at: Vec2 },
     FoundKey { at: Vec2 },
+    Collected { at: Vec2 },
+    Dart { from: Vec2, to: Vec2 },
     Smashed { at: Vec2 },
     News(String),
 }

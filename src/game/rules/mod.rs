@@ -16,20 +16,23 @@ mod hazards;
 mod input;
 mod ledger;
 mod moment;
+mod objectives;
 mod offers;
 mod passages;
 mod place;
 mod player;
 mod run;
+mod stat;
 mod stealth;
 mod summons;
+mod tricks;
 mod waves;
 mod weapons;
 
 use bevy::prelude::*;
 
 pub(crate) use afflictions::Slowed;
-pub(crate) use armory::{Action, Armory, DEFAULTS as ARMORY_DEFAULTS, Loadout, Stat, Upgrade, Weapon};
+pub(crate) use armory::{Action, Armory, DEFAULTS as ARMORY_DEFAULTS, Loadout, Upgrade, Weapon};
 pub(crate) use build::{Build, Held};
 pub(crate) use card::Card;
 pub(crate) use changes::{Change, Changes};
@@ -43,13 +46,16 @@ pub(crate) use input::Input;
 pub use input::PlayerInput;
 pub(crate) use ledger::Ledger;
 pub(crate) use moment::{Moment, on_floor, seconds_until};
+pub(crate) use objectives::{MOST_OBJECTIVES, Objective, ObjectiveProgress, Objectives, Task};
 pub(crate) use offers::{Offers, Reward};
 pub(crate) use passages::{Key, Keyring, LevelKeys};
 pub(crate) use place::{Place, STATES};
 pub(crate) use player::{PlayerBody, PlayerSettings, PlayerTimers, player_position};
 pub(crate) use run::begin_run;
 pub use run::{Outcome, RunStatus};
+pub(crate) use stat::Stat;
 pub(crate) use stealth::{Exposure, SearchPlaces, Stealth, StealthSettings};
+pub(crate) use tricks::Devices;
 pub(crate) use waves::{
     DEFAULTS as WAVE_DEFAULTS, Director, DirectorSettings, LevelEntrances, TIERS, VIEW, WaveSettings, Waves,
     is_on_screen,
@@ -84,28 +90,40 @@ impl Plugin for SurvivalPlugin {
             .track_resource::<Stealth>("stealth")
             .track_resource::<Changes>("changes")
             .track_resource::<Keyring>("keyring")
+            .track_resource::<ObjectiveProgress>("objectives")
+            .track_resource::<Devices>("devices")
+            .init_resource::<Objectives>()
+            .init_resource::<tricks::Tricks>()
+            .init_resource::<foe::Ambushed>()
             .init_resource::<LevelKeys>()
             .init_resource::<Input>()
             .init_resource::<LevelEntrances>()
             .init_resource::<GameEvents>()
             .init_resource::<foe::Fallen>();
         let combat = (
-            offers::take_pick,
-            player::act,
-            (doors::work_doors, passages::pick_up_keys, passages::take_links, weapons::fire)
+            (offers::take_pick, tricks::add_up, player::act).chain(),
+            (
+                doors::work_doors,
+                passages::pick_up_keys,
+                passages::take_links,
+                weapons::fire,
+                tricks::on_dash,
+                tricks::blow_dart,
+            )
                 .chain()
                 .run_if(player::is_awake),
-            stealth::use_lure,
-            (stealth::keep_contact, stealth::lead_search, stealth::pass_on_callouts).chain(),
+            (stealth::use_lure, tricks::work_lure, tricks::lay_smoke, tricks::spring_traps).chain(),
+            (stealth::keep_contact, objectives::collect, stealth::lead_search, stealth::pass_on_callouts).chain(),
             abilities::land,
             attacks::brawl,
             weapons::fly_shots,
             attacks::touch,
+            (tricks::retaliate, tricks::follow_ambushes).chain(),
             hazards::burn,
             drops::collect,
             offers::make_offer,
         );
-        let spawn = (foe::count, foe::bury_fallen, waves::direct, waves::send_waves, run::judge);
+        let spawn = (foe::count, foe::bury_fallen, waves::direct, waves::send_waves, objectives::advance, run::judge);
         let prepare = (
             changes::make_changes,
             hazards::mark,

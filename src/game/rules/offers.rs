@@ -4,8 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Armory, Build, Input, PlayerSettings, PlayerTimers,
-    armory::Stat,
+    Armory, Build, Held, Input, PlayerSettings, PlayerTimers, Stat,
     build::{raise, rank_in},
     player::heal,
     run::Streams,
@@ -113,7 +112,10 @@ fn deck(build: &Build, armory: &Armory, player: &PlayerSettings) -> Vec<(Reward,
         let has_room =
             rank > 0 || (build.weapons.len() < player.weapon_slots as usize && !weapon.locked && !holds_evolved(name));
         if rank < weapon.ranks && has_room {
-            deck.push((Reward::Weapon(name.clone()), weapon.weight));
+            deck.push((
+                Reward::Weapon(name.clone()),
+                (0..rank).fold(weapon.weight, |weight, _| weight * player.rank_weight),
+            ));
         } else if rank >= weapon.ranks
             && weapon.evolves_with.as_ref().is_none_or(|key| rank_in(&build.upgrades, key) > 0)
             && let Some(to) = weapon.evolves_to.as_ref().filter(|to| armory.weapons.contains_key(*to))
@@ -122,8 +124,12 @@ fn deck(build: &Build, armory: &Armory, player: &PlayerSettings) -> Vec<(Reward,
             deck.push((Reward::Evolution { from: name.clone(), to: to.clone() }, EVOLUTION_WEIGHT));
         }
     }
+    let is_trick = |held: &&Held| armory.upgrades.get(&held.name).is_some_and(|upgrade| upgrade.stat.is_trick());
+    let tricks = build.upgrades.iter().filter(is_trick).count();
     let unfinished = armory.upgrades.iter().filter(|(name, upgrade)| match rank_in(&build.upgrades, name) {
-        0 => build.upgrades.len() < player.upgrade_slots as usize,
+        0 if upgrade.locked => false,
+        0 if upgrade.stat.is_trick() => tricks < player.trick_slots as usize,
+        0 => build.upgrades.len() - tricks < player.upgrade_slots as usize,
         rank => rank < upgrade.ranks,
     });
     deck.extend(unfinished.map(|(name, upgrade)| (Reward::Upgrade(name.clone()), upgrade.weight)));

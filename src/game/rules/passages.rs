@@ -48,6 +48,13 @@ impl Keyring {
         grid.lock_on(cell).filter(|key| grid.kind(cell) == CellKind::Door && !self.held.iter().any(|own| own == key))
     }
 
+    pub(super) fn gain(&mut self, key: String, game_events: &mut GameEvents) {
+        if !self.held.contains(&key) {
+            game_events.note(GameEvent::News(format!("You have the {key} key")));
+            self.held.push(key);
+        }
+    }
+
     pub(super) fn remind(&mut self, key: &str, clock: &SimClock, game_events: &mut GameEvents) {
         if clock.tick >= self.reminds_from {
             self.reminds_from = clock.after(REMINDER);
@@ -65,8 +72,7 @@ pub(super) fn pick_up_keys(
     let found = keyring.lying(&keys).find(is_in_reach).map(|(name, at)| (name.to_owned(), at));
     if let Some((name, at)) = found {
         game_events.note(GameEvent::FoundKey { at });
-        game_events.note(GameEvent::News(format!("You have the {name} key")));
-        keyring.held.push(name);
+        keyring.gain(name, &mut game_events);
     }
 }
 

@@ -4,10 +4,10 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Armory, Build, Director, GameEvent, GameEvents, Input, RunStatus, StealthSettings,
+    Armory, Build, Director, Exposure, GameEvent, GameEvents, Input, RunStatus, Stat, Stealth, StealthSettings,
     afflictions::Afflictions,
-    armory::Stat,
     ledger::{self, Ledger},
+    tricks::Tricks,
 };
 use crate::ai::{api::*, schema::settings_section};
 
@@ -42,8 +42,12 @@ settings_section! {
         pub(crate) magnet: f32 => Number(0.0, 10_000.0, "cm"),
         /// How many weapons can be held.
         pub(crate) weapon_slots: u32 => Whole(1, 16, ""),
-        /// How many different upgrades can be held.
+        /// How many different upgrades can be held, tricks aside.
         pub(crate) upgrade_slots: u32 => Whole(1, 1000, ""),
+        /// How many different tricks can be held.
+        pub(crate) trick_slots: u32 => Whole(0, 1000, ""),
+        /// Each rank of a weapon that is held multiplies the weight of its next by this.
+        pub(crate) rank_weight: f32 => Number(0.01, 1.0, "×"),
         /// How many times in a run the cards can be dealt again.
         pub(crate) rerolls: u32 => Whole(0, 1000, ""),
     }
@@ -70,6 +74,10 @@ pub(crate) struct PlayerTimers {
 }
 
 impl PlayerTimers {
+    pub(super) fn has_just_dashed(&self, clock: &SimClock) -> bool {
+        self.dashed_at == clock.tick && self.dash_ends_at > clock.tick
+    }
+
     /// Whether the player is neither stunned nor asleep, and so can move and act.
     pub(crate) fn is_awake(&self, clock: &SimClock) -> bool {
         clock.tick >= self.stunned_until.max(self.asleep_until)
@@ -95,12 +103,13 @@ pub(super) fn act(
     player: Single<(&Body, &mut Intent, &mut Health, &mut PlayerTimers, &mut Conspicuous)>,
     mut game_events: ResMut<GameEvents>,
     (input, build, armory, settings): (Res<Input>, Res<Build>, Res<Armory>, Res<PlayerSettings>),
-    (stealth, clock): (Res<StealthSettings>, Res<SimClock>),
+    (stealth, contact, tricks, clock): (Res<StealthSettings>, Res<Stealth>, Res<Tricks>, Res<SimClock>),
 ) {
     let (body, mut intent, mut health, mut timers, mut conspicuous) = player.into_inner();
     let stat = |stat| build.stat(stat, &armory, &settings);
     health.max = stat(Stat::Health);
-    heal(&mut health, stat(Stat::Regeneration) * clock.dt);
+    let resting = if contact.exposure(&clock) == Exposure::Hidden { tricks[Stat::HiddenHealing] } else { 0.0 };
+    heal(&mut health, (stat(Stat::Regeneration) + resting) * clock.dt);
 
     if !timers.is_awake(&clock) {
         return *intent = Intent::default();
@@ -124,6 +133,9 @@ pub(super) fn act(
         (input.heading(), stat(Stat::Speed), 1.0)
     };
     conspicuous.to_ear = to_ear;
+    if tricks[Stat::Cloak] > 0.0 {
+        conspicuous.to_eye = if input.sneak() { (1.0 - tricks[Stat::Cloak]).max(0.0) } else { 1.0 };
+    }
     *intent = heading.map_or_else(Intent::default, |heading| Intent::toward(body.position + heading * speed, speed));
 }
 

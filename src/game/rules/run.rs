@@ -5,7 +5,7 @@ use bevy_rand::prelude::{ChaCha8Rng, EntropyComponent, ForkableRng, GlobalEntrop
 use rand::{Rng, SeedableRng, seq::SliceRandom};
 use serde::{Deserialize, Serialize};
 
-use super::{Moment, Place, PlayerTimers, WaveSettings, waves};
+use super::{Moment, Objectives, Place, PlayerTimers, WaveSettings, waves};
 use crate::ai::api::*;
 
 /// How a run stands.
@@ -18,8 +18,10 @@ pub enum Outcome {
     Running,
     /// The player's health ran out.
     Died,
-    /// The player outlasted the waves.
+    /// The player met every objective, or with none, outlasted the waves.
     Won,
+    /// An objective's time ran out.
+    Lost,
 }
 
 /// The score of the current run, as a resource.
@@ -32,6 +34,9 @@ pub struct RunStatus {
     pub enemies: u32,
     /// Enemies killed.
     pub kills: u32,
+    /// How many objectives have been met.
+    #[serde(default)]
+    pub objectives_met: u32,
     /// Enemies that the game has spawned, living or dead.
     pub(super) spawned: u32,
     /// The ticks that the run's clock showed at tick 0.
@@ -152,13 +157,19 @@ fn use_up_ids(world: &mut World, last: u32) {
 pub(super) fn judge(
     mut status: ResMut<RunStatus>,
     health: Single<&Health, With<PlayerTimers>>,
-    waves: Res<WaveSettings>,
-    clock: Res<SimClock>,
+    (waves, objectives, clock): (Res<WaveSettings>, Res<Objectives>, Res<SimClock>),
 ) {
+    let now = status.clock(*clock).seconds() + clock.dt / 2.0;
+    let is_won = match objectives.0.is_empty() {
+        true => waves.enabled && !waves.endless && now >= waves.duration,
+        false => objectives.current(&status).is_none(),
+    };
     if health.current <= 0.0 {
         status.outcome = Outcome::Died;
-    } else if waves.enabled && !waves.endless && status.clock(*clock).seconds() + clock.dt / 2.0 >= waves.duration {
+    } else if is_won {
         status.outcome = Outcome::Won;
+    } else if objectives.deadline(&status).is_some_and(|deadline| now >= deadline) {
+        status.outcome = Outcome::Lost;
     }
 }
 

@@ -12,11 +12,28 @@ use crate::{
         settings::{Fault, Names, Scope, WeightTable, check, kinds, like, tree, weights},
         sim::Hazards,
     },
-    game::rules::{FoeKind, MAX_ENEMIES, Moment, Place},
+    game::rules::{FoeKind, MAX_ENEMIES, MOST_OBJECTIVES, Moment, Place},
 };
 
 /// Built-ins that came after the first release have a hyphen, which no user's name has. So none takes a user's name.
-const RESERVED: [&str; 12] = [
+const RESERVED: [&str; 29] = [
+    "wall-archer",
+    "chain-ambush",
+    "powder-bell",
+    "smoke-step",
+    "door-trap",
+    "sleep-dart",
+    "deep-breath",
+    "cut-purse",
+    "night-cloak",
+    "battle-fury",
+    "ram-dash",
+    "blood-lust",
+    "spite-mail",
+    "giant-slayer",
+    "light-foot",
+    "point-blank",
+    "storm-bell",
     "wounded-rush",
     "last-call",
     "war-bull",
@@ -69,6 +86,16 @@ pub(super) fn accept(mut tree: Value, patch: &Value, names: &Names) -> Result<Se
             format!("is past the limit of {}", Hazards::MOST),
         ));
     }
+    if settings.objective.len() > MOST_OBJECTIVES {
+        return Err(Fault::new(
+            &["objective", &MOST_OBJECTIVES.to_string()],
+            format!("is past the limit of {MOST_OBJECTIVES}"),
+        ));
+    }
+    for (index, objective) in settings.objective.iter().enumerate() {
+        objective.check().map_err(|(key, cause)| Fault::new(key.as_slice(), cause).under(index).under("objective"))?;
+    }
+    settings.check_icons()?;
     for (index, expect) in settings.expect.iter().enumerate() {
         if expect.kind.is_empty() {
             return Err(Fault::new(&["expect", &index.to_string()], "needs a `kind`"));
@@ -143,9 +170,9 @@ pub(crate) fn check_moment(player: Vec2, moment: &Moment, places: &[Place]) -> R
 /// Negative weights, which are dropped; pictures that cannot be used; what can never happen; and keys that do nothing.
 pub(super) fn warnings(settings: &Settings) -> Vec<Fault> {
     let negative = weights::warnings(weight_tables(settings));
-    let pictures: BTreeMap<_, _> = settings.pictures().map(|(name, path)| (path, name)).collect();
-    let unusable = pictures.into_iter().filter_map(|(path, name)| {
-        Some(Fault::new(&["kinds", name, "sprite"], format!("is drawn as a blob: {}", read_picture(&path).err()?)))
+    let pictures: BTreeMap<_, _> = settings.pictures().map(|(key, path)| (path, key)).collect();
+    let unusable = pictures.into_iter().filter_map(|(path, key)| {
+        Some(Fault::new(&key, format!("is drawn as a blob: {}", read_picture(&path).err()?)))
     });
     let groups = settings.waves.groups.iter().filter(|(_, group)| group.until.is_some_and(|until| until <= group.from));
     let never = "is not after `from`, so the group never comes";

@@ -162,17 +162,22 @@ impl Settings {
         }
     }
 
-    /// Each point of each fixture and key.
+    /// Each point of each fixture, key and objective.
     pub(crate) fn fixture_points(&mut self) -> impl Iterator<Item = &mut Vec2> {
         let lists =
             self.obstacle.iter_mut().map(|it| &mut it.points).chain(self.storey.iter_mut().map(|it| &mut it.corners));
         let lists = lists.chain(self.route_cost.iter_mut().map(|it| &mut it.corners));
+        let (goals, places): (Vec<_>, Vec<_>) =
+            self.objective.iter_mut().map(|it| (&mut it.points, &mut it.at)).unzip();
         let points = self
             .link
             .iter_mut()
             .flat_map(|it| [&mut it.from, &mut it.to])
             .chain(self.lock.iter_mut().map(|it| &mut it.at));
-        lists.flatten().chain(points.chain(self.key.iter_mut().map(|it| &mut it.at)).flatten())
+        lists
+            .chain(goals)
+            .flatten()
+            .chain(points.chain(places).chain(self.key.iter_mut().map(|it| &mut it.at)).flatten())
     }
 }
 

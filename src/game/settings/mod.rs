@@ -23,9 +23,9 @@ pub(crate) use check::check_moment;
 pub(crate) use expect::{CheckSettings, Expect};
 pub(crate) use file::SettingsFile;
 use fixtures::{LinkEntry, LockEntry, ObstacleEntry, RouteCostEntry, StoreyEntry};
+pub(crate) use look::{Look, PROP_LOOKS, read_picture, unknown_looks};
 #[cfg(test)]
-pub(crate) use look::SPRITES;
-pub(crate) use look::{Look, read_picture};
+pub(crate) use look::{ROOM_LOOKS, SPRITES};
 
 pub(crate) use crate::{
     ai::settings::{Fault, Names, toml_shape, tree},
@@ -44,7 +44,7 @@ use crate::{
     },
     game::rules::{
         self, Armory, Change, Changes, DirectorSettings, FoeKind, Hazard, Key, LevelHazards, Loadout, Moment,
-        PlayerSettings, StealthSettings, Upgrade, WaveSettings, Weapon,
+        Objective, PlayerSettings, StealthSettings, Upgrade, WaveSettings, Weapon,
     },
 };
 
@@ -119,6 +119,8 @@ settings_section! {
         pub(crate) loadouts: BTreeMap<String, Loadout> => Named(Loadout::FIELDS),
         /// How far the run has got when it starts.
         pub(crate) moment: Moment => Section(Moment::FIELDS); serde(default),
+        /// What the player must do to win, in order, in place of the map's own. With none, a run is won by lasting.
+        pub(crate) objective: Vec<Objective> => List(Objective::FIELDS); serde(default),
         /// Enemies that are there from the start.
         pub(crate) place: Vec<Place> => List(Place::FIELDS),
         /// Cells that change at set times.
@@ -210,11 +212,12 @@ impl Settings {
     }
 
     /// For a text map of `level`'s cells, called `map`. It has no layers to choose from, and marks no entrances,
-    /// fixtures or keys.
+    /// fixtures, keys or objectives.
     pub(crate) fn for_text_map(mut self, map: &str, level: &Level) -> Self {
         self.waves.entrances = self.waves.entrances_on(&level.entrances).to_vec();
         self.take_in(level.grid.fixtures().collect::<Vec<_>>().into_iter());
         self.key = self.keys_on(level);
+        self.objective = self.objectives_on(level);
         Self { level: map.to_owned(), ..self.with_level_of(&DEFAULTS) }
     }
 
@@ -222,6 +225,22 @@ impl Settings {
     pub(crate) fn keys_on(&self, level: &Level) -> Vec<Key> {
         let own = level.keys.iter().map(|(name, at)| Key { at: Some(*at), name: name.clone() });
         own.chain(self.key.iter().cloned()).collect()
+    }
+
+    /// These, or else a level's own, which [`Self::check_objectives_of`] has passed.
+    pub(crate) fn objectives_on(&self, level: &Level) -> Vec<Objective> {
+        match self.objective.is_empty() && !self.waves.endless {
+            true => level.objectives.iter().filter_map(|keys| Objective::deserialize(keys).ok()).collect(),
+            false => self.objective.clone(),
+        }
+    }
+
+    /// A level's objectives have the keys, ranges and messages of those in settings.
+    pub(crate) fn check_objectives_of(&self, level: &Level) -> Result<(), Fault> {
+        match level.objectives.is_empty() {
+            true => Ok(()),
+            false => self.patched(&serde_json::json!({ "objective": level.objectives })).map(drop),
+        }
     }
 
     pub(crate) fn armory(&self) -> Armory {

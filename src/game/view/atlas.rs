@@ -19,9 +19,10 @@ pub(super) const LETTER_ADVANCE: f32 = 0.68;
 /// In pixels.
 pub(super) const SLOT_SIDE: u32 = 128;
 const TILE_BORDER: f32 = 4.0;
+const GLOW_RADIUS: f32 = 59.0;
 /// In slots. The rows after the drawn ones are for the looks that settings ask for.
-const LAYOUT: UVec2 = UVec2::new(16, 16);
-const DRAWN_ROWS: u32 = 11;
+const LAYOUT: UVec2 = UVec2::new(16, 20);
+const DRAWN_ROWS: u32 = 13;
 const LETTERS: &str = "0123456789:ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 static SLOTS: LazyLock<HashMap<String, Slot>> = LazyLock::new(|| {
@@ -143,6 +144,13 @@ fn decode() -> RgbaImage {
     let shapes = Slot::named("solid").pixels().as_urect();
     for y in shapes.min.y..shapes.max.y {
         (0..picture.width()).for_each(|x| picture[(x, y)].0[..3].fill(u8::MAX));
+    }
+    // The PNG has a palette, to keep the browser's download small. That would band a glow, so it is drawn here.
+    let glow = Slot::named("glow").pixels();
+    for (x, y) in (0..SLOT_SIDE * SLOT_SIDE).map(|index| (index % SLOT_SIDE, index / SLOT_SIDE)) {
+        let at = glow.min + UVec2::new(x, y).as_vec2();
+        let nearness = (1.0 - (at + 0.5).distance(glow.center()) / GLOW_RADIUS).max(0.0);
+        picture[(at.x as u32, at.y as u32)][3] = (255.0 * nearness.powf(1.8)).round() as u8;
     }
     picture
 }

@@ -1,4 +1,5 @@
-//! Each kind's sprite. One that is dyed, or is the user's own picture, is painted into a spare slot of the atlas.
+//! Each kind's sprite, and each weapon's and upgrade's icon. One that is dyed, or is the user's own picture, is
+//! painted into a spare slot of the atlas.
 
 use std::{
     collections::BTreeMap,
@@ -16,7 +17,10 @@ use super::{
     atlas::{ATLAS, Atlas, SLOT_SIDE, Slot},
     scene::Tableau,
 };
-use crate::game::settings::{Look, Tuning, read_picture};
+use crate::game::{
+    rules::Armory,
+    settings::{Look, Tuning, read_picture},
+};
 
 /// A picture is fitted into a box of this size, whose foot is on the row where built-in sprites stand. In pixels.
 const BOX: UVec2 = UVec2::new(120, 104);
@@ -37,12 +41,20 @@ pub(crate) struct Looks {
     /// What the slots were made from.
     worn: Vec<(String, Look)>,
     slots: BTreeMap<String, Slot>,
+    worn_icons: Vec<(String, String)>,
+    icons: BTreeMap<String, Slot>,
 }
 
 impl Looks {
     /// The first of the kind's two frames.
     pub(super) fn of(&self, kind: &str) -> Slot {
         self.slots.get(kind).copied().unwrap_or_else(|| Slot::creature(kind))
+    }
+
+    /// The picture of a weapon or an upgrade. An evolution that has none takes that of its base.
+    pub(super) fn icon(&self, name: &str, armory: &Armory) -> Slot {
+        let own = self.icons.get(name).or(self.icons.get(armory.base_of(name)));
+        own.copied().unwrap_or_else(|| Slot::belonging(name, armory))
     }
 
     /// Has the pictures read again.
@@ -63,7 +75,9 @@ fn dress(
         return;
     };
     let wanted: Vec<_> = settings.kinds.iter().map(|(name, kind)| (name.clone(), Look::of(kind))).collect();
-    if wanted == looks.worn {
+    let wanted_icons: Vec<_> =
+        settings.icons().map(|([_, name, _], icon)| (name.to_owned(), icon.to_owned())).collect();
+    if wanted == looks.worn && wanted_icons == looks.worn_icons {
         return;
     }
     let (mut spare, mut slots, mut is_repainted) = (Slot::spare_pairs(), BTreeMap::new(), false);
@@ -88,12 +102,23 @@ fn dress(
         }
         slots.insert(name.clone(), own.unwrap_or(built_in));
     }
+    let mut icons: BTreeMap<_, _> = wanted_icons.iter().map(|(name, icon)| (name.clone(), Slot::named(icon))).collect();
+    for (([_, name, _], path), own) in settings.pictures().filter(|([.., key], _)| *key == "icon").zip(spare) {
+        match read_picture(&path) {
+            Ok(picture) => {
+                atlas.paint(own, &fitted(picture));
+                icons.insert(name.to_owned(), own);
+                is_repainted = true;
+            }
+            Err(error) => _ = toasts.send(Toast(error.to_string())),
+        }
+    }
     if is_repainted {
         images.insert(&ATLAS, atlas.texture());
         // A material holds on to the texture that it was made with.
         materials.iter_mut().for_each(drop);
     }
-    *looks = Looks { worn: wanted, slots };
+    *looks = Looks { worn: wanted, slots, worn_icons: wanted_icons, icons };
 }
 
 fn colour_named(name: &str) -> Srgba {

@@ -214,6 +214,7 @@ fn a_host_chooses_the_walls_of_a_level_file() {
     let path = folder.path().join("yard.tmx");
     let map = r#"<map orientation="orthogonal" width="8" height="1" tilewidth="100" tileheight="100">
         <objectgroup name="Hedges"><object width="100" height="100"/></objectgroup>
+        <objectgroup name="Posts"><object x="440" width="20" height="100"/></objectgroup>
         <objectgroup name="Things">
             <object type="fence" x="100" width="100" height="100"/>
             <object x="200" width="100" height="100"><properties><property name="height" value="2"/></properties></object>
@@ -226,6 +227,11 @@ fn a_host_chooses_the_walls_of_a_level_file() {
     assert_eq!(walls(LevelFile::new(&path).wall_layer("Hedges")), [0]);
     assert_eq!(walls(LevelFile::new(&path).wall_class("fence")), [1]);
     assert_eq!(walls(LevelFile::new(&path).wall_property("height=2").wall_layer("Hedges")), [0, 2]);
+
+    let exact = LevelFile::new(&path).wall_layer("Posts").with_exact_shapes();
+    let level = exact.load(&Kinds::default()).unwrap();
+    assert_eq!(walls(exact), [0; 0]);
+    assert_eq!([430.0, 470.0].map(|x| level.grid().sees(at(50.0, 50.0), at(x, 50.0))), [true, false]);
 }
 
 #[cfg(any(not(lean), feature = "maps"))]

@@ -1,7 +1,10 @@
 //! The game's `src/platform/engine/`, on Bevy 0.19 and 0.20. A move to a later Bevy starts here.
 
 use bevy::{
-    ecs::{entity::Entities, entity_disabling::Disabled, lifecycle::HookContext, schedule::SingleThreadedExecutor, world::DeferredWorld},
+    ecs::{
+        entity::Entities, entity_disabling::Disabled, lifecycle::HookContext, schedule::SingleThreadedExecutor,
+        world::DeferredWorld,
+    },
     prelude::*,
 };
 use bevy_rand::prelude::{ChaCha8Rng, GlobalRng, RngSeed, SeedSource};
@@ -86,7 +89,7 @@ pub(crate) fn despawn_with_children(world: &mut World, entity: Entity) {
 }
 
 pub(crate) fn parent_of(child: &ChildOf) -> Entity {
- child.parent()
+    child.parent()
 }
 
 pub(crate) trait Mutable: Component<Mutability = bevy::ecs::component::Mutable> {}
@@ -94,14 +97,16 @@ impl<C: Component<Mutability = bevy::ecs::component::Mutable>> Mutable for C {}
 
 pub(crate) type EvenDisabled = bevy::ecs::query::Allow<Disabled>;
 
-pub(crate) fn is_disabled(world: &World, entity: Entity) -> bool { world.get::<Disabled>(entity).is_some() }
+pub(crate) fn is_disabled(world: &World, entity: Entity) -> bool {
+    world.get::<Disabled>(entity).is_some()
+}
 
 pub(crate) fn set_disabled(world: &mut World, entity: Entity, wanted: bool) {
-match (is_disabled(world, entity), wanted) {
-(false, true) => _ = world.entity_mut(entity).insert(Disabled),
-(true, false) => _ = world.entity_mut(entity).remove::<Disabled>(),
-_ => {}
-}
+    match (is_disabled(world, entity), wanted) {
+        (false, true) => _ = world.entity_mut(entity).insert(Disabled),
+        (true, false) => _ = world.entity_mut(entity).remove::<Disabled>(),
+        _ => {}
+    }
 }
 
 pub(crate) const AFTER_FIXED_LOOP: RunFixedMainLoopSystems = RunFixedMainLoopSystems::AfterFixedMainLoop;
@@ -140,30 +145,40 @@ pub(crate) mod drawing {
     pub(crate) const PROPAGATION: TransformSystems = TransformSystems::Propagate;
 
     pub(crate) fn lines_of_width(width: f32) -> GizmoConfig {
-        GizmoConfig { line: GizmoLineConfig { width, ..default() }, depth_bias: -1.0, ..default() } } }
+        GizmoConfig { line: GizmoLineConfig { width, ..default() }, depth_bias: -1.0, ..default() }
+    }
+}
 
 #[cfg(feature = "lab")]
 pub(crate) mod lab {
-use bevy::{camera::visibility::VisibilitySystems, ecs::world::DeferredWorld, prelude::*};
-pub(crate) use bevy_egui::EguiPrimaryContextPass as EguiPass;
-use bevy_egui::{EguiContext, EguiPlugin, PrimaryEguiContext, egui};
+    use bevy::{camera::visibility::VisibilitySystems, ecs::world::DeferredWorld, prelude::*};
+    pub(crate) use bevy_egui::EguiPrimaryContextPass as EguiPass;
+    use bevy_egui::{EguiContext, EguiPlugin, PrimaryEguiContext, egui};
 
-pub(crate) const CULLING: VisibilitySystems = VisibilitySystems::UpdateFrusta;
+    pub(crate) const CULLING: VisibilitySystems = VisibilitySystems::UpdateFrusta;
 
-pub(crate) fn egui_plugin() -> EguiPlugin { EguiPlugin::default() }
+    pub(crate) fn egui_plugin() -> EguiPlugin {
+        EguiPlugin::default()
+    }
 
-pub(crate) fn context(world: &mut World) -> Option<egui::Context> {
-    let mut contexts = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>();
-    contexts.iter_mut(world).next().map(|mut context| context.get_mut().clone())
-}
+    pub(crate) fn context(world: &mut World) -> Option<egui::Context> {
+        let mut contexts = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>();
+        contexts.iter_mut(world).next().map(|mut context| context.get_mut().clone())
+    }
 
-pub(crate) fn free_room(context: &egui::Context) -> egui::Rect { context.content_rect() }
+    pub(crate) fn free_room(context: &egui::Context) -> egui::Rect {
+        context.content_rect()
+    }
 
-pub(crate) fn scroll_area() -> egui::ScrollArea { egui::ScrollArea::vertical() }
+    pub(crate) fn scroll_area() -> egui::ScrollArea {
+        egui::ScrollArea::vertical()
+    }
 
-pub(crate) fn seed_of(entropy: &super::Entropy) -> [u8; 32] { entropy.seed }
+    pub(crate) fn seed_of(entropy: &super::Entropy) -> [u8; 32] {
+        entropy.seed
+    }
 
-pub(crate) fn observe_removal<C: Component>(app: &mut App, note: fn(DeferredWorld, Entity)) {
-    app.add_observer(move |removal: On<Remove, C>, world: DeferredWorld| note(world, removal.entity));
-}
+    pub(crate) fn observe_removal<C: Component>(app: &mut App, note: fn(DeferredWorld, Entity)) {
+        app.add_observer(move |removal: On<Remove, C>, world: DeferredWorld| note(world, removal.entity));
+    }
 }

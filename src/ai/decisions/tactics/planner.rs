@@ -148,9 +148,7 @@ pub(super) fn plan(
 ) {
     let (clock, work, mut claims) = (*surroundings.clock, Cell::new(0), OnceCell::<Vec<Claim>>::new());
     fighting.0.sort_unstable_by_key(|(id, _)| *id);
-    // Another goes first each time, so that the budget starves nobody.
-    let first = clock.tick.wrapping_mul(0x9E37_79B9) as usize % fighting.0.len();
-    fighting.0.rotate_left(first);
+    clock.rotate(&mut fighting.0);
     for (id, entity) in fighting.0.drain(..) {
         let Some((it, mut memory)) =
             members.get(entity).ok().zip(claimants.get(entity).ok().map(|(.., memory)| *memory))

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::ai::{
     decisions::EnemyState,
+    math::keep_nearest,
     perception::{PlaceQuery, SENSING_PERIOD},
     world::AbilityAction,
 };
@@ -28,12 +29,7 @@ impl Fighter<'_> {
         let allies = (self.allies)();
         self.spend(allies.len() / 16);
         let mut spots: Vec<_> = allies.iter().filter(|it| it.purpose.is_some_and(&is_wanted)).map(|it| it.at).collect();
-        let key = |at: &Vec2| (at.distance_squared(self.body.position).to_bits(), at.x.to_bits(), at.y.to_bits());
-        if spots.len() > MOST_CLAIMS {
-            spots.select_nth_unstable_by_key(MOST_CLAIMS, key);
-            spots.truncate(MOST_CLAIMS);
-        }
-        spots.sort_unstable_by_key(key);
+        keep_nearest(&mut spots, MOST_CLAIMS, self.body.position);
         spots
     }
 

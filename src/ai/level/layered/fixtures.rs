@@ -97,6 +97,7 @@ impl Marked<'_> {
         let fixtures = match mark {
             Mark::Obstacle => self.obstacles(at)?.into_iter().map(Into::into).collect(),
             Mark::Link => vec![self.link(level)?.into()],
+            Mark::Objective | Mark::Decor => Vec::new(),
             Mark::Storey => vec![Storey { area: self.area()? }.into()],
             Mark::RouteCost => vec![
                 RouteCost { area: self.area()?, factor: self.number("factor")?.ok_or("it has no `factor`")? }.into(),

@@ -85,6 +85,7 @@ fn marker_of(level: &mut Level, frame: Frame, guard: &Guard) -> Option<Marker> {
         beat: spots.into_iter().filter_map(Spot::floor).collect(),
         alert: properties.is_true("alert"),
         elite: properties.is_true("elite"),
+        one_of: properties.get("one_of").filter(|name| !name.is_empty()).map(str::to_owned),
     })
 }
 

@@ -3,6 +3,7 @@
 mod advice;
 mod beats;
 mod cells;
+mod decor;
 mod drawing;
 mod fixtures;
 mod frame;
@@ -10,6 +11,7 @@ mod images;
 mod labels;
 mod map;
 mod markers;
+mod objectives;
 mod outline;
 mod placement;
 mod raster;
@@ -60,9 +62,12 @@ pub(super) fn to_level(map: &Map, request: &LevelRequest, files: Files) -> Resul
     };
     warnings.append(&mut about_art);
     let bare = Level::bare(request.level, cells.grid);
-    let mut level = Level { art: art.map(Arc::new), wall_sources: cells.wall_sources, warnings, ..bare };
+    let mut level =
+        Level { seed: request.seed, art: art.map(Arc::new), wall_sources: cells.wall_sources, warnings, ..bare };
     markers::place_markers(&mut level, map, frame, &roles).map_err(fail)?;
     fixtures::place_fixtures(&mut level, map, frame, &roles).map_err(fail)?;
+    objectives::read_objectives(&mut level, map, frame, &roles);
+    level.decor = decor::read_decor(map, frame, &roles);
     if level.start.is_none() {
         start::choose_start(&mut level, map, frame);
     }

@@ -30,6 +30,8 @@ pub(super) enum Mark {
     Lock,
     Key,
     RouteCost,
+    Objective,
+    Decor,
 }
 
 const START_NAME: &str = "player";
@@ -53,7 +55,7 @@ const NAMES: [(&str, Role); 15] = [
 ];
 /// Maps had layers called `Grass` and objects called `key` before those meant anything, so these count only as the value
 /// of a `marker` property. Each has the bare names that get a hint.
-const MARKERS: [(&str, Role, &[&str]); 10] = [
+const MARKERS: [(&str, Role, &[&str]); 12] = [
     ("tall_grass", Role::Cell(CellKind::TallGrass), &["grass", "tallgrass"]),
     ("window", Role::Cell(CellKind::Window), &["window"]),
     ("pit", Role::Cell(CellKind::Pit), &["pit", "hole", "chasm"]),
@@ -64,6 +66,8 @@ const MARKERS: [(&str, Role, &[&str]); 10] = [
     ("lock", Role::Marked(Mark::Lock), &["lock"]),
     ("key", Role::Marked(Mark::Key), &["key"]),
     ("route_cost", Role::Marked(Mark::RouteCost), &["routecost"]),
+    ("objective", Role::Marked(Mark::Objective), &["objective", "relic"]),
+    ("decor", Role::Marked(Mark::Decor), &[]),
 ];
 /// Most words this short are one letter from another.
 const SHORT: usize = 5;

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::BeliefMap;
 use crate::ai::{
+    math::keep_nearest,
     nav::{Mobility, NavMesh},
     perception::View,
     world::{CELL, Clearance, Grid, SIDES},
@@ -49,12 +50,7 @@ impl SpotFinder {
     pub(crate) fn find(&mut self, mut scout: Scout, map: &BeliefMap, mesh: &NavMesh) -> Option<Vec2> {
         let (grid, roadmap, from) = (mesh.grid(), mesh.roadmap(Clearance::SMALL), scout.view.eye);
         self.work += scout.claims.len() / 4;
-        if scout.claims.len() > MOST_CLAIMS {
-            scout.claims.select_nth_unstable_by_key(MOST_CLAIMS, |it| {
-                (it.distance_squared(from) as u64, it.x.to_bits(), it.y.to_bits())
-            });
-            scout.claims.truncate(MOST_CLAIMS);
-        }
+        keep_nearest(&mut scout.claims, MOST_CLAIMS, from);
         let mut best = Best { scout: &scout, mesh, spot: None, score: f32::INFINITY, worth_walking: f32::INFINITY };
 
         self.is_flooded.resize((grid.width() * grid.height()) as usize, false);

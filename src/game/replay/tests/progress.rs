@@ -62,9 +62,14 @@ fn picking_for_ever_evolves_four_weapons_and_ends_in_rations() {
     let (build, armory) = (app.world().resource::<Build>(), app.world().resource::<Armory>());
     assert_eq!(build.weapons.iter().filter(|held| armory.base_of(&held.name) != held.name).count(), 4);
     assert!(
-        build.upgrades.len() == 10 && build.upgrades.iter().all(|held| held.rank == armory.upgrades[&held.name].ranks)
+        build.upgrades.len() == 10 + 3
+            && build.upgrades.iter().all(|held| held.rank == armory.upgrades[&held.name].ranks)
     );
     assert_eq!(cards(&app), [Reward::Rations]);
+    let card = |name: &str| Card::of(&Reward::Upgrade(name.into()), build, armory, app.world().resource());
+    let mut made =
+        build.weapons.iter().map(|held| armory.weapons[armory.base_of(&held.name)].evolves_with.as_ref().unwrap());
+    assert!(made.all(|name| card(name).recipe.is_none()));
 }
 
 #[test]
@@ -73,7 +78,7 @@ fn picks_keep_to_the_slots_and_never_offer_a_locked_weapon() {
     app.world_mut().resource_mut::<Offers>().owed = 200;
     (0..100).for_each(|_| pick(&mut app, 0));
     let build = app.world().resource::<Build>();
-    assert_eq!((build.weapons.len(), build.upgrades.len()), (7, 6));
+    assert_eq!((build.weapons.len(), build.upgrades.len()), (7, 6 + 3));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::Moment;
-use crate::game::rules::{Armory, MAX_ENEMIES, PlayerSettings, WaveSettings, armory::Stat, offers::CARDS};
+use crate::game::rules::{Armory, MAX_ENEMIES, PlayerSettings, Stat, WaveSettings, offers::CARDS};
 
 /// A run ends on the tick nearest its duration, which may be this much later. In seconds.
 const OVERRUN: f64 = 0.02;
@@ -15,6 +15,7 @@ impl Moment {
         armory: &Armory,
         player: &PlayerSettings,
         waves: &WaveSettings,
+        objectives: usize,
     ) -> Result<(), (String, String)> {
         let build = self.build(armory, player);
         let most_health = build.stat(Stat::Health, armory, player);
@@ -34,7 +35,10 @@ impl Moment {
             )
         } else if let Some(health) = self.health.filter(|&health| health > most_health) {
             ("health".into(), format!("is {health}, but this build has at most {most_health}; raise `player.health`"))
-        } else if waves.enabled && !waves.endless && self.time > f64::from(waves.duration) + OVERRUN {
+        } else if self.objectives.met as usize > objectives {
+            ("objectives.met".into(), format!("is {}, but the run has {objectives}", self.objectives.met))
+        } else if objectives == 0 && waves.enabled && !waves.endless && self.time > f64::from(waves.duration) + OVERRUN
+        {
             ("time".into(), format!("is {}, but the run is won at {} s (`waves.duration`)", self.time, waves.duration))
         } else if self.cards.len() > CARDS {
             ("cards".into(), format!("has {}, but an offer is of up to {CARDS}", self.cards.len()))

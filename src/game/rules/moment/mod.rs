@@ -4,6 +4,8 @@
 
 mod cells;
 mod check;
+mod devices;
+mod objectives;
 mod restore;
 mod stealth;
 mod take;
@@ -14,6 +16,8 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use cells::ChangedCell;
 pub(crate) use cells::on_floor;
+use devices::DevicesMoment;
+use objectives::ObjectivesMoment;
 use stealth::StealthMoment;
 pub(crate) use units::seconds_until;
 pub(super) use units::{changed_side, degrees_of, draws_of, wind_to};
@@ -60,6 +64,10 @@ settings_section! {
         player: PlayerMoment => Section(PlayerMoment::FIELDS),
         /// What the horde knows, and the lure.
         stealth: StealthMoment => Section(StealthMoment::FIELDS),
+        /// How far the objectives have got.
+        objectives: ObjectivesMoment => Section(ObjectivesMoment::FIELDS),
+        /// What the player's tricks have left about.
+        devices: DevicesMoment => Section(DevicesMoment::FIELDS),
         /// Who has done how much harm.
         harm: Harm => Section(Harm::FIELDS),
         /// How far the waves and their director have got.

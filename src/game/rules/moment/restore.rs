@@ -7,9 +7,8 @@ use crate::{
     ai::{api::*, math::unit_at},
     game::rules::{
         Armory, Build, Director, Drops, Held, Keyring, Ledger, Offers, PlayerSettings, PlayerTimers, Reward, RunStatus,
-        Shooter, Shot, Shots, Slowed, Waves,
+        Shooter, Shot, Shots, Slowed, Stat, Waves,
         afflictions::Afflictions,
-        armory::Stat,
         drops::Drop,
         player::RADIUS,
         run::{Streams, ticks_in},
@@ -26,6 +25,7 @@ impl Moment {
         world.insert_resource(RunStatus {
             head_start: tick.saturating_sub(clock.tick),
             kills: self.kills,
+            objectives_met: self.objectives.met,
             levels_gained: self.level.map_or(0, |level| level - 1),
             experience: self.experience,
             damage_taken: self.harm.total,
@@ -44,6 +44,8 @@ impl Moment {
             rerolled: self.rerolled,
         });
         world.insert_resource(self.stealth.restored(at, world.resource(), clock));
+        world.insert_resource(self.objectives.restored(clock));
+        world.insert_resource(self.devices.restored(clock));
         let drops = self.drops.iter().map(|&LyingDrop { kind, at, value, flying, stays }| Drop {
             kind,
             at,

@@ -7,7 +7,7 @@ use crate::{
     ai::api::*,
     game::rules::{
         Armory, Build, Director, Drops, Held, Keyring, Ledger, Offers, PlayerTimers, Reward, RunStatus, Shooter, Shots,
-        Slowed, Waves, armory::Stat, run::Streams, waves::Party,
+        Slowed, Stat, Waves, run::Streams, waves::Party,
     },
 };
 
@@ -51,6 +51,8 @@ impl Moment {
                 ready_in: reloading.map(|held| (held.name.clone(), seconds_until(held.ready_at, clock))).collect(),
             },
             stealth: StealthMoment::of(world.resource(), clock),
+            objectives: ObjectivesMoment::of(status.objectives_met, world.resource(), clock),
+            devices: DevicesMoment::of(world.resource(), clock),
             harm: harm(world),
             waves: wave_progress(world),
             draws: Draws {

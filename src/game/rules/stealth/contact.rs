@@ -16,7 +16,7 @@ const HEARD_FOR: f32 = 1.5;
 
 pub(in crate::game::rules) fn keep_contact(
     (mut stealth, mut game_events): (ResMut<Stealth>, ResMut<GameEvents>),
-    player: Single<(Entity, &Body), With<PlayerTimers>>,
+    player: Single<(Entity, &Body, &Conspicuous), With<PlayerTimers>>,
     enemies: Query<(&Enemy, &Faction, &Body, &Brain)>,
     (kinds, alliances, senses, settings): (Res<Kinds>, Res<Alliances>, Res<SenseSettings>, Res<StealthSettings>),
     (grid, clock): (Res<Grid>, Res<SimClock>),
@@ -28,7 +28,7 @@ pub(in crate::game::rules) fn keep_contact(
     if noise <= 0.0 && !clock.tick.is_multiple_of(PERIOD) {
         return;
     }
-    let (player, at, lure) = (player.0, player.1.position, stealth.lure(&clock));
+    let (player, at, to_eye, lure) = (player.0, player.1.position, player.2.to_eye, stealth.lure(&clock));
     let shows_from = if grid.kind(Grid::cell_at(at)) == CellKind::TallGrass { senses.grass_sight } else { f32::MAX };
     let (mut exposure, mut is_lured) = (Exposure::Hidden, false);
     for (enemy, _, body, brain) in enemies.iter().filter(|it| alliances.are_hostile(*it.1, Faction::PLAYER)) {
@@ -37,7 +37,10 @@ pub(in crate::game::rules) fn keep_contact(
         let keen = if brain.senses_target() && brain.target() == Some(player) { senses.keep_range } else { 0.0 };
         let hears =
             |place: Vec2, loudness: f32| grid.carries(place, body.position, kind.hearing * loudness, kind.muffle);
-        if exposure < Exposure::Seen && distance < kind.sight.min(shows_from) * keen && grid.sees(body.position, at) {
+        if exposure < Exposure::Seen
+            && distance < (kind.sight * to_eye).min(shows_from) * keen
+            && grid.sees(body.position, at)
+        {
             exposure = Exposure::Seen;
         } else if hears(at, keen.max(noise)) {
             exposure = exposure.max(Exposure::Heard);

@@ -9,7 +9,9 @@ use crate::{
 };
 
 /// It is seen and heard to ring once in this many ticks.
-const PEAL: u32 = 45;
+pub(in crate::game::rules) const PEAL: u32 = 45;
+/// It lands this far short of what stops it, in centimetres.
+const SHORT: f32 = 25.0;
 
 /// This comes after the weapons, because a listener minds the newest noise.
 pub(in crate::game::rules) fn use_lure(
@@ -19,7 +21,7 @@ pub(in crate::game::rules) fn use_lure(
 ) {
     if input.lure() && clock.tick >= stealth.lure_ready_at && timers.is_awake(&clock) {
         let (from, heading) = (player.position, input.heading().unwrap_or(player.facing));
-        stealth.lure_at = grid.farthest_toward(from, from + heading * settings.lure_distance);
+        stealth.lure_at = landing(&grid, from, heading, settings.lure_distance);
         stealth.lure_ends_at = clock.after(settings.lure_seconds);
         stealth.lure_ready_at = clock.after(settings.lure_cooldown);
         game_events.note(GameEvent::LureThrown { from, to: stealth.lure_at });
@@ -30,4 +32,11 @@ pub(in crate::game::rules) fn use_lure(
             game_events.note(GameEvent::LureRang { at, loudness: settings.lure_loudness });
         }
     }
+}
+
+/// It flies as a shot does, over pits and through windows, to the farthest floor on its way.
+fn landing(grid: &Grid, from: Vec2, heading: Vec2, distance: f32) -> Vec2 {
+    let flight = grid.cast(from, heading, distance + SHORT) - SHORT;
+    let mut places = (0..(flight / SHORT).ceil() as u32).map(|back| from + heading * (flight - back as f32 * SHORT));
+    grid.nearest_floor(places.find(|&at| !grid.is_wall(Grid::cell_at(at))).unwrap_or(from))
 }

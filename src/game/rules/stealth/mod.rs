@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(super) use contact::{keep_contact, pass_on_callouts};
-pub(super) use lure::use_lure;
+pub(super) use lure::{PEAL, use_lure};
 pub(crate) use search::SearchPlaces;
 pub(super) use search::lead_search;
 
@@ -79,7 +79,7 @@ impl Stealth {
     }
 
     /// Whether the horde has had contact since the run began, and has none now.
-    pub(super) fn has_shaken_off(&self, clock: &SimClock, run: &SimClock) -> bool {
+    pub(crate) fn has_shaken_off(&self, clock: &SimClock, run: &SimClock) -> bool {
         self.exposure(clock) == Exposure::Hidden && self.contact_age.saturating_add(1) < run.tick
     }
 

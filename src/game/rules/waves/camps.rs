@@ -15,7 +15,7 @@ const CAMP_RADIUS: f32 = 120.0;
 /// The first camp is at most this far above the start, so that the minimap and the gauges do not cover it.
 const BELOW_HUD: f32 = 250.0;
 /// Waves begin this many enemies late, which at the usual rate gives six seconds to watch the first camp idle.
-const LULL: f32 = 13.0;
+const LULL: f32 = 14.5;
 const TRIES: usize = 40;
 
 pub(in crate::game::rules) fn pitch_camps(world: &mut World, start: Vec2, reachable: &[IVec2], rng: &mut impl Rng) {

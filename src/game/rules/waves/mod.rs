@@ -20,8 +20,8 @@ use settings::Group;
 pub(crate) use settings::{DEFAULTS, TIERS, WaveSettings};
 
 use super::{
-    Foe, FoeKind, GameEvent, GameEvents, MAX_ENEMIES, RunStatus, SearchPlaces, Stealth, StealthSettings, run::Streams,
-    spawn_foe,
+    Foe, FoeKind, GameEvent, GameEvents, MAX_ENEMIES, Objectives, RunStatus, SearchPlaces, Stealth, StealthSettings,
+    objectives::wave_pace, run::Streams, spawn_foe,
 };
 use crate::ai::{
     api::*,
@@ -88,7 +88,8 @@ impl Waves {
         let lap = if settings.endless { tick_of(settings.duration) } else { u32::MAX };
         let is_due = |seconds: f32| clock.tick.checked_sub(tick_of(seconds)).is_some_and(|ago| ago.is_multiple_of(lap));
         let mut news = Vec::new();
-        for event in settings.events.values().filter(|event| is_due(event.at) && event.count > 0) {
+        let has_finale = world.resource::<Objectives>().0.is_empty();
+        for event in settings.events.values().filter(|it| is_due(it.at) && it.count > 0 && (has_finale || !it.finale)) {
             self.waiting.extend(kinds.id(&event.kind).map(|kind| Party {
                 kind,
                 count: event.count,
@@ -124,7 +125,7 @@ impl Waves {
         let is_lost = world.resource::<Stealth>().has_shaken_off(&clock, &run_clock(world));
         let pace = director.pace(clock) * if is_lost { world.resource::<StealthSettings>().hidden_pace } else { 1.0 };
         let rate = settings.first_rate.lerp(settings.last_rate, rise).clamp(0.0, MOST_RATE);
-        self.owed += rate * settings.severity() * pace * clock.dt;
+        self.owed += rate * settings.severity() * pace * wave_pace(world) * clock.dt;
         if self.owed <= 0.0 {
             return;
         }

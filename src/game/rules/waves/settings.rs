@@ -15,11 +15,11 @@ const PER_TIER: f32 = 0.2;
 settings_section! {
     #[derive(Resource)]
     pub(crate) struct WaveSettings {
-        /// If false, only placed enemies spawn, and the run is never won.
+        /// If false, only placed enemies spawn, and only objectives win the run.
         pub(crate) enabled: bool => Flag,
-        /// How long the player must last to win.
+        /// How long the player must last to win a run with no objectives.
         pub(crate) duration: f32 => Number(1.0, 86_400.0, "s"),
-        /// If true the run is never won: waves go on rising, and events come round again after each `duration`.
+        /// If true, waves go on rising, events come round after each `duration`, and a map's objectives are dropped.
         pub(crate) endless: bool => Flag,
         /// The difficulty. Each tier after the first adds a fifth to the rate of waves and to their health.
         pub(crate) tier: u32 => Whole(1, TIERS, ""),
@@ -29,6 +29,10 @@ settings_section! {
         pub(crate) last_rate: f32 => Number(0.0, 10_000.0, "/s"),
         /// How many times its kind's health a new enemy has gained by the end.
         pub(crate) health_growth: f32 => Number(0.0, 1000.0, "×"),
+        /// What their rate is multiplied by while an objective's alarm rings.
+        pub(crate) alarm_pace: f32 => Number(0.0, 100.0, "×"),
+        /// The share that each alarm adds to their rate for good.
+        pub(crate) alarm_growth: f32 => Number(0.0, 100.0, "share"),
         /// Groups and summons wait while this many enemies are alive.
         pub(crate) max_alive: u32 => Whole(0, MAX_ENEMIES, ""),
         /// An elite's health, in times an ordinary one's.
@@ -119,6 +123,8 @@ settings_section! {
         pub(crate) count: u32 => Whole(0, MAX_ENEMIES, ""),
         /// Whether they are elites.
         pub(crate) elite: bool => Flag,
+        /// Whether it is the climax of a run that is won by lasting, and so left out of one with objectives.
+        pub(crate) finale: bool => Flag,
         /// A line shown when it happens.
         pub(crate) news: String => Text,
     }
@@ -126,6 +132,6 @@ settings_section! {
 
 impl Default for WaveEvent {
     fn default() -> Self {
-        Self { at: 0.0, kind: "shambler".into(), count: 1, elite: false, news: String::new() }
+        Self { at: 0.0, kind: "shambler".into(), count: 1, elite: false, finale: false, news: String::new() }
     }
 }

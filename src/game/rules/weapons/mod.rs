@@ -10,7 +10,7 @@ pub(super) use shots::fly_shots;
 pub(crate) use shots::{Shooter, Shot, Shots};
 
 use super::{
-    Armory, Build, GameEvent, Input, PlayerSettings, Weapon,
+    Armory, Build, Exposure, GameEvent, Input, PlayerSettings, Stat, Weapon,
     afflictions::Afflictions,
     armory::Action,
     build::Power,
@@ -39,6 +39,7 @@ pub(super) fn fire(
         return;
     }
     let (from, clock) = (player.position, *foes.clock);
+    let fury = if foes.stealth.exposure(&clock) == Exposure::Seen { foes.tricks[Stat::Fury] } else { 0.0 };
     for index in 0..build.weapons.len() {
         let held = &build.weapons[index];
         let Some(weapon) = armory.weapons.get(&held.name).filter(|_| held.ready_at <= clock.tick) else {
@@ -59,7 +60,7 @@ pub(super) fn fire(
         }
         // Blades turn all the time; their cooldown is kept on each enemy that they cut.
         if used && weapon.action != Action::Orbit {
-            build.weapons[index].ready_at = clock.after(power.cooldown);
+            build.weapons[index].ready_at = clock.after(power.cooldown / (1.0 + fury));
         }
     }
 }

@@ -22,7 +22,7 @@ pub(in crate::game::view) enum Standing {
     Counted {
         /// From 1.
         place: Option<usize>,
-        /// The names of the tier and the weapons that it has opened.
+        /// The names of the tier and the cards that it has opened.
         opened: Vec<String>,
     },
     /// It was edited, rewound, played back, or played with other settings.
@@ -62,16 +62,16 @@ pub(super) fn score_run(world: &mut World) {
 fn make_progress(world: &mut World, run: &BestRun) -> Vec<String> {
     let top_tier = |world: &World| world.resource::<Progress>().top_tier(world.resource());
     let (old_top, unlocked) = (top_tier(world), &world.resource::<Progress>().unlocked);
-    let met = GOALS.iter().filter(|goal| !unlocked.contains(goal.weapon) && (goal.is_met)(world));
-    let weapons: Vec<&str> = met.map(|goal| goal.weapon).collect();
-    if run.won || !weapons.is_empty() {
+    let met = GOALS.iter().filter(|goal| !unlocked.contains(goal.reward) && (goal.is_met)(world));
+    let rewards: Vec<&str> = met.map(|goal| goal.reward).collect();
+    if run.won || !rewards.is_empty() {
         stored::change(world, |progress: &mut Progress| {
             progress.tier_won = progress.tier_won.max(if run.won { run.mode.tier } else { 0 });
-            progress.unlocked.extend(weapons.iter().map(|&weapon| weapon.to_owned()));
+            progress.unlocked.extend(rewards.iter().map(|&reward| reward.to_owned()));
         });
     }
     let tier = Some(top_tier(world)).filter(|&tier| tier > old_top).map(|tier| Mode { tier, endless: false }.name());
-    tier.into_iter().chain(weapons.iter().map(|name| world.resource::<Armory>().title_of(name).to_owned())).collect()
+    tier.into_iter().chain(rewards.iter().map(|name| world.resource::<Armory>().title_of(name).to_owned())).collect()
 }
 
 /// A level's name without its folder.
@@ -79,7 +79,7 @@ pub(crate) fn level_title(level: &str) -> String {
     Path::new(level).file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// Whether it differs from the defaults only in the seed, level, loadout, mode, and weapons that have been unlocked.
+/// Whether it differs from the defaults only in the seed, level, loadout, mode, and cards that have been unlocked.
 fn has_standard_rules(settings: &Settings, progress: &Progress) -> bool {
     let mut standard = Settings { seed: settings.seed, ..default() }.with_level_of(settings);
     standard.player.loadout.clone_from(&settings.player.loadout);

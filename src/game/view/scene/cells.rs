@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    Canvas, Moment,
+    Canvas, Moment, banks,
     quads::{Quads, corners},
     stonework::{area_of, cells_in, dice},
 };
@@ -12,23 +12,19 @@ use crate::{
         decisions::Breaches,
         world::{CELL, CellKind, Grid},
     },
-    game::view::{
-        atlas::Slot,
-        palette::{EDGE, EMBER, ICE, INK, IRON, MIRE, MOSS, OAK, POOL},
-    },
+    game::view::palette::{EDGE, EMBER, ICE, INK, IRON, MOSS, OAK, POOL},
 };
 
-/// How far mud and water fade in from their edge, and the width of a door's leaf. In centimetres.
+/// How far the ground under grass fades in from its edge, and the width of a door's leaf. In centimetres.
 const SHORE: f32 = 22.0;
 const LEAF: f32 = 13.0;
 const PLANKS: usize = 5;
 
 pub(super) fn build(grid: &Grid, area: Rect) -> Quads {
     let mut quads = Quads::default();
+    banks::build(&mut quads, grid, area);
     for cell in cells_in(area) {
         match grid.kind(cell) {
-            CellKind::Mud => flood(&mut quads, grid, cell, MIRE.with_alpha(0.92), INK.with_alpha(0.45)),
-            CellKind::Water => flood(&mut quads, grid, cell, POOL.with_alpha(0.85), ICE.with_alpha(0.3)),
             CellKind::TallGrass => grass(&mut quads, grid, cell),
             CellKind::Window => window(&mut quads, cell, across(grid, cell)),
             CellKind::Pit => pit(&mut quads, grid, cell),
@@ -54,8 +50,8 @@ pub(super) fn paint_breaches(mut canvas: ResMut<Canvas>, breaches: Res<Breaches>
     }
 }
 
-/// Fills a cell, fading out toward dry floor, and dabs it with `ripple`.
-fn flood(quads: &mut Quads, grid: &Grid, cell: IVec2, tint: Color, ripple: Color) {
+/// Fills a cell, fading out toward other floor.
+fn flood(quads: &mut Quads, grid: &Grid, cell: IVec2, tint: Color) {
     let is_dry = |other: IVec2| grid.kind(other) != grid.kind(cell) && !grid.is_wall(other);
     let tint_at = |point: Vec2| {
         let is_shore = cells_in(Rect::from_center_size(point, Vec2::ONE)).any(is_dry);
@@ -67,15 +63,11 @@ fn flood(quads: &mut Quads, grid: &Grid, cell: IVec2, tint: Color, ripple: Color
             corners(Rect { min: low + Vec2::new(cuts[x], cuts[y]), max: low + Vec2::new(cuts[x + 1], cuts[y + 1]) });
         quads.shade(part, part.map(tint_at));
     }
-    for roll in dice(cell).chunks(4) {
-        let at = low + SHORE + Vec2::new(roll[0] as f32, roll[1] as f32) / 255.0 * (CELL - 2.0 * SHORE);
-        quads.turned(Slot::named("glow"), at, Vec2::new(46.0 + roll[2] as f32 / 8.0, 15.0), Vec2::X, ripple);
-    }
 }
 
 /// Tufts on dark ground, from the back to the front.
 fn grass(quads: &mut Quads, grid: &Grid, cell: IVec2) {
-    flood(quads, grid, cell, MOSS.mix(&INK, 0.6).with_alpha(0.85), Color::NONE);
+    flood(quads, grid, cell, MOSS.mix(&INK, 0.6).with_alpha(0.85));
     let dice = dice(cell).map(|roll| roll as f32 / 255.0 - 0.5);
     for tuft in (0..9).rev() {
         let offset = Vec2::new((tuft % 3) as f32 + dice[tuft % 8], (tuft / 3) as f32 + dice[(tuft + 3) % 8]);

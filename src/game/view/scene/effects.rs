@@ -17,7 +17,7 @@ use crate::{
         view::{
             Looks,
             atlas::{Atlas, Slot},
-            palette::{BLOOD, EMBER, GOLD, ICE, LEAF, OAK, PAPER},
+            palette::{BLOOD, EMBER, GOLD, ICE, LEAF, OAK, PAPER, VENOM},
             play::{Happened, TimeJumped},
             stored::Options,
         },
@@ -105,6 +105,11 @@ pub(super) fn stage_happenings(
             GameEvent::LureRang { at, loudness } => {
                 let wave = Shape::Wave { radius: loudness * Kind::default().hearing, width: 30.0 };
                 stage.add(wave, at, Vec2::ZERO, GOLD.with_alpha(0.08), 1.2);
+            }
+            GameEvent::Dart { from, to } => stage.add(Shape::Bolt { to }, from, Vec2::ZERO, GOLD, 0.25),
+            GameEvent::Collected { at } => {
+                stage.scatter("spark", at, 20, 320.0, VENOM);
+                stage.add(Shape::Wave { radius: 1500.0, width: 120.0 }, at, Vec2::ZERO, VENOM.with_alpha(0.3), 1.2);
             }
             GameEvent::Smashed { at } => stage.scatter("disc", at, 12, 170.0, OAK),
             _ => {}

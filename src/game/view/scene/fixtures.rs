@@ -6,12 +6,13 @@ use super::{
     Canvas, Moment,
     quads::Quads,
     stonework::{cells_in, dice},
+    theme::props_in,
 };
 use crate::{
     ai::world::{Blocks, CELL, CellKind, Fixture, Grid, Link, Obstacle},
     game::{
         replay::Session,
-        rules::{Keyring, LevelKeys},
+        rules::{Devices, Keyring, LevelKeys},
         view::{
             atlas::Slot,
             palette::{EDGE, ICE, INK, IRON, MUTED, OAK, key_colour},
@@ -29,12 +30,15 @@ const PUFFS: f32 = 70.0;
 pub(super) fn paint(
     mut canvas: ResMut<Canvas>,
     (grid, session, moment): (Res<Grid>, Res<Session>, Res<Moment>),
-    (keyring, keys): (Res<Keyring>, Res<LevelKeys>),
+    (keyring, keys, devices): (Res<Keyring>, Res<LevelKeys>, Res<Devices>),
 ) {
     // A map's own art shows its own obstacles.
     let level = session.level_shown();
     let in_art: Vec<_> = obstacles_in(&level.grid, moment.view).filter(|_| level.art.is_some()).collect();
-    let shown: Vec<_> = obstacles_in(&grid, moment.view).filter(|obstacle| !in_art.contains(obstacle)).collect();
+    let props: Vec<Rect> = props_in(level, moment.view).map(|prop| prop.area.inflate(1.0)).collect();
+    let is_prop = |bounds: Rect| props.iter().any(|area| area.union(bounds) == *area);
+    let shown: Vec<_> =
+        obstacles_in(&grid, moment.view).filter(|it| !in_art.contains(it) && !is_prop(it.bounds())).collect();
     let solid = || shown.iter().filter(|obstacle| obstacle.blocks == Blocks::Both);
     // Pass by pass, so that obstacles which touch look like one.
     let passes = [
@@ -58,6 +62,10 @@ pub(super) fn paint(
             _ => {}
         }
     }
+    devices
+        .traps
+        .iter()
+        .for_each(|&cell| canvas.sprite(Slot::named("door-trap"), Grid::centre(cell), 70.0, Color::WHITE));
     for (name, at) in keyring.lying(&keys).filter(|&(_, at)| moment.shows(at, CELL)) {
         let bob = (moment.seconds * 3.0).sin();
         canvas.sprite(Slot::named("glow"), at, 190.0, key_colour(name).with_alpha(0.26 + 0.06 * bob));
@@ -69,8 +77,8 @@ pub(super) fn paint(
 pub(super) fn paint_smoke(mut canvas: ResMut<Canvas>, grid: Res<Grid>, moment: Res<Moment>) {
     let mut puff = |at: Vec2, size: f32| {
         let phase = dice(at.as_ivec2())[0] as f32 + moment.seconds * 0.9;
-        let drift = Vec2::new(phase.sin(), (phase * 0.7).cos()) * size * 0.12;
-        canvas.sprite(Slot::named("glow"), at + drift, size * (2.6 + 0.2 * phase.cos()), MUTED.with_alpha(0.42));
+        let drift = Vec2::new(phase.sin(), (phase * 0.7).cos()) * size * 0.25;
+        canvas.sprite(Slot::named("glow"), at + drift, size * (3.3 + 0.3 * phase.cos()), MUTED.with_alpha(0.26));
     };
     if grid.count(CellKind::Smoke) > 0 {
         let cells = cells_in(moment.view.inflate(CELL)).filter(|&cell| grid.kind(cell) == CellKind::Smoke);

@@ -1,6 +1,7 @@
 //! Draws the level and everything in it. The terrain is built when the camera nears it; all that
 //! moves is painted afresh each frame, back to front, into one mesh.
 
+mod banks;
 mod camera;
 mod cells;
 mod creatures;
@@ -9,6 +10,7 @@ mod figure;
 mod fixtures;
 mod hero;
 mod items;
+mod objectives;
 mod particles;
 mod quads;
 mod speech;
@@ -23,6 +25,7 @@ mod warnings;
 
 use bevy::{prelude::*, render::view::NoFrustumCulling};
 
+pub(super) use objectives::way_to;
 pub(super) use tableau::Tableau;
 
 use super::{
@@ -42,7 +45,7 @@ pub(super) fn plugin(app: &mut App) {
     let run = (
         effects::stage_happenings,
         particles::paint_stains,
-        (cells::paint_breaches, fixtures::paint).chain(),
+        (cells::paint_breaches, fixtures::paint, objectives::paint_goals).chain(),
         (stealth::paint_fallen, stealth::paint_cones, stealth::paint_aims, stealth::paint_signs, stealth::paint_noise)
             .chain(),
         (warnings::paint_hazards, warnings::paint).chain(),
@@ -52,7 +55,7 @@ pub(super) fn plugin(app: &mut App) {
         items::paint_blades,
         (particles::paint_airborne, fixtures::paint_smoke).chain(),
         hero::paint,
-        speech::paint,
+        (speech::paint, objectives::paint_pointers).chain(),
     );
     let paint = (
         (terrain::follow_camera, terrain::paint_torches).chain(),

@@ -13,7 +13,7 @@ use crate::{
         world::{Enemy, Grid, Kind, Kinds},
     },
     game::{
-        rules::{Exposure, Foe, Input, PlayerBody, PlayerTimers, SearchPlaces, Stealth, StealthSettings},
+        rules::{Exposure, Foe, Input, PlayerBody, PlayerTimers, RunStatus, SearchPlaces, Stealth, StealthSettings},
         view::{
             atlas::Slot,
             palette::{EMBER, GOLD, ICE, PAPER},
@@ -119,14 +119,15 @@ pub(super) fn paint_aims(
 /// The last contact and the places that waves are sent to, the lure, and the mark of a player who holds fire.
 pub(super) fn paint_signs(
     mut canvas: ResMut<Canvas>,
-    (stealth, settings, input): (Res<Stealth>, Res<StealthSettings>, Res<Input>),
+    (stealth, settings, input, status): (Res<Stealth>, Res<StealthSettings>, Res<Input>, Res<RunStatus>),
     (player, beliefs, clock, moment): (PlayerBody, Res<Beliefs>, Res<SimClock>, Res<Moment>),
 ) {
     if let Some(at) = stealth.lure(&clock) {
         canvas.sprite(Slot::named("glow"), at, 220.0, GOLD.with_alpha(0.25));
         let swing = Vec2::from_angle(0.4 * (moment.seconds * 16.0).sin());
         canvas.turned(Slot::named("lure"), at, Vec2::splat(84.0), swing, Color::WHITE);
-    } else if stealth.exposure(&clock) == Exposure::Hidden && stealth.contact.distance(player.position) > 150.0 {
+    } else if stealth.has_shaken_off(&clock, &status.clock(*clock)) && stealth.contact.distance(player.position) > 150.0
+    {
         canvas.ring(stealth.contact, 60.0, 30.0, EMBER.with_alpha(0.3));
         canvas.sprite(Slot::named("question"), stealth.contact, 64.0, Color::WHITE.with_alpha(0.5));
         for place in

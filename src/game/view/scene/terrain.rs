@@ -7,7 +7,12 @@ use bevy::{
     render::{renderer::RenderDevice, view::NoFrustumCulling},
 };
 
-use super::{CANVAS_DEPTH, Canvas, Moment, Tableau, cells, stonework, theme::Theme, tileset::Tileset};
+use super::{
+    CANVAS_DEPTH, Canvas, Moment, Tableau, cells,
+    stonework::{self, TORCH_REACH},
+    theme::{Themes, props_in},
+    tileset::Tileset,
+};
 use crate::{
     ai::{
         level::Level,
@@ -38,6 +43,7 @@ pub(super) struct Terrain {
     /// As it was in the last frame.
     grid: Option<Grid>,
     torches: Vec<Vec2>,
+    braziers: Vec<Vec2>,
 }
 
 #[derive(Component)]
@@ -83,24 +89,33 @@ pub(super) fn follow_camera(
     let Some((grid, level)) = grid.zip(terrain.level.clone()) else {
         return;
     };
-    let (patch, theme) = (moment.view.inflate(MARGIN), Theme::of(&level.name));
+    let patch = moment.view.inflate(MARGIN);
+    let (themes, lit) = (&Themes::of(&level, patch.inflate(2.0 * TORCH_REACH)), patch.inflate(TORCH_REACH));
+    terrain.braziers =
+        props_in(&level, lit).filter(|prop| prop.look == "brazier").map(|prop| prop.area.center()).collect();
     let (mut layers, torches, stone) = match &terrain.tileset {
         // A map's own art cannot show what has changed, so those cells are laid in our stone.
         Some(tileset) => {
             let changed = grid.differences(&level.grid).into_iter();
-            let stone = stonework::build(&grid, changed.filter(|&cell| patch.contains(Grid::centre(cell))), &[], theme);
+            let stone =
+                stonework::build(&grid, changed.filter(|&cell| patch.contains(Grid::centre(cell))), &[], themes);
             (tileset.build(patch), Vec::new(), stone)
         }
         None => {
-            let torches = stonework::torches(&grid, patch, theme);
-            let stone = stonework::build(&grid, stonework::cells_in(patch), &torches, theme);
+            let torches = stonework::torches(&grid, patch, themes);
+            let flames: Vec<Vec2> =
+                torches.iter().map(|foot| *foot - Vec2::Y * CELL / 4.0).chain(terrain.braziers.clone()).collect();
+            let stone = stonework::build(&grid, stonework::cells_in(patch), &flames, themes);
             (Vec::new(), torches, stone)
         }
     };
     (terrain.patch, terrain.torches) = (patch, torches);
     let art = terrain.tileset.as_ref().zip(terrain.level.as_ref());
     let grid = art.map_or(grid.clone(), |(tileset, level)| tileset.without_own_terrain(&grid, &level.grid, patch));
-    layers.extend([stone, cells::build(&grid, patch)].map(|quads| (quads, materials.add(ATLAS))));
+    layers.extend(
+        [stone, cells::build(&grid, patch), stonework::furnish(props_in(&level, lit))]
+            .map(|quads| (quads, materials.add(ATLAS))),
+    );
     let count = layers.len() as f32;
     for (index, (quads, material)) in layers.into_iter().enumerate() {
         let depth = Transform::from_xyz(0.0, 0.0, CANVAS_DEPTH - DEPTH_RANGE * (1.0 - index as f32 / count));
@@ -116,5 +131,9 @@ pub(super) fn paint_torches(mut canvas: ResMut<Canvas>, terrain: Res<Terrain>, m
         let flicker = 1.0 + 0.06 * phase.sin() + 0.04 * (phase * 2.3).sin();
         canvas.sprite(glow, at + Vec2::Y * 60.0, 260.0 * flicker, EMBER.with_alpha(0.3));
         canvas.sprite(torch.variant(phase as u32 % 2), at + Vec2::Y * 48.0, 85.0, Color::WHITE);
+    }
+    for &at in terrain.braziers.iter().filter(|&&at| moment.shows(at, 2.0 * CELL)) {
+        let flicker = 1.0 + 0.08 * (moment.seconds * 9.0 + at.x).sin();
+        canvas.sprite(glow, at + Vec2::Y * 20.0, 280.0 * flicker, EMBER.with_alpha(0.3));
     }
 }

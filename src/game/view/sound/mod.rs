@@ -24,7 +24,7 @@ use super::{
 };
 use crate::{
     ai::{decisions::Breaches, sim::SimClock, world::Grid},
-    game::rules::{DropKind, Exposure, GameEvent, Outcome, PlayerBody, RunStatus, Stealth, VIEW},
+    game::rules::{DropKind, Exposure, GameEvent, ObjectiveProgress, Outcome, PlayerBody, RunStatus, Stealth, VIEW},
 };
 
 /// Nothing is heard from farther off than this, in centimetres.
@@ -80,6 +80,7 @@ impl Speaker {
 fn effect_of(game_event: &GameEvent) -> Option<(Effect, Option<Vec2>)> {
     Some(match *game_event {
         GameEvent::Fired { loudness, .. } => (if loudness > GUNSHOT { Effect::Blast } else { Effect::Bolt }, None),
+        GameEvent::Dart { to, .. } => (Effect::Bolt, Some(to)),
         GameEvent::Pulse { .. } => (Effect::Pulse, None),
         GameEvent::Lightning { to, .. } => (Effect::Zap, Some(to)),
         GameEvent::EnemyHit { at, .. } => (Effect::Hit, Some(at)),
@@ -93,7 +94,7 @@ fn effect_of(game_event: &GameEvent) -> Option<(Effect, Option<Vec2>)> {
         GameEvent::Dashed { .. } | GameEvent::LureThrown { .. } => (Effect::Dash, None),
         GameEvent::PickedUp { kind: DropKind::Experience, .. } => (Effect::Gem, None),
         GameEvent::PickedUp { kind: DropKind::Heart, .. } => (Effect::Heart, None),
-        GameEvent::PickedUp { kind: DropKind::Chest, .. } => (Effect::Chest, None),
+        GameEvent::PickedUp { kind: DropKind::Chest, .. } | GameEvent::Collected { .. } => (Effect::Chest, None),
         GameEvent::Noticed(exposure) => (if exposure == Exposure::Seen { Effect::Seen } else { Effect::Heard }, None),
         GameEvent::LureRang { at, .. } => (Effect::Lure, Some(at)),
         GameEvent::Door { at } | GameEvent::FoundKey { at } => (Effect::Door, Some(at)),
@@ -148,6 +149,7 @@ struct Mood<'w> {
     overlay: Res<'w, Overlay>,
     stealth: Res<'w, Stealth>,
     status: Res<'w, RunStatus>,
+    progress: Res<'w, ObjectiveProgress>,
     clock: Res<'w, SimClock>,
 }
 
@@ -161,6 +163,7 @@ fn conduct(
     let is_playing = *mood.screen.get() == Screen::Run && matches!(*mood.overlay, Overlay::None | Overlay::Cards);
     let layers = match mood.stealth.exposure(&mood.clock) {
         _ if pace.frozen => [0.0; 3],
+        _ if is_playing && mood.progress.is_alarm_ringing(&mood.clock) => [0.6, 1.0, 1.0],
         Exposure::Seen if is_playing => [0.6, 1.0, 1.0],
         Exposure::Heard if is_playing => [1.0, 1.0, 0.0],
         _ => [1.0, 0.0, 0.0],

@@ -41,7 +41,9 @@ impl Stored for BestRuns {
 
     /// A run competes only with those of its own level, mode and rules.
     fn tidy(&mut self) {
-        self.runs.sort_by_key(|run| Reverse((run.rules, run.won, run.ticks, run.kills)));
+        // A win is better for being quick, and a loss for being slow.
+        let time = |run: &BestRun| if run.won { u32::MAX - run.ticks } else { run.ticks };
+        self.runs.sort_by_key(|run| Reverse((run.rules, run.won, time(run), run.kills)));
         for run in std::mem::take(&mut self.runs) {
             if self.on(&run.level, run.mode).filter(|other| other.rules == run.rules).count() < KEPT_PER_TABLE {
                 self.runs.push(run);

@@ -1,4 +1,4 @@
-//! Teaches by play: each hint comes once in a run, at the moment that it is of use.
+//! Teaches by play: each hint comes once in a run, when its situation does, and goes when that does.
 
 use bevy::{prelude::*, ui::Val::Px};
 
@@ -17,7 +17,8 @@ use crate::{
     game::{
         replay::Session,
         rules::{
-            DropKind, Drops, Exposure, PlayerTimers, RunStatus, Stealth, StealthSettings, door_in_reach, is_on_screen,
+            DropKind, Drops, Exposure, ObjectiveProgress, Objectives, PlayerTimers, RunStatus, Stealth,
+            StealthSettings, door_in_reach, is_on_screen,
         },
         view::{
             input::{Control, label_of},
@@ -28,9 +29,12 @@ use crate::{
     },
 };
 
-/// In seconds of the run: how long a hint stays, and the time after which none comes.
+/// In seconds of the run: how long a hint stays, how long it takes to read, and when those of stealth stop coming.
 const STAYS: f32 = 6.5;
+const READ: f32 = 2.0;
 const UNTIL: f32 = 100.0;
+/// An enemy this near can be ambushed, or is in the way. In centimetres.
+const NEAR: f32 = 900.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Given>().add_part(watch, |_, words| build(words));
@@ -46,53 +50,76 @@ enum Hint {
     Chest,
     Door,
     Lure,
+    Grass,
+    Decoy,
+    Stay,
 }
 
-/// Each with the time at which it came.
+/// Each with the times at which it came, and was last shown.
 #[derive(Resource, Default)]
-struct Given(Vec<(Hint, f32)>);
+struct Given(Vec<(Hint, f32, f32)>);
 
 fn watch(world: &mut World) -> Option<String> {
     let clock = *world.resource::<SimClock>();
     let now = world.resource::<RunStatus>().clock(clock).seconds();
-    world.resource_mut::<Given>().0.retain(|(_, came)| *came <= now);
-    let is_wanted = shows_run(world) && world.resource::<Options>().hints && now < UNTIL + STAYS;
+    world.resource_mut::<Given>().0.retain(|(_, came, _)| *came <= now);
+    let is_wanted = shows_run(world) && world.resource::<Options>().hints && now > 0.0;
     if !is_wanted || *world.resource::<Overlay>() != Overlay::None || !world.resource::<Session>().is_live(clock.tick) {
         return None;
     }
-    let is_hidden = world.resource::<Stealth>().exposure(&clock) == Exposure::Hidden;
-    let holds = |hint: &Hint| is_hidden || !matches!(hint, Hint::Camp | Hint::Doubt | Hint::Lost);
-    let latest = world.resource::<Given>().0.last().filter(|(_, came)| now < came + STAYS);
-    let showing = latest.map(|(hint, _)| *hint).filter(holds);
-    let hint = showing.or_else(|| {
-        let hint = due(world, now).filter(|_| now > 0.0 && now < UNTIL)?;
-        world.resource_mut::<Given>().0.push((hint, now));
-        Some(hint)
-    });
-    hint.map(|hint| wording(hint, world))
+    let apt = apt_hints(world, now);
+    let Given(given) = world.resource_mut::<Given>().into_inner();
+    if let Some((hint, came, shown)) = given.last_mut()
+        && now < *came + STAYS
+        && apt.contains(hint)
+    {
+        *shown = now;
+    } else {
+        // One that went before it could be read may come again.
+        let is_new = |hint: &Hint| !given.iter().any(|(old, came, shown)| old == hint && shown - came >= READ);
+        let hint = apt.into_iter().find(is_new)?;
+        given.retain(|(old, ..)| *old != hint);
+        given.push((hint, now, now));
+    }
+    given.last().map(|(hint, ..)| *hint).map(|hint| wording(hint, world))
 }
 
-fn due(world: &mut World, now: f32) -> Option<Hint> {
-    let player = *world.query_filtered::<&Body, With<PlayerTimers>>().iter(world).next()?;
+/// Those whose situation holds, the most pressing first.
+fn apt_hints(world: &mut World, now: f32) -> Vec<Hint> {
+    let Some(&player) = world.query_filtered::<&Body, With<PlayerTimers>>().iter(world).next() else {
+        return Vec::new();
+    };
+    let (at, progress, clock) = (player.position, world.resource::<ObjectiveProgress>(), *world.resource::<SimClock>());
+    let objective = world.resource::<Objectives>().current(world.resource()).filter(|it| it.seconds > 0.0);
+    let is_by_goal =
+        objective.is_some_and(|it| progress.goals(it).any(|goal| goal.distance(at) < it.radius + NEAR / 2.0));
+    let stay = (is_by_goal && !progress.is_alarm_ringing(&clock)).then_some(Hint::Stay);
+    if now >= UNTIL {
+        return stay.into_iter().collect();
+    }
     let mut enemies = world.query_filtered::<(&Body, &Brain), With<Enemy>>();
-    let is_shown = |at: Vec2| is_on_screen(player.position, at, 0.0);
-    let idler_shows = enemies.iter(world).any(|(body, brain)| brain.state().is_idle() && is_shown(body.position));
-    let doubter_shows =
-        enemies.iter(world).any(|(body, brain)| brain.state() == EnemyState::Suspicious && is_shown(body.position));
-    let chest_shows = world.resource::<Drops>().0.iter().any(|drop| drop.kind == DropKind::Chest && is_shown(drop.at));
-    let (grid, exposure) = (world.resource::<Grid>(), world.resource::<Stealth>().exposure(world.resource()));
-    let is_given = |hint| world.resource::<Given>().0.iter().any(|(given, _)| *given == hint);
+    let (grid, stealth) = (world.resource::<Grid>(), world.resource::<Stealth>());
+    let in_view = |point: Vec2| is_on_screen(at, point, 0.0) && grid.sees(at, point);
+    let shown: Vec<_> = enemies.iter(world).filter(|(body, _)| in_view(body.position)).collect();
+    let is_calm = |brain: &Brain| brain.state().is_idle() || brain.state().is_ordered();
+    let near = || shown.iter().filter(|(body, brain)| is_calm(brain) && body.position.distance(at) < NEAR);
+    let looks_away = |body: &Body| body.facing.dot(body.position - at) > 0.0;
+    let (exposure, has_lure) = (stealth.exposure(&clock), clock.tick >= stealth.lure_ready_at);
+    let is_hidden = exposure == Exposure::Hidden;
+    let has_chest = world.resource::<Drops>().0.iter().any(|drop| drop.kind == DropKind::Chest && in_view(drop.at));
     let hints = [
-        (Hint::Camp, idler_shows && exposure == Exposure::Hidden),
-        (Hint::Doubt, doubter_shows && exposure == Exposure::Hidden),
-        (Hint::Ambush, is_given(Hint::Camp)),
-        (Hint::Door, door_in_reach(grid, &player).iter().any(|&cell| grid.kind(cell) == CellKind::OpenDoor)),
+        (Hint::Doubt, is_hidden && shown.iter().any(|(_, brain)| brain.state() == EnemyState::Suspicious)),
         (Hint::Seen, exposure == Exposure::Seen),
-        (Hint::Lost, is_given(Hint::Seen) && exposure == Exposure::Hidden),
-        (Hint::Chest, chest_shows),
-        (Hint::Lure, is_given(Hint::Seen) && now > 30.0),
+        (Hint::Camp, is_hidden && shown.iter().any(|(_, brain)| is_calm(brain))),
+        (Hint::Ambush, is_hidden && near().any(|(body, _)| looks_away(body))),
+        (Hint::Lure, is_hidden && has_lure && near().filter(|(body, _)| body.velocity == Vec2::ZERO).count() > 1),
+        (Hint::Grass, is_hidden && grid.kind(Grid::cell_at(at)) == CellKind::TallGrass),
+        (Hint::Door, door_in_reach(grid, &player).iter().any(|&cell| grid.kind(cell) == CellKind::OpenDoor)),
+        (Hint::Lost, stealth.has_shaken_off(&clock, &world.resource::<RunStatus>().clock(clock))),
+        (Hint::Chest, exposure < Exposure::Seen && has_chest),
+        (Hint::Decoy, exposure == Exposure::Heard && has_lure),
     ];
-    hints.into_iter().find(|&(hint, applies)| applies && !is_given(hint)).map(|(hint, _)| hint)
+    stay.into_iter().chain(hints.into_iter().filter_map(|(hint, holds)| holds.then_some(hint))).collect()
 }
 
 fn wording(hint: Hint, world: &World) -> String {
@@ -106,7 +133,10 @@ fn wording(hint: Hint, world: &World) -> String {
         Hint::Lost => "They have lost you. Waves go to where you last were, and search outward".into(),
         Hint::Chest => "Take a chest while nobody sees you, and it holds more".into(),
         Hint::Door => format!("{door} shuts this door. They will have to batter it down"),
-        Hint::Lure => format!("{lure} throws a bell ahead of you. Waves go to it, and not to you"),
+        Hint::Lure => format!("{lure} throws a bell ahead of you. They leave their posts to look"),
+        Hint::Decoy => format!("You are heard. {lure} throws a bell: waves go to it, and not to you"),
+        Hint::Grass => "In tall grass, only one who is right beside you can see you".into(),
+        Hint::Stay => "Stay inside the ring until it fills. You can leave and come back".into(),
     }
 }
 

@@ -8,6 +8,8 @@ use super::{
 };
 use crate::{
     ai::{
+        decisions::Brain,
+        locomotion::Body,
         sim::{Health, SimClock, SimId},
         world::{Enemy, Kinds},
     },
@@ -15,10 +17,10 @@ use crate::{
         replay::Session,
         rules::{
             Armory, Build, Exposure, FoeKind, Input, Keyring, PlayerTimers, RunStatus, Stealth, StealthSettings,
-            seconds_until,
+            is_on_screen, player_position, seconds_until,
         },
         view::{
-            Launch, Screen,
+            Launch, Looks, Screen,
             atlas::Slot,
             input::{Control, either, label_of, movement_label},
             palette::{BLOOD, EDGE, EMBER, GOLD, ICE, INK, LEAF, MUTED, PAPER, VENOM, key_colour},
@@ -140,39 +142,46 @@ fn watch_build(world: &mut World) -> Option<Vec<(String, u32)>> {
 
 /// The weapons over the upgrades, with their ranks, and then the keys.
 pub(super) fn belongings(world: &World) -> Widget {
-    let (build, armory) = (world.resource::<Build>(), world.resource::<Armory>());
+    let (build, armory, looks) = (world.resource::<Build>(), world.resource::<Armory>(), world.resource::<Looks>());
     let weapons = build.weapons.iter().map(|held| {
         let base = armory.base_of(&held.name);
         let top = armory.weapons.get(base).map_or(held.rank, |weapon| weapon.ranks);
         let ranks = if base == held.name { pips(held.rank, top, 5.0, GOLD) } else { pips(top, top, 5.0, VENOM) };
-        column(2.0, [icon(Slot::belonging(&held.name, armory), 36.0), ranks]).framed(2.0, 3.0)
+        column(2.0, [icon(looks.icon(&held.name, armory), 36.0), ranks]).framed(2.0, 3.0)
     });
     let upgrades = build.upgrades.iter().map(|held| {
         let rank =
             heading(&held.rank.to_string(), 17.0, PAPER).pinned(UiRect { right: Px(0.0), bottom: Px(-3.0), ..FREE });
-        row(0.0, [icon(Slot::named(&held.name), 30.0), rank])
+        row(0.0, [icon(looks.icon(&held.name, armory), 30.0), rank])
     });
     let keys = world
         .resource::<Keyring>()
         .held
         .iter()
         .map(|name| row(2.0, [icon(Slot::named("key"), 26.0), text(name, 14.0, key_colour(name))]));
-    column(4.0, [row(4.0, weapons), row(3.0, upgrades), row(8.0, keys)]).aligned(AlignItems::Start)
+    let own = armory.trait_of(world.resource()).map(|name| icon(looks.icon(name, armory), 30.0));
+    column(4.0, [row(4.0, weapons), row(3.0, own.into_iter().chain(upgrades)), row(8.0, keys)])
+        .aligned(AlignItems::Start)
 }
 
+/// A boss is in the fight once he is after somebody, and is on screen or hurt.
 fn watch_boss(world: &mut World) -> Option<(String, f32)> {
-    let mut enemies = shows_run(world).then(|| world.query::<(&Enemy, &Health, &SimId)>())?;
-    let kinds = world.resource::<Kinds>();
+    let mut enemies = shows_run(world).then(|| world.query::<(&Enemy, &Health, &Body, &Brain, &SimId)>())?;
+    let (player, kinds) = (player_position(world), world.resource::<Kinds>());
     let is_boss: Vec<bool> = kinds.iter().map(|(.., kind)| FoeKind::of(kind).boss).collect();
-    let (boss, health, _) =
-        enemies.iter(world).filter(|(enemy, ..)| is_boss[enemy.kind.index()]).min_by_key(|(.., id)| **id)?;
+    let fighting = enemies.iter(world).filter(|(enemy, health, body, brain, _)| {
+        is_boss[enemy.kind.index()]
+            && brain.state().is_aware()
+            && (health.current < health.max || is_on_screen(player, body.position, 0.0))
+    });
+    let (boss, health, ..) = fighting.min_by_key(|(.., id)| **id)?;
     Some((kinds.name(boss.kind).to_owned(), stepped(health.fraction()).max(1.0 / STEPS)))
 }
 
-/// It lies along the very edge, where it cannot cover him.
+/// It lies between the score and the news.
 fn boss_bar(_: &World, (name, health): &(String, f32)) -> Widget {
-    let parts = [heading(name, 16.0, EMBER), bar(420.0, 10.0, *health, BLOOD)];
-    on_hud(row(8.0, parts).justified(JustifyContent::Center), UiRect { top: Px(0.0), ..ACROSS })
+    let parts = row(12.0, [heading(name, 22.0, EMBER), bar(400.0, 16.0, *health, BLOOD)]).framed(14.0, 4.0);
+    on_hud(row(0.0, [parts]).justified(JustifyContent::Center), UiRect { top: Px(92.0), ..ACROSS })
 }
 
 /// The line of hints, and anything wrong with the replay.

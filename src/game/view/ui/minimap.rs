@@ -15,11 +15,12 @@ use crate::{
         world::{CELL, CellKind, Enemy, Grid},
     },
     game::{
-        rules::{DropKind, Drops, Keyring, LevelKeys, PlayerBody},
+        rules::{DropKind, Drops, Keyring, LevelKeys, ObjectiveProgress, Objectives, PlayerBody, RunStatus},
         view::{
             atlas::texture,
-            palette::{BLOOD, EDGE, GOLD, ICE, INK, LEAF, MIRE, MOSS, OAK, POOL, key_colour},
+            palette::{BLOOD, EDGE, GOLD, ICE, INK, LEAF, MIRE, MOSS, OAK, PAPER, POOL, VENOM, key_colour},
             play::{TimeJumped, in_run},
+            scene::way_to,
         },
     },
 };
@@ -66,6 +67,7 @@ fn redraw(
     enemies: Query<&Body, With<Enemy>>,
     (grid, player, drops, clock): (Res<Grid>, PlayerBody, Res<Drops>, Res<SimClock>),
     (keyring, keys): (Res<Keyring>, Res<LevelKeys>),
+    (objectives, progress, status): (Res<Objectives>, Res<ObjectiveProgress>, Res<RunStatus>),
 ) {
     let turn = Some(clock.tick / TICKS_BETWEEN_REDRAWS);
     if jumps.read().count() == 0 && *drawn_at == turn && !grid.is_changed() {
@@ -93,6 +95,13 @@ fn redraw(
     keyring.lying(&keys).for_each(|(name, at)| dot(at, 2, pixel(key_colour(name))));
     enemies.iter().for_each(|body| dot(body.position, 1, enemy));
     drops.0.iter().filter(|drop| drop.kind == DropKind::Chest).for_each(|drop| dot(drop.at, 2, chest));
+    // A goal that is off the map sits on its edge.
+    let shown = Rect::from_corners(Grid::centre(origin + 2), Grid::centre(origin + size - 3));
+    for goal in objectives.current(&status).into_iter().flat_map(|objective| progress.goals(objective)) {
+        let at = way_to(&grid, player.position, goal).clamp(shown.min, shown.max);
+        dot(at, 5, pixel(VENOM));
+        dot(at, 3, pixel(PAPER));
+    }
     dot(player.position, 3, own);
     images.insert(&PICTURE, texture(picture, ImageSampler::nearest()));
 }

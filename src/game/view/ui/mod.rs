@@ -7,6 +7,7 @@ mod library;
 mod menu;
 mod minimap;
 mod notices;
+mod objectives;
 mod pages;
 mod run_menus;
 mod sheets;
@@ -22,5 +23,5 @@ pub(crate) use stage::DESIGN_SIZE;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((stage::plugin, menu::plugin, title::plugin, run_menus::plugin, pages::plugin, library::plugin));
-    app.add_plugins((hud::plugin, hints::plugin, minimap::plugin, notices::plugin));
+    app.add_plugins((hud::plugin, hints::plugin, minimap::plugin, objectives::plugin, notices::plugin));
 }

@@ -25,7 +25,7 @@ use crate::{
 const NEWS_SECONDS: f32 = 4.5;
 const TOAST_SECONDS: f32 = 7.0;
 const MAX_LINES: usize = 3;
-const NEAR_TOP: UiRect = UiRect { top: Px(96.0), bottom: Val::Auto, ..UiRect::ZERO };
+const NEAR_TOP: UiRect = UiRect { top: Px(138.0), bottom: Val::Auto, ..UiRect::ZERO };
 const NEAR_BOTTOM: UiRect = UiRect { top: Val::Auto, bottom: Px(140.0), ..UiRect::ZERO };
 const BELOW_MENU: UiRect = UiRect { bottom: Px(6.0), ..NEAR_BOTTOM };
 /// Beside the title's menu, and above its best runs.
@@ -97,7 +97,7 @@ fn lines(lines: &[String], size: f32, colour: Color) -> Widget {
 
 fn watch_progress(world: &mut World) -> Option<(&'static str, f32)> {
     if is_on(world, Screen::Loading) {
-        return Some(("Baking the navmesh", world.get_resource::<Baking>().map_or(1.0, Baking::progress)));
+        return Some(("Loading the level", world.get_resource::<Baking>().map_or(1.0, Baking::progress)));
     }
     let target = world.resource::<Pace>().seek?.min(world.get_resource::<Session>()?.end());
     Some(("Seeking", world.resource::<SimClock>().tick as f32 / target.max(1) as f32))

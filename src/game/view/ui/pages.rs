@@ -101,11 +101,12 @@ fn best_runs(world: &World) -> Vec<Widget> {
 fn goals(progress: &Progress) -> Vec<Widget> {
     let armory = Settings::default().armory();
     let line = |goal: &Goal| {
-        let about = armory.weapons.get(goal.weapon).map_or("", |weapon| &weapon.description);
-        let reward = text(format!("{}: {about}", armory.title_of(goal.weapon)), 15.0, MUTED);
+        let of_upgrade = || armory.upgrades.get(goal.reward).map_or("", |upgrade| &upgrade.description);
+        let about = armory.weapons.get(goal.reward).map_or_else(of_upgrade, |weapon| &weapon.description);
+        let reward = text(format!("{}: {about}", armory.title_of(goal.reward)), 15.0, MUTED);
         let words = column(3.0, [text(goal.task, 19.0, PAPER), reward]).aligned(AlignItems::Start);
-        let state = if progress.unlocked.contains(goal.weapon) { ("Done", LEAF) } else { ("Locked", MUTED) };
-        spread([row(12.0, [icon(Slot::named(goal.weapon), 56.0), words]), text(state.0, 17.0, state.1)])
+        let state = if progress.unlocked.contains(goal.reward) { ("Done", LEAF) } else { ("Locked", MUTED) };
+        spread([row(12.0, [icon(Slot::named(goal.reward), 46.0), words]), text(state.0, 17.0, state.1)])
     };
     GOALS.iter().map(line).collect()
 }

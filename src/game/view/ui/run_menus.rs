@@ -6,6 +6,7 @@ use super::{
     cards,
     hud::shows_run,
     menu::{Order, button},
+    objectives::title_of,
     pages::Page,
     sheets,
     stage::{AddPart, Layer, staged},
@@ -15,7 +16,7 @@ use crate::{
     ai::{sim::SimClock, world::Kinds},
     game::{
         replay::Session,
-        rules::{Outcome, RunStatus},
+        rules::{Objectives, Outcome, RunStatus},
         view::{
             Looks, Platform, Pressed, Screen,
             atlas::Slot,
@@ -58,9 +59,18 @@ fn pause_menu(world: &World) -> Vec<Widget> {
 fn end_screen(world: &World) -> Vec<Widget> {
     let (status, kinds) = (world.resource::<RunStatus>(), world.resource::<Kinds>());
     let has_won = status.outcome == Outcome::Won;
-    let (picture, story) = match status.last_hurt_by.filter(|_| !has_won).map(|kind| kinds.name(kind)) {
-        Some(killer) => (world.resource::<Looks>().of(killer), format!("The {killer} got you")),
-        None => (Slot::named("crown"), "You outlasted the horde".into()),
+    let objectives = world.resource::<Objectives>();
+    let (verdict, picture, story) = match (status.outcome, status.last_hurt_by.map(|kind| kinds.name(kind))) {
+        (Outcome::Won, _) if objectives.0.is_empty() => {
+            ("You survived", Slot::named("crown"), "You outlasted the horde".into())
+        }
+        (Outcome::Won, _) => ("You did it", Slot::named("crown"), "Every objective is met".into()),
+        (Outcome::Lost, _) => {
+            let task = objectives.current(status).map(title_of).unwrap_or_default();
+            ("Too late", Slot::named("clock"), format!("Time ran out. Still to do: {task}"))
+        }
+        (_, Some(killer)) => ("You died", world.resource::<Looks>().of(killer), format!("The {killer} got you")),
+        (_, None) => ("You died", Slot::named("skull"), "The ground itself got you".into()),
     };
     let (place, opened) = match world.resource::<Standing>() {
         Standing::Counted { place, opened } => (*place, opened.join(", ")),
@@ -74,7 +84,7 @@ fn end_screen(world: &World) -> Vec<Widget> {
     };
     let opened = (!opened.is_empty()).then(|| text(format!("Unlocked: {opened}"), 20.0, LEAF));
     vec![
-        if has_won { heading("You survived", 76.0, GOLD) } else { heading("You died", 76.0, BLOOD) },
+        heading(verdict, 76.0, if has_won { GOLD } else { BLOOD }),
         row(10.0, [icon(picture, 56.0), text(story, 22.0, PAPER)]),
         row(16.0, [sheets::score(world), buttons(world, &[]), sheets::harm(world)]).aligned(AlignItems::Stretch),
         run_name(world),

@@ -54,7 +54,7 @@ pub(super) fn stats(world: &World) -> Widget {
 pub(super) fn score(world: &World) -> Widget {
     let (status, stealth) = (world.resource::<RunStatus>(), world.resource::<Stealth>());
     let figures = [
-        ("clock", "Survived", minutes_and_seconds(status.clock(*world.resource()).tick)),
+        ("clock", "Time", minutes_and_seconds(status.clock(*world.resource()).tick)),
         ("skull", "Kills", status.kills.to_string()),
         ("hidden", "By ambush", stealth.ambushes.to_string()),
         ("chest", "Chests taken unseen", stealth.unseen_chests.to_string()),
@@ -74,7 +74,7 @@ pub(super) fn harm(world: &World) -> Widget {
         let mut held = world.resource::<Build>().weapons.iter().map(|held| &held.name);
         *dealt.entry(held.find(|held| armory.base_of(held) == name).unwrap_or(name).clone()).or_default() += amount;
     }
-    let dealt = bars(&dealt, GOLD, |name| (Slot::belonging(name, armory), armory.title_of(name).to_owned()));
+    let dealt = bars(&dealt, GOLD, |name| (looks.icon(name, armory), armory.title_of(name).to_owned()));
     let taken = bars(&ledger.taken, BLOOD, |name| (looks.of(name), capitalised(name)));
     let [dealt, taken] = [("Damage dealt", dealt), ("Hurt by", taken)].map(|(title, bars)| {
         column(4.0, [heading(title, 22.0, ICE)]).holding(bars).style(|node| node.align_self = AlignSelf::Stretch)

@@ -131,7 +131,7 @@ fn a_gamepad_plays_a_run_from_the_title_to_its_replay() {
     let mut couch = Couch::at_title();
     couch.press(&[South]);
     couch.await_run();
-    assert_eq!(couch.get::<Session>().scenario.level.name, "abbey");
+    assert_eq!(couch.get::<Session>().scenario.level.name, "citadel");
     let start = player_position(couch.app.world_mut());
     couch.tilt(GamepadAxis::LeftStickX, 0.1);
     assert_eq!(player_position(couch.app.world_mut()), start);

@@ -163,9 +163,9 @@ fn build(world: &World, (level, loadout, mode, seed): &Chosen) -> Widget {
     let about_mode = match world.resource::<Progress>().top_tier(world.resource()) {
         _ if mode.endless => "The waves never stop rising".into(),
         top if top == mode.tier && top < TIERS => {
-            format!("Last ten minutes to open {}", Mode { tier: top + 1, ..*mode }.name())
+            format!("Win to open {}", Mode { tier: top + 1, ..*mode }.name())
         }
-        _ => "Last ten minutes".into(),
+        _ => "Each tier brings more enemies, and tougher".into(),
     };
     let (level, seed) = (level_title(level), seed.map_or("Random".into(), |seed| seed.to_string()));
     let play = row(0.0, [heading("Play", 38.0, GOLD)]).justified(JustifyContent::Center).framed(16.0, 7.0);
@@ -212,11 +212,11 @@ fn chooser(number: usize, field: Field, value: String, about: &str) -> Widget {
 }
 
 pub(super) fn best_run_line(run: &BestRun) -> Widget {
-    let time = if run.won { "Won".into() } else { minutes_and_seconds(run.ticks) };
+    let time = format!("{}{}", if run.won { "Won " } else { "" }, minutes_and_seconds(run.ticks));
     let [kills, seed] = [format!("{} kills", run.kills), format!("seed {}", run.seed)];
     let rules = if run.rules == RULES_REVISION { String::new() } else { format!("rules {}", run.rules) };
     let cells = [
-        (time, GOLD, 44.0),
+        (time, GOLD, 80.0),
         (kills, PAPER, 80.0),
         (capitalised(&run.loadout), PAPER, 64.0),
         (seed, MUTED, 126.0),
