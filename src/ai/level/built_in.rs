@@ -62,11 +62,13 @@ mod tests {
             let level = Level::load(&LevelRequest::named(name)).unwrap();
             assert!(is_built_in(name));
             assert_eq!(level.warnings, [""; 0], "{name}");
-            // The citadel has storeys, whose stairs a test of its objectives walks.
-            assert!(name == "citadel" || Regions::of(&level.grid).sizes.len() == 1, "{name}");
             let start = level.start.unwrap();
             assert!(!level.grid.is_wall(Grid::cell_at(start)), "{name}");
-            assert!(start.min(level.grid.extent() - start).min_element() > 1800.0, "{name}");
+            // The citadel has locked rooms, which a test of its objectives walks to, and starts outside its walls.
+            if name != "citadel" {
+                assert_eq!(Regions::of(&level.grid).sizes.len(), 1, "{name}");
+                assert!(start.min(level.grid.extent() - start).min_element() > 1800.0, "{name}");
+            }
         }
     }
 

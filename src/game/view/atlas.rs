@@ -141,9 +141,9 @@ fn decode() -> RgbaImage {
     let png = include_bytes!("../../../assets/art/atlas.png");
     let mut picture = image::load_from_memory(png).expect("the atlas is a PNG").into_rgba8();
     // Filtering mixes in the colour of clear pixels, which would give the white shapes a dark rim.
-    let shapes = Slot::named("solid").pixels().as_urect();
+    let shapes = Slot::named("solid").pixels().union(Slot::named("arrow").pixels()).as_urect();
     for y in shapes.min.y..shapes.max.y {
-        (0..picture.width()).for_each(|x| picture[(x, y)].0[..3].fill(u8::MAX));
+        (shapes.min.x..shapes.max.x).for_each(|x| picture[(x, y)].0[..3].fill(u8::MAX));
     }
     // The PNG has a palette, to keep the browser's download small. That would band a glow, so it is drawn here.
     let glow = Slot::named("glow").pixels();
@@ -181,6 +181,19 @@ fn colour_of(picture: &RgbaImage, slot: Slot) -> Color {
 mod tests {
     use super::*;
     use crate::game::settings::{Look, SPRITES, Settings};
+
+    #[test]
+    fn only_the_shapes_for_tinting_are_all_white() {
+        let picture = decode();
+        let is_white = |slot: &Slot| {
+            let URect { min, max } = slot.pixels().as_urect();
+            let mut pixels = (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| (x, y))).map(|at| picture[at].0);
+            pixels.all(|pixel| pixel[..3] == [u8::MAX; 3])
+        };
+        let mut white: Vec<_> = SLOTS.iter().filter(|(_, slot)| is_white(slot)).map(|(name, _)| name).collect();
+        white.sort();
+        assert_eq!(white, ["arrow", "burst", "disc", "glow", "ring", "shadow", "solid", "splat"]);
+    }
 
     #[test]
     fn the_picture_has_the_layout_that_slots_assume() {

@@ -26,6 +26,8 @@ const SIDE: f32 = USUAL_SIDE * 1.1;
 const BLINK: f32 = 0.08;
 const GHOST_GAP: f32 = 0.03;
 const FADE: f32 = 0.25;
+/// At its full, a flinch would burn the player as white as the enemies that they strike.
+const FLINCH: f32 = 0.15;
 const HURT: LinearRgba = LinearRgba::rgb(2.2, 0.7, 0.7);
 
 /// What lasts from frame to frame.
@@ -50,7 +52,7 @@ pub(super) fn paint(
     }
     let slot = Some(Slot::creature(&settings.loadout)).filter(|slot| *slot != Slot::named("blob"));
     let posed = pose(slot.unwrap_or(Slot::named("ranger")), SIDE, moment.seconds, body, timers.hurt_at, &moment);
-    let mut figure = Figure { faces_left: look.faces_left, ..posed };
+    let mut figure = Figure { faces_left: look.faces_left, flinch: FLINCH * posed.flinch, ..posed };
     if health.current <= 0.0 {
         return canvas.sprite(Slot::named("skull"), figure.at, 90.0, Color::WHITE);
     }
@@ -59,7 +61,8 @@ pub(super) fn paint(
     look.backdrop = (look.backdrop + time.delta_secs() / if is_pressed { FADE } else { -FADE }).clamp(0.0, 1.0);
     canvas.sprite(Slot::named("glow"), figure.at, 2.2 * SIDE, ICE.with_alpha(0.12));
     canvas.sprite(Slot::named("glow"), figure.at, 2.0 * SIDE, INK.with_alpha(0.85 * look.backdrop));
-    canvas.ring(figure.at, 0.52 * SIDE, 12.0, ICE.with_alpha(0.9 * look.backdrop));
+    canvas.sprite(Slot::named("disc"), figure.at, 1.2 * SIDE, ICE.with_alpha(look.backdrop));
+    canvas.sprite(Slot::named("disc"), figure.at, 1.1 * SIDE, INK.with_alpha(look.backdrop));
 
     let mut figures = Vec::new();
     if clock.tick < timers.dash_ends_at {

@@ -166,7 +166,9 @@ pub(super) fn belongings(world: &World) -> Widget {
 
 /// A boss is in the fight once he is after somebody, and is on screen or hurt.
 fn watch_boss(world: &mut World) -> Option<(String, f32)> {
-    let mut enemies = shows_run(world).then(|| world.query::<(&Enemy, &Health, &Body, &Brain, &SimId)>())?;
+    // A menu's heading takes the same place.
+    let is_shown = shows_run(world) && *world.resource::<Overlay>() == Overlay::None;
+    let mut enemies = is_shown.then(|| world.query::<(&Enemy, &Health, &Body, &Brain, &SimId)>())?;
     let (player, kinds) = (player_position(world), world.resource::<Kinds>());
     let is_boss: Vec<bool> = kinds.iter().map(|(.., kind)| FoeKind::of(kind).boss).collect();
     let fighting = enemies.iter(world).filter(|(enemy, health, body, brain, _)| {

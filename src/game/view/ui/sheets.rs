@@ -77,7 +77,11 @@ pub(super) fn harm(world: &World) -> Widget {
     let dealt = bars(&dealt, GOLD, |name| (looks.icon(name, armory), armory.title_of(name).to_owned()));
     let taken = bars(&ledger.taken, BLOOD, |name| (looks.of(name), capitalised(name)));
     let [dealt, taken] = [("Damage dealt", dealt), ("Hurt by", taken)].map(|(title, bars)| {
-        column(4.0, [heading(title, 22.0, ICE)]).holding(bars).style(|node| node.align_self = AlignSelf::Stretch)
+        let none = bars.is_empty().then(|| text("None", 16.0, MUTED));
+        column(4.0, [heading(title, 22.0, ICE)])
+            .holding(bars)
+            .holding(none)
+            .style(|node| node.align_self = AlignSelf::Stretch)
     });
     sheet([dealt, taken])
 }
