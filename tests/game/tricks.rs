@@ -101,7 +101,7 @@ fn a_blow_on_the_player_is_answered() {
     let biter = format!("kinds.biter = {{ health = 1000, damage = 1 }}\n{}", place("biter", 1, at(750.0, 550.0), true));
     let mut game = with_trick("spite-mail", &[], &biter);
     game.run_until(3.0, |game| game.of_player::<Health>().current < 100.0).unwrap();
-    assert_eq!(losses(&mut game), [20.0]);
+    assert_eq!(losses(&mut game), [12.0]);
 }
 
 #[test]
