@@ -8,9 +8,10 @@ pub(super) struct Release {
     pin: u32,
 }
 
-pub(super) const RELEASES: [Release; 2] = [
+pub(super) const RELEASES: [Release; 3] = [
     Release { rules: 1, commit: "2234c5e", pin: 0x50508339 },
     Release { rules: 2, commit: "8d08717", pin: 0x80f6bb9f },
+    Release { rules: 3, commit: "c947d37", pin: 0x68aa0205 },
 ];
 
 #[cfg(test)]
