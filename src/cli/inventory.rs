@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{
     ai::{
+        files::excerpt,
         level::{Level, Marker, listed},
         world::{CellKind, Fixture, Grid},
     },
@@ -136,6 +137,7 @@ fn describe(marker: &Marker) -> String {
         marker.alert.then(|| "alert".into()),
         marker.elite.then(|| "elite".into()),
         (!marker.beat.is_empty()).then(|| format!("on a beat of {}", points(&marker.beat))),
+        marker.one_of.as_ref().map(|name| format!("one of `{}`", excerpt(name))),
     ];
     Vec::from_iter(notes.into_iter().flatten()).join(", ")
 }

@@ -71,7 +71,7 @@ scene("a run is played with keys and sound, and its replay is kept, downloaded a
   await tab.press("7");
   await tab.page.waitForFunction("loudest > 0.01");
   await tab.press("Enter");
-  await tab.title(/^abbey, seed 7 /);
+  await tab.title(/^citadel, seed 7 /);
   await tab.hold("ArrowLeft", 8);
   await tab.press("Space", "F1", "F1", "F5");
   await tab.notice(/Replay kept/);
@@ -85,11 +85,11 @@ scene("a run is played with keys and sound, and its replay is kept, downloaded a
   await tab.click(...REPLAYS);
   await tab.picture("replays");
   await tab.press("Enter");
-  await tab.title(/^Replay · abbey, seed 7 /);
+  await tab.title(/^Replay · citadel, seed 7 /);
   await tab.press("Escape", "ArrowUp", "ArrowUp", "Enter");
   await tab.title(/^Topdown/);
   await tab.drop({ "mine.replay": replay.bytes });
-  await tab.title(/^Replay · abbey, seed 7 /);
+  await tab.title(/^Replay · citadel, seed 7 /);
 });
 
 scene("the lab rewinds, saves the tuning, and copies a link that opens it", async (tab) => {
