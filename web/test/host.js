@@ -6,14 +6,23 @@ import { open } from "./browser.js";
 const { browser, address, close } = await open(process.argv[2]);
 try {
   const page = await browser.newPage();
+  const files = { "kinds.toml": "kinds.tracker.like = 'hound'", "yard.map": "..#.P\n..#..\n.....\n" };
+  for (const [name, body] of Object.entries(files)) {
+    await page.route(`**/assets/${name}`, (route) => route.fulfill({ body }));
+  }
   await page.goto(`${address}blank.html`);
-  const seconds = await page.evaluate(async () => {
+  const frames = await page.evaluate(async () => {
     const host = await import("./browser_host.js");
     await host.default();
-    return host.hunt();
+    const hunt = host.Hunt.start();
+    for (let frame = 0; frame < 2000; frame++) {
+      if (hunt.step()) return frame;
+      // Files arrive only between frames.
+      await new Promise((resume) => setTimeout(resume));
+    }
   });
-  assert(seconds > 1, "the hound walks to the player and attacks");
-  console.log(`In the browser, the hound attacked after ${seconds.toFixed(1)} s`);
+  assert(frames > 60, "the hunter walks round the wall and attacks");
+  console.log(`In the browser, the hunter attacked after ${frames} frames`);
 } finally {
   await close();
 }

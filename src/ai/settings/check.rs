@@ -55,7 +55,7 @@ pub(crate) fn check(value: &Value, rule: Rule, scope: Scope) -> Result<(), Fault
             _ => Err(must_be(format!("a number from {min} to {max} {unit}").trim_end())),
         },
         Rule::Whole(min, max, _) => match value.as_u64() {
-            Some(number) if (min.into()..=max.into()).contains(&number) => Ok(()),
+            Some(number) if (u64::from(min)..=u64::from(max)).contains(&number) => Ok(()),
             _ => Err(must_be(&format!("a whole number from {min} to {max}"))),
         },
         Rule::Weight => require(value.is_number(), "a number"),
